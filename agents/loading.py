@@ -1,0 +1,107 @@
+"""From whatever names an agent to the agent."""
+
+import inspect
+import os
+import pkgutil
+import re
+import sys
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from ..envs.core.errors import UsageError, plain_name, unknown
+from ..envs.core.mission import Mission
+from ..envs.core.view import Agent, AgentChoice, Spec
+from . import scripted
+from .names import parse_agent
+from .runs import Run, open_run
+from .sampling import RandomAgent
+
+_IMPORT_PATH = re.compile(r"[A-Za-z_][\w.]*:[A-Za-z_][\w.]*")
+
+
+def built_in_agents(mission: Mission) -> dict[str, Callable[[Spec], Agent]]:
+    agents: dict[str, Callable[[Spec], Agent]] = {"random": RandomAgent}
+    if mission.automaton:
+        agents[mission.automaton.agent] = scripted.automaton
+    return agents | {"scripted": scripted.scripted}
+
+
+def make_agent(agent: AgentChoice, spec: Spec, device: str = "cpu") -> Agent:
+    """Build an agent from a name with options, a run folder, or a class. An agent is returned."""
+    if isinstance(agent, str | os.PathLike):
+        name, options, _ = parse_agent(agent)
+        return _build(name, _find_builder(agent, name, spec, device), spec, options)
+    if isinstance(agent, Agent) and not inspect.isclass(agent):
+        return agent
+    if callable(agent):
+        return _build(label_of(agent), agent, spec, {})
+    raise UsageError(f"{agent!r} is not an agent: it has no act(view) method")
+
+
+def label_of(agent: AgentChoice) -> str:
+    if isinstance(agent, str | os.PathLike):
+        return parse_agent(agent).label
+    return str(getattr(agent, "label", None) or getattr(agent, "__name__", type(agent).__name__))
+
+
+def run_of(agent: AgentChoice, mission: Mission) -> Run | None:
+    """The run that an agent's name points to, if it is one."""
+    if not isinstance(agent, str | os.PathLike):
+        return None
+    name = parse_agent(agent).name
+    if isinstance(agent, str) and plain_name(name) in built_in_agents(mission):
+        return None
+    folder, at, step = name.rpartition("@")
+    if os.path.exists(name):  # noqa: PTH110
+        return open_run(Path(name), mission)
+    if at and os.path.isdir(folder):  # noqa: PTH112
+        return open_run(Path(folder), mission).at(step)
+    return None
+
+
+def _find_builder(agent: AgentChoice, name: str, spec: Spec, device: str) -> Callable[..., Agent]:
+    built_in = built_in_agents(spec.config.mission)
+    if run := run_of(agent, spec.config.mission):
+        from .neural import load_agent
+
+        return partial(load_agent, run, device)
+    if plain_name(name) in built_in:
+        return built_in[plain_name(name)]
+    if _IMPORT_PATH.fullmatch(name):
+        return _import(name)
+    if len(Path(name).parts) > 1:
+        raise UsageError(f"unknown agent {name!r}: there is no such run folder")
+    error = unknown("agent", name, built_in)
+    raise UsageError(f"{error} An agent can also be a run folder or module:name.")
+
+
+def _import(name: str) -> Any:
+    # A console script, unlike `python -m`, does not look in the working folder.
+    if str(Path.cwd()) not in sys.path:
+        sys.path.append(str(Path.cwd()))
+    try:
+        return pkgutil.resolve_name(name)
+    except (ImportError, AttributeError, SyntaxError, ValueError) as error:
+        raise UsageError(f"cannot load the agent {name!r}: {error}") from error
+
+
+def _build(name: str, builder: Any, spec: Spec, options: dict[str, Any]) -> Agent:
+    if isinstance(builder, Agent) and not inspect.isclass(builder) and not options:
+        return builder
+    if not callable(builder):
+        raise UsageError(f"the agent {name!r} is not a class or function that builds an agent")
+    signature = inspect.signature(builder)
+    try:
+        signature.bind(spec, **options)
+    except TypeError as error:
+        known = [*list(signature.parameters)[1:], "label"]
+        for key in options:
+            if key not in known:
+                raise UsageError(f"agent {name!r}: {unknown('option', key, known)}") from None
+        raise UsageError(f"the agent {name!r} must take (spec, **options): {error}") from None
+    agent = builder(spec, **options)
+    if not isinstance(agent, Agent):
+        raise UsageError(f"the agent {name!r} has no act(view) method")
+    return agent

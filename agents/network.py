@@ -1,0 +1,83 @@
+"""The network of a trained policy.
+
+A feature named `ACTION.x` describes one action. Those are scored by weights that all actions
+share, so what is learnt about one maneuver holds for the others. The rest go through a trunk.
+"""
+
+import math
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
+from itertools import pairwise
+
+import torch
+from torch import Tensor, nn
+
+from ..envs.core.errors import UsageError
+from ..envs.core.mission import Mission
+from .runs import Architecture
+
+_MASKED = -1e8
+
+
+def find_device(name: str) -> torch.device:
+    if name == "auto":
+        name = "cuda" if torch.cuda.is_available() else "cpu"
+    try:
+        device = torch.device(name)
+        torch.zeros(1, device=device).cpu()
+    except (RuntimeError, AssertionError, ImportError) as error:  # torch raises each of these
+        cause = str(error).splitlines()[0].partition(". ")[0]
+        raise UsageError(f"torch cannot use the device {name!r}: {cause}") from None
+    return device
+
+
+def _linear(inputs: int, outputs: int, gain: float) -> nn.Linear:
+    layer = nn.Linear(inputs, outputs)
+    nn.init.orthogonal_(layer.weight, gain)  # type: ignore[arg-type]
+    nn.init.zeros_(layer.bias)
+    return layer
+
+
+def _stretches(columns: Sequence[int]) -> list[slice]:
+    """Slices copy many times faster than an index array."""
+    starts = [c for c in columns if c - 1 not in columns]
+    stops = [c + 1 for c in columns if c + 1 not in columns]
+    return [slice(start, stop) for start, stop in zip(starts, stops, strict=True)]
+
+
+class Network(nn.Module):
+    def __init__(self, mission: Mission, architecture: Architecture) -> None:
+        super().__init__()
+        names, actions = list(mission.features), mission.action_names
+        owners = [name.partition(".")[0] for name in names]
+        described = [number for number, action in enumerate(actions) if action in owners]
+        own = [column for column, owner in enumerate(owners) if owner in actions]
+        shared = [
+            column
+            for column, name in enumerate(names)
+            if column not in own and not any(fnmatchcase(name, p) for p in architecture.ignore)
+        ]
+        if not shared:
+            raise UsageError("ignore leaves the network no features")
+        self._shared = _stretches(shared)
+        # A mission lays its per-action features out as one table, in the order of the actions.
+        (self._table,) = _stretches(own) or [slice(0, 0)]
+        self._described = slice(described[0], described[-1] + 1) if described else slice(0, 0)
+        self._rows, self._columns = len(described), len(own) // max(len(described), 1)
+
+        widths = [len(shared), *architecture.hidden]
+        layers = [_linear(a, b, math.sqrt(2)) for a, b in pairwise(widths)]
+        self.trunk = nn.Sequential(*(part for layer in layers for part in (layer, nn.ReLU(True))))
+        self.logits = _linear(widths[-1], len(actions), 0.01)
+        self.weights = _linear(widths[-1], self._columns, 0.01)
+        self.value = _linear(widths[-1], 1, 1.0)
+
+    def forward(self, features: Tensor, mask: Tensor | None) -> tuple[Tensor, Tensor]:
+        """The log-probability of each action, and the value."""
+        hidden = self.trunk(torch.cat([features[:, part] for part in self._shared], dim=1))
+        logits = self.logits(hidden)
+        table = features[:, self._table].unflatten(1, (self._rows, self._columns))
+        logits[:, self._described] += (table * self.weights(hidden)[:, None]).sum(dim=2) * 4
+        if mask is not None:
+            logits = logits.masked_fill(mask == 0, _MASKED)
+        return logits.log_softmax(dim=1), self.value(hidden)

@@ -1,0 +1,66 @@
+"""Playing a trained policy."""
+
+import hashlib
+from pathlib import Path
+
+import numpy as np
+import safetensors.torch
+import torch
+from safetensors import SafetensorError
+
+from ..envs.core.errors import UsageError
+from ..envs.core.records import Ints
+from ..envs.core.view import Spec, View
+from .network import Network, find_device
+from .runs import Run, weights_file
+from .sampling import sample_actions
+
+
+class NeuralAgent:
+    def __init__(self, network: Network, greedy: bool = True, version: str = "") -> None:
+        self.network, self.greedy, self.version = network, greedy, version
+
+    def act(self, view: View) -> Ints:
+        device = self.network.value.weight.device
+        with torch.no_grad():
+            log_chances, _ = self.network(
+                torch.as_tensor(view.observation[view.active], device=device),
+                torch.as_tensor(view.action_mask[view.active], device=device),
+            )
+        if not self.greedy:
+            return sample_actions(view, log_chances.exp().cpu().numpy())
+        actions = np.zeros(view.active.shape, np.int64)
+        actions[view.active] = log_chances.argmax(dim=1).cpu().numpy()
+        return actions
+
+
+def read_tensors(file: Path) -> dict[str, torch.Tensor]:
+    try:
+        return safetensors.torch.load(file.read_bytes())
+    except (OSError, SafetensorError) as error:
+        raise UsageError(f"cannot read {file}: {error}") from None
+
+
+def load_weights(network: Network, file: Path) -> None:
+    try:
+        network.load_state_dict(read_tensors(file))
+    except RuntimeError:
+        raise UsageError(f"{file} does not fit the network that its run describes") from None
+
+
+def load_agent(run: Run, device: str, spec: Spec, greedy: bool = True) -> NeuralAgent:
+    if not isinstance(greedy, bool):
+        raise UsageError(f"greedy must be true or false, not {greedy!r}")
+    if run.checkpoint is None:
+        raise UsageError(f"{run.folder} has no checkpoint yet")
+    if spec.side not in (None, run.manifest.side):
+        raise UsageError(
+            f"{run.folder} was trained to play the {run.manifest.side}, not the {spec.side}"
+        )
+    file = weights_file(run.folder, run.checkpoint.steps)
+    # Building a network draws on torch's generator, which belongs to the caller.
+    with torch.random.fork_rng(devices=[]):
+        network = Network(spec.config.mission, run.manifest.network)
+    load_weights(network, file)
+    digest = hashlib.sha256(file.read_bytes()).hexdigest()[:12]
+    return NeuralAgent(network.to(find_device(device)), greedy, f"sha256:{digest}")

@@ -1,0 +1,31 @@
+"""Random choices that depend only on the game and the agent, never on the batch around them."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..envs.core.dice import fraction
+from ..envs.core.records import Ints
+from ..envs.core.view import Spec, View
+
+
+def sample_actions(view: View, weights: NDArray[Any]) -> Ints:
+    """Pick in proportion to `weights`, which has a row for each active seat."""
+    draws = fraction(view.seed[:, None], view.agent)[view.active]
+    totals = weights.cumsum(axis=1, dtype=np.float64)
+    actions = np.zeros(view.active.shape, np.int64)
+    actions[view.active] = (totals > (draws * totals[:, -1])[:, None]).argmax(axis=1)
+    return actions
+
+
+class RandomAgent:
+    """Every legal action is equally likely."""
+
+    version = "1"
+
+    def __init__(self, spec: Spec) -> None:
+        pass
+
+    def act(self, view: View) -> Ints:
+        return sample_actions(view, view.action_mask[view.active])

@@ -1,0 +1,10 @@
+"""The missions as environments. Importing this registers their ids."""
+
+from . import ghost_in_the_machine
+from .core.errors import UsageError
+from .core.view import Spec, View
+from .registry import make_batch, register_missions
+
+__all__ = ["Spec", "UsageError", "View", "ghost_in_the_machine", "make_batch"]
+
+register_missions()

@@ -1,0 +1,1 @@
+"""PettingZoo and Gymnasium environments, as thin layers on the engine."""

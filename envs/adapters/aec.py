@@ -1,0 +1,76 @@
+"""PettingZoo's AEC form. Only agents with a real choice get a turn.
+
+Agents that decide together are asked one by one, and none sees what the others have chosen.
+"""
+
+from typing import Any
+
+import numpy as np
+from pettingzoo import AECEnv
+
+from ..core.game import ANY_SIDE, PASS
+from ..core.records import Mask
+from .spaces import pack
+from .table import Table
+
+
+class MissionAECEnv(Table, AECEnv):  # type: ignore[misc]
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        self._start(seed, options)
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self._skip_agent_selection = None
+        self._open_decision()
+        self._select()
+
+    def step(self, action: Any) -> None:
+        self._require_agents()
+        if self._terminated or self._truncated:
+            self._was_dead_step(action)
+            return
+        agent = self._queue[0]
+        action, illegal = self._referee.vet(action, self._mask_of(agent), agent)
+        self._illegal[agent] += illegal
+        self._chosen[self._queue.pop(0)] = action
+        self._cumulative_rewards[self.agent_selection] = 0.0
+        if self._queue:
+            self.rewards = dict.fromkeys(self.agents, 0.0)
+        else:
+            rewards = self._play(list(self._chosen), list(self._chosen.values()))
+            self.rewards = dict(zip(self.agents, rewards, strict=True))
+            self._accumulate_rewards()
+            self._open_decision()
+        self._select()
+
+    def observe(self, agent: str) -> Any:
+        self._require_game("observe")
+        index = self.possible_agents.index(agent)
+        if index in self._seats:
+            features = self._sight.observation[0, self._seats.index(index)].copy()
+        else:
+            features = self.games.look(np.array([[index]])).observation[0, 0]
+        return pack(features, self._mask_of(index), self._mask_in_info)
+
+    def _open_decision(self) -> None:
+        seats = self.games.seat(ANY_SIDE)
+        self._sight = self.games.look(seats)
+        self._seats: list[int] = seats[0].tolist()
+        # A game that has ended has no active seat, and still needs an agent selected.
+        self._queue: list[int] = seats[self._sight.active].tolist() or self._seats[:1]
+        self._chosen: dict[int, int] = {}
+
+    def _select(self) -> None:
+        names = self.possible_agents
+        self.agent_selection = names[self._queue[0]]
+        self.terminations = dict.fromkeys(names, self._terminated)
+        self.truncations = dict.fromkeys(names, self._truncated)
+        self.infos = {name: self._info(i, self._mask_of(i)) for i, name in enumerate(names)}
+
+    def _mask_of(self, agent: int) -> Mask:
+        masks = self._sight.action_mask[0]
+        if agent in self._queue:
+            offered: Mask = masks[self._seats.index(agent)].copy()
+            return offered
+        waiting = np.zeros(masks.shape[1], np.int8)
+        waiting[PASS] = 1
+        return waiting

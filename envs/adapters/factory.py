@@ -1,0 +1,58 @@
+"""Building environments from keywords, of which some are options and the rest are settings."""
+
+from collections.abc import Collection
+from typing import Any
+
+from ..core.config import Config, ScenarioChoice, load_config
+from ..core.errors import unknown
+from ..core.mission import Mission
+from ..core.settings import describe
+from .aec import MissionAECEnv
+from .parallel import MissionParallelEnv
+from .single import MissionEnv
+from .vector import MissionVectorEnv
+
+PLAY_OPTIONS = ("illegal", "reward", "max_cycles", "stream")
+_TABLE_OPTIONS = (*PLAY_OPTIONS, "render_mode", "mask")
+_SIDE_OPTIONS = (*_TABLE_OPTIONS, "side", "opponent")
+
+
+def split_keywords(
+    mission: Mission, scenario: ScenarioChoice, keywords: dict[str, Any], options: Collection[str]
+) -> tuple[Config, dict[str, Any]]:
+    settings = {key: value for key, value in keywords.items() if key not in options}
+    for key in settings:
+        if "." not in key and key not in mission.settings.model_fields:
+            known = [*options, *mission.settings.model_fields, *describe(mission.settings)]
+            raise unknown("setting", key, dict.fromkeys(known))
+    config = load_config(mission, scenario, settings)
+    return config, {key: value for key, value in keywords.items() if key in options}
+
+
+def make_aec(
+    mission: Mission, scenario: ScenarioChoice = "default", **keywords: Any
+) -> MissionAECEnv:
+    config, options = split_keywords(mission, scenario, keywords, _TABLE_OPTIONS)
+    return MissionAECEnv(config, **options)
+
+
+def make_parallel(
+    mission: Mission, scenario: ScenarioChoice = "default", **keywords: Any
+) -> MissionParallelEnv:
+    config, options = split_keywords(mission, scenario, keywords, _TABLE_OPTIONS)
+    return MissionParallelEnv(config, **options)
+
+
+def make_single(
+    mission: Mission, scenario: ScenarioChoice = "default", **keywords: Any
+) -> MissionEnv:
+    config, options = split_keywords(mission, scenario, keywords, _SIDE_OPTIONS)
+    return MissionEnv(config, **options)
+
+
+def make_vector(
+    mission: Mission, scenario: ScenarioChoice = "default", **keywords: Any
+) -> MissionVectorEnv:
+    names = (*_SIDE_OPTIONS, "num_envs", "threads")
+    config, options = split_keywords(mission, scenario, keywords, names)
+    return MissionVectorEnv(config, **options)

@@ -1,0 +1,72 @@
+"""The render modes `human`, `rgb_array` and `ansi`."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..core.errors import one_of
+from ..core.game import ANY_SIDE
+from ..core.games import Games
+from ..core.records import record_at
+from ..core.scene import Scene
+
+RENDER_MODES = ["human", "rgb_array", "ansi"]
+RENDER_FPS = 2
+_COLUMNS, _ROWS = 62, 27
+
+Frame = NDArray[np.uint8] | str | None
+
+
+class Renderer:
+    def __init__(self, mode: str | None) -> None:
+        self.mode = None if mode is None else one_of("render_mode", mode, RENDER_MODES)
+        self._window: Any = None
+        self._clock: Any = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Renderer, (self.mode,)  # a copy opens a window of its own
+
+    def render(self, games: Games, row: int = 0, side: int = ANY_SIDE) -> Frame:
+        if self.mode is None:
+            return None
+        mission, scenario = games.config.mission, record_at(games.config.record)
+        scene = mission.draw(record_at(games.records, row), scenario, side)
+        if self.mode == "ansi":
+            story = [mission.narrate(scenario, event) for event in games.events]
+            return "\n".join([*story, *_text_board(scene), *scene.caption])
+        from ..core.raster import rasterise
+
+        pixels = rasterise(scene)
+        if self.mode == "rgb_array":
+            return pixels
+        self._show(pixels, mission.title)
+        return None
+
+    def _show(self, pixels: NDArray[np.uint8], title: str) -> None:
+        import pygame
+
+        picture = pygame.surfarray.make_surface(pixels.swapaxes(0, 1))
+        if self._window is None:
+            pygame.display.init()
+            self._window = pygame.Window(title, picture.get_size())
+            self._clock = pygame.Clock()
+        pygame.event.pump()
+        self._window.get_surface().blit(picture, (0, 0))
+        self._window.flip()
+        self._clock.tick(RENDER_FPS)
+
+    def close(self) -> None:
+        if self._window is not None:
+            self._window.destroy()
+            self._window = None
+
+
+def _text_board(scene: Scene) -> list[str]:
+    grid = [[" "] * _COLUMNS for _ in range(_ROWS)]
+    for (x, y), text in scene.glyphs:
+        row = min(max(int(y * _ROWS), 0), _ROWS - 1)
+        column = min(max(round(x * _COLUMNS - len(text) / 2), 0), _COLUMNS - len(text))
+        grid[row][column : column + len(text)] = text
+    border = f"+{'-' * _COLUMNS}+"
+    return [border, *(f"|{''.join(line)}|" for line in grid), border]

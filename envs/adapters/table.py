@@ -1,0 +1,134 @@
+"""One game with named agents: all that the two PettingZoo forms have in common."""
+
+from typing import Any
+
+import numpy as np
+from gymnasium import Space
+
+from ..core.batch import check_max_cycles, is_shaped
+from ..core.config import Config
+from ..core.engine import Task
+from ..core.errors import UsageError, whole_number
+from ..core.games import MAX_GAME_ID, Games
+from ..core.legality import Referee
+from ..core.records import Floats, Mask
+from ..core.view import make_spec
+from . import spaces
+from .rendering import RENDER_FPS, RENDER_MODES, Frame, Renderer
+
+_STEP = np.array([Task.STEP])
+_ONLY_ROW = np.array([True])
+
+
+class Table:
+    def __init__(
+        self,
+        config: Config,
+        *,
+        render_mode: str | None = None,
+        mask: str = "observation",
+        illegal: str = "replace",
+        reward: str = "outcome",
+        max_cycles: int | None = None,
+        stream: str = "training",
+    ) -> None:
+        mission = config.mission
+        self.metadata: dict[str, Any] = {
+            "name": mission.id.replace("-", "_"),
+            "render_modes": list(RENDER_MODES),
+            "render_fps": RENDER_FPS,
+            "is_parallelizable": False,  # agents without a choice are skipped in the AEC form
+        }
+        self._renderer = Renderer(render_mode)
+        self.render_mode = self._renderer.mode
+        self.max_cycles = check_max_cycles(max_cycles)
+        self.game_spec = make_spec(config, None)
+        self.possible_agents = list(config.cast.names)
+        self.agents: list[str] = []
+        self._mask_in_info = spaces.mask_is_in_info(mask)
+        self.observation_spaces = {
+            name: spaces.observation_space(mission, self._mask_in_info)
+            for name in self.possible_agents
+        }
+        self.action_spaces = {name: spaces.action_space(mission) for name in self.possible_agents}
+        self.state_space = spaces.feature_space(mission.state)
+        self.games = Games(config, 1, recording=self.render_mode == "ansi")
+        self.games.seed(None, stream)
+        self._stream = stream
+        self._shaped = is_shaped(reward)
+        self._referee = Referee(config, illegal)
+        self._next_game = 0
+        self._cycles = 0
+        self._paid: list[float] = []
+        self._illegal: list[int] = []
+        self._outcomes: list[int] = []
+        self._terminated = self._truncated = False
+
+    def observation_space(self, agent: str) -> Space[Any]:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> Space[Any]:
+        return self.action_spaces[agent]
+
+    def state(self) -> Floats:
+        self._require_game("state")
+        state: Floats = self.games.state()[0]
+        return state
+
+    def render(self) -> Frame:
+        self._require_game("render")
+        return self._renderer.render(self.games)
+
+    def close(self) -> None:
+        self._renderer.close()
+
+    def _require_game(self, method: str) -> None:
+        if not self._paid:
+            raise UsageError(f"call reset() before {method}()")
+
+    def _require_agents(self) -> None:
+        if not self.agents:
+            raise UsageError("no game is in progress: call reset() before step()")
+
+    def _start(self, seed: int | None, options: dict[str, Any] | None) -> None:
+        game_id = (options or {}).get("game_id", self._next_game if seed is None else 0)
+        game_id = whole_number("game_id", game_id, 0, MAX_GAME_ID)
+        if seed is not None:
+            self.games.seed(seed, self._stream)
+        self.games.events = []
+        self.games.start(_ONLY_ROW, np.array([game_id]))
+        self._next_game, self._cycles = game_id + 1, 0
+        self.agents = list(self.possible_agents)
+        self._paid = [0.0] * len(self.agents)
+        self._illegal, self._outcomes = [0] * len(self.agents), [0] * len(self.agents)
+        self._terminated = self._truncated = False
+        if self.render_mode == "human":
+            self.render()
+
+    def _play(self, agents: list[int], actions: list[int]) -> list[float]:
+        """Play the deciding agents' legal actions, and give every agent's reward."""
+        games = self.games
+        games.events = []
+        games.play(_STEP, np.array([agents], np.int64), np.array([actions], np.int64))
+        totals = games.score(self._shaped)[0].tolist()
+        rewards = [total - paid for total, paid in zip(totals, self._paid, strict=True)]
+        self._paid = totals
+        self._cycles += 1
+        self._terminated = bool(games.records["over"][0])
+        if self._terminated:
+            by_side = games.outcome()[0].tolist()
+            self._outcomes = [by_side[side] for side in games.config.cast.sides]
+        elif self.max_cycles is not None:
+            self._truncated = self._cycles >= self.max_cycles
+        if self.render_mode == "human":
+            self.render()
+        return rewards
+
+    def _info(self, agent: int, mask: Mask) -> dict[str, Any]:
+        info: dict[str, Any] = {
+            "illegal_actions": self._illegal[agent],
+            "outcome": self._outcomes[agent],
+        }
+        if self._mask_in_info:
+            info["action_mask"] = mask
+        return info

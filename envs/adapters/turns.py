@@ -1,0 +1,72 @@
+"""One side's decisions, one at a time: all that the two Gymnasium forms have in common."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ..core.batch import Batch, BatchOptions
+from ..core.config import Config
+from ..core.errors import UsageError
+from ..core.legality import Referee
+from ..core.records import Bools, Floats, Ints, Mask
+from ..core.view import View
+
+
+class Result(NamedTuple):
+    """Of one step, for each game."""
+
+    reward: Floats  # the mean over the side's agents
+    terminated: Bools
+    truncated: Bools
+    outcome: NDArray[np.int8]
+    illegal_actions: Ints  # in the game that took the step
+
+
+class Turns:
+    """Seats that decide together are asked in order, and their game moves on after the last."""
+
+    def __init__(self, config: Config, num_games: int, **options: Any) -> None:
+        options["side"] = options.get("side") or config.mission.sides[0]
+        self.batch = Batch(config, num_games, None, BatchOptions(**options))
+        config = self.batch.spec.config
+        self.side = config.mission.sides.index(str(self.batch.spec.side))
+        self._own = np.array(config.cast.sides) == self.side
+        self._referee = Referee(config, options.get("illegal", BatchOptions.illegal))
+        self._rows = np.arange(num_games)
+        self.illegal_actions = np.zeros(num_games, np.int64)
+        self._view: View | None = None
+
+    @property
+    def view(self) -> View:
+        if self._view is None:
+            raise UsageError("call reset() first")
+        return self._view
+
+    def reset(self, seed: int | None, options: dict[str, Any] | None) -> None:
+        self._view = self.batch.reset(seed, (options or {}).get("game_id"))
+        self._waiting = self._view.active.copy()
+        self._chosen = np.zeros(self._waiting.shape, np.int64)
+        self.illegal_actions[:] = 0
+
+    def offer(self) -> tuple[Floats, Mask, Ints]:
+        """The features, mask and agent of the seat that is asked in each game."""
+        view, asked = self.view, self._asked()
+        return view.observation[asked], view.action_mask[asked], view.agent[asked]
+
+    def _asked(self) -> tuple[Ints, Ints]:
+        return self._rows, self._waiting.argmax(axis=1)
+
+    def step(self, actions: ArrayLike) -> Result:
+        view, asked = self.view, self._asked()
+        chosen, illegal = self._referee.vet_all(actions, view.action_mask[asked], view.agent[asked])
+        self._chosen[asked], self._waiting[asked] = chosen, False
+        ready = ~self._waiting.any(axis=1)
+        # Games that are not ready stand still, but the batch checks their actions too.
+        filled = np.where(ready[:, None], self._chosen, view.action_mask.argmax(axis=2))
+        self._view = view = self.batch.step(filled, ready)
+        self._waiting[ready], self._chosen[ready] = view.active[ready], 0
+        counts = self.illegal_actions + illegal
+        self.illegal_actions = np.where(view.first, 0, counts)
+        reward = view.reward[:, self._own].mean(axis=1)
+        return Result(reward, view.terminated, view.truncated, view.outcome[:, self.side], counts)

@@ -1,0 +1,113 @@
+"""Loading scenarios. A `Config` is a mission with all of its settings decided."""
+
+import hashlib
+import json
+import os
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from .errors import UsageError, plain_name, unknown
+from .mission import Cast, Mission
+from .records import Records
+from .settings import Section, check, flatten, merge
+
+SCENARIO_FORMAT = 1
+MAX_FILE_BYTES = 256 * 1024
+
+
+@dataclass(frozen=True)
+class Config:
+    mission: Mission
+    scenario: str  # the name or file that it came from
+    settings: Section
+
+    @cached_property
+    def record(self) -> Records:
+        return self.mission.build(self.settings)
+
+    @cached_property
+    def cast(self) -> Cast:
+        return self.mission.cast(self.settings)
+
+    @property
+    def values(self) -> dict[str, Any]:
+        return self.settings.model_dump(mode="json")
+
+    @property
+    def hash(self) -> str:
+        """Equal for equal games, whatever the scenario is called."""
+        text = json.dumps([self.mission.id, self.values], sort_keys=True)
+        return hashlib.sha256(text.encode()).hexdigest()[:12]
+
+    def changed(self, changes: Mapping[str, Any]) -> "Config":
+        if not changes:
+            return self
+        settings = check(self.mission.settings, merge(self.values, changes))
+        return Config(self.mission, self.scenario, settings)
+
+    def __deepcopy__(self, memo: object) -> "Config":
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Config, (self.mission, self.scenario, self.settings)
+
+
+ScenarioChoice = str | os.PathLike[str] | Config
+
+
+def scenario_files(mission: Mission) -> dict[str, Path]:
+    return {file.stem: file for file in sorted((mission.folder / "scenarios").glob("*.toml"))}
+
+
+def read_scenario(mission: Mission, file: Path) -> tuple[str, dict[str, Any]]:
+    """A file's description, and the settings that it gives."""
+    try:
+        with file.open("rb") as stream:
+            content = stream.read(MAX_FILE_BYTES + 1)
+        if len(content) > MAX_FILE_BYTES:
+            raise UsageError(f"larger than the limit of {MAX_FILE_BYTES // 1024} KiB")
+        values = flatten(tomllib.loads(content.decode("utf-8-sig")))
+    except OSError as error:
+        raise UsageError(f"cannot be read: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise UsageError("not UTF-8 text. Save it as UTF-8") from None
+    except tomllib.TOMLDecodeError as error:
+        raise UsageError(f"not valid TOML: {error}") from None
+    except RecursionError:
+        raise UsageError("nested too deeply") from None
+    version = values.pop("format", SCENARIO_FORMAT)
+    if version != SCENARIO_FORMAT:
+        raise UsageError(f"has format {version!r}, and this release reads {SCENARIO_FORMAT}")
+    owner = str(values.pop("mission", mission.name))
+    if plain_name(owner) not in (mission.name, plain_name(mission.id)):
+        raise UsageError(f"is for the mission {owner!r}, not {mission.name!r}")
+    return str(values.pop("description", "")), values
+
+
+def restore_config(mission: Mission, scenario: str, values: Mapping[str, Any]) -> Config:
+    """Lay settings over those of the `default` scenario."""
+    _, defaults = read_scenario(mission, scenario_files(mission)["default"])
+    return Config(mission, scenario, check(mission.settings, merge(defaults, values)))
+
+
+def load_config(mission: Mission, scenario: ScenarioChoice, changes: Mapping[str, Any]) -> Config:
+    if isinstance(scenario, Config):
+        return scenario.changed(changes)
+    if not isinstance(scenario, str | os.PathLike):
+        raise UsageError(f"scenario must be a name or a TOML file, not {scenario!r}")
+    shipped = scenario_files(mission)
+    name, file = os.fspath(scenario), Path(scenario)
+    if isinstance(scenario, str) and plain_name(name) in shipped:
+        name = plain_name(name)
+        file = shipped[name]
+    elif not (file.suffix or len(file.parts) > 1 or os.path.lexists(file)):
+        raise unknown("scenario", name, shipped)
+    try:
+        config = restore_config(mission, name, read_scenario(mission, file)[1])
+    except UsageError as error:
+        raise UsageError(f"scenario {name}: {error}") from None
+    return config.changed(changes)

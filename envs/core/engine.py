@@ -1,0 +1,151 @@
+"""The compiled entry points: a mission's rules, looped over an array of games.
+
+Compiled code checks no bounds. `Games` is the only caller, and its callers validate.
+"""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .dice import derive
+from .game import PASS, seed_game
+from .jit import announce_compiling, entry_point, source_digest
+from .mission import Mission, Rules
+from .records import Bools, Floats, Ints, Mask, Records, dtype_of
+
+Kernel = Callable[..., None]
+
+
+class Engine(NamedTuple):
+    """Each kernel takes the shared arguments first, then arrays with one row for each game."""
+
+    play: Kernel
+    seat: Kernel
+    look: Kernel
+    survey: Kernel
+    score: Kernel
+    redraw: Kernel
+
+
+class Task:
+    """What `play` does with a game. Starting shares its kernel so that the rules link once."""
+
+    WAIT = 0
+    STEP = 1
+    START = 2
+
+
+_STEP, _START = Task.STEP, Task.START
+
+
+def plain_engine(rules: Rules, digest: str = "") -> Engine:
+    """The kernels as plain Python. Naming `digest` in each puts it in that kernel's cache key."""
+    start, choose, advance, agent_in, legal, observe, fill_state, total, draw_anew = rules
+
+    def play(
+        scenario: Any, log: Any, key: int, games: Any, tasks: Ints, agents: Ints, actions: Ints
+    ) -> None:
+        _ = digest
+        for row in range(len(games)):
+            game = games[row]
+            if tasks[row] == _START:
+                seed_game(game, derive(key, game.game_id))
+                start(game, scenario[0], log[0])
+            elif tasks[row] == _STEP and not game.over:
+                for seat in range(agents.shape[1]):
+                    if agents[row, seat] >= 0:
+                        choose(game, scenario[0], agents[row, seat], actions[row, seat])
+                game.steps += 1
+                advance(game, scenario[0], log[0])
+
+    def seat(scenario: Any, side: int, games: Any, agents: Ints) -> None:
+        _ = digest
+        for row in range(len(games)):
+            for place in range(agents.shape[1]):
+                agents[row, place] = agent_in(games[row], scenario[0], side, place)
+
+    def look(
+        scenario: Any,
+        games: Any,
+        agents: Ints,
+        features: Floats,
+        records: Any,
+        masks: Mask,
+        active: Bools,
+    ) -> None:
+        _ = digest
+        for row in range(len(games)):
+            game = games[row]
+            for seat in range(agents.shape[1]):
+                agent, mask, numbers = agents[row, seat], masks[row, seat], features[row, seat]
+                for index in range(len(numbers)):
+                    numbers[index] = 0.0
+                for index in range(len(mask)):
+                    mask[index] = 0
+                if agent >= 0:
+                    observe(game, scenario[0], agent, records[row, seat, 0])
+                active[row, seat] = (
+                    agent >= 0 and not game.over and legal(game, scenario[0], agent, mask)
+                )
+                if not active[row, seat]:
+                    mask[PASS] = 1
+
+    def survey(scenario: Any, games: Any, states: Any) -> None:
+        _ = digest
+        for row in range(len(games)):
+            fill_state(games[row], scenario[0], states[row, 0])
+
+    def score(scenario: Any, shaped: bool, games: Any, totals: Floats) -> None:
+        _ = digest
+        for row in range(len(games)):
+            total(games[row], scenario[0], shaped, totals[row])
+
+    def redraw(scenario: Any, games: Any, sides: Ints, seeds: Ints) -> None:
+        _ = digest
+        for row in range(len(games)):
+            seed_game(games[row], seeds[row])
+            draw_anew(games[row], scenario[0], sides[row])
+
+    return Engine(play, seat, look, survey, score, redraw)
+
+
+_engines: dict[str, Engine] = {}
+
+
+def compiled_engine(mission: Mission, scenario: Records, log: Records) -> Engine:
+    """Compile all kernels together on first use, or load them from Numba's cache."""
+    if mission.id in _engines:
+        return _engines[mission.id]
+    kernels = plain_engine(mission.rules, source_digest(mission.compiled_sources))
+    engine = Engine(*(entry_point(kernel, mission.id.replace("-", "_")) for kernel in kernels))
+
+    def none(dtype: Any, dimensions: int) -> Any:
+        return np.zeros((0,) * dimensions, dtype)
+
+    games, column, table = none(dtype_of(mission.game), 1), none(np.int64, 1), none(np.int64, 2)
+    features, records = none(np.float32, 3), none(dtype_of(mission.observation), 3)
+    with announce_compiling(f"the rules of {mission.title}"):
+        engine.play(scenario, log, 0, games, column, table, table)
+        engine.seat(scenario, 0, games, table)
+        engine.look(scenario, games, table, features, records, none(np.int8, 3), none(np.bool_, 2))
+        engine.survey(scenario, games, none(dtype_of(mission.state), 2))
+        engine.score(scenario, False, games, none(np.float32, 2))
+        engine.redraw(scenario, games, column, column)
+    _engines[mission.id] = engine
+    return engine
+
+
+def compile_script(
+    pick: Callable[[Any, Any, int], int], owner: str, digest: str
+) -> Callable[[Records, Records, Ints, Bools, Ints], None]:
+    """Compile a `@rule` that picks an action, given the game, the scenario and the agent."""
+
+    def act(scenario: Any, games: Any, agents: Ints, active: Bools, actions: Ints) -> None:
+        _ = digest
+        for row in range(len(games)):
+            for seat in range(agents.shape[1]):
+                if active[row, seat]:
+                    actions[row, seat] = pick(games[row], scenario[0], agents[row, seat])
+
+    return entry_point(act, owner)

@@ -1,0 +1,38 @@
+"""Errors for a user's mistakes, which the commands print as one message."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from numbers import Integral
+
+
+class UsageError(ValueError):
+    """Bad input. The message names the cause."""
+
+
+def plain_name(name: str) -> str:
+    """Names are the same in any letter case, and with hyphens for underscores."""
+    return name.strip().lower().replace("-", "_")
+
+
+def unknown(kind: str, name: object, known: Iterable[str]) -> UsageError:
+    choices = list(known)
+    nearest = get_close_matches(plain_name(str(name)), choices, n=1)
+    nearest = nearest or [choice for choice in choices if plain_name(str(name)) in choice]
+    hint = f"Did you mean {nearest[0]!r}?" if nearest else f"Choose from: {', '.join(choices)}."
+    return UsageError(f"unknown {kind} {name!r}. {hint}")
+
+
+def one_of(kind: str, name: object, known: Iterable[str]) -> str:
+    choices = list(known)
+    if isinstance(name, str) and plain_name(name) in choices:
+        return plain_name(name)
+    raise unknown(kind, name, choices)
+
+
+def whole_number(name: str, value: object, least: int, most: int | None = None) -> int:
+    if isinstance(value, Integral) and not isinstance(value, bool):
+        number = int(value)
+        if least <= number and (most is None or number <= most):
+            return number
+    bounds = f"of {least} or more" if most is None else f"from {least} to {most:,}"
+    raise UsageError(f"{name} must be a whole number {bounds}, not {value!r}")

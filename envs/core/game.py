@@ -1,0 +1,26 @@
+"""The fields that every mission's game record starts with."""
+
+from .dice import Stream, derive, seed_stream
+from .jit import rule
+
+PASS = 0
+ANY_SIDE = -1
+NO_WINNER = -1
+
+
+class BaseGame:
+    game_id: int
+    setup: Stream  # the layout, which is the same whoever plays
+    dice: Stream
+    agent_key: int  # the source of the seeds that views give to agents
+    steps: int
+    mover: int  # the side that must decide now
+    over: bool
+    winner: int  # once over: a side, or NO_WINNER for a draw
+
+
+@rule
+def seed_game(game: BaseGame, key: int) -> None:
+    seed_stream(game.setup, derive(key, 0))
+    seed_stream(game.dice, derive(key, 1))
+    game.agent_key = derive(key, 2)

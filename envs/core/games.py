@@ -1,0 +1,154 @@
+"""An array of games, and the engine calls that act on it."""
+
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache, cached_property
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .config import Config
+from .dice import derive
+from .engine import Engine, Kernel, Task, compiled_engine
+from .errors import one_of, whole_number
+from .events import Event, Log, take_events
+from .records import Bools, Floats, Ints, Mask, Records, copy_records, dtype_of, new_records
+
+MAX_GAMES = 65_536
+MAX_THREADS = 256
+MAX_GAME_ID = 2**62
+# One seed gives each purpose its own games, so that no training game can be in a test.
+STREAMS = ("training", "validation", "evaluation")
+
+
+class Sight(NamedTuple):
+    """What some agents see. Each array starts with the axes games and seats."""
+
+    observation: Floats
+    action_mask: Mask
+    active: Bools
+
+
+@cache
+def _silent_log() -> Records:
+    return new_records(Log, 1)
+
+
+class Games:
+    """Trusts its callers: agents and actions must be valid before they come here."""
+
+    def __init__(self, config: Config, count: int, threads: int = 1, recording: bool = False):
+        self.config = config
+        self.count = whole_number("the number of games", count, 1, MAX_GAMES)
+        self.threads = min(whole_number("threads", threads, 1, MAX_THREADS), self.count)
+        self.recording = recording and count == 1
+        self.events: list[Event] = []  # while recording; the owner clears it
+        self.records = new_records(config.mission.game, count)
+        self.key = 0
+        self.changes = 0
+
+    def __getstate__(self) -> dict[str, Any]:
+        rebuilt = ("engine", "_log", "_pool")
+        state = {name: value for name, value in vars(self).items() if name not in rebuilt}
+        return state | {"records": self.records.view(np.uint8)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self.records = state["records"].view(dtype_of(self.config.mission.game))
+
+    @cached_property
+    def engine(self) -> Engine:
+        return compiled_engine(self.config.mission, self.config.record, _silent_log())
+
+    @cached_property
+    def _log(self) -> Records:
+        if not self.recording:
+            return _silent_log()
+        log = new_records(Log, 1)
+        log["enabled"] = True
+        return log
+
+    @cached_property
+    def _pool(self) -> ThreadPoolExecutor:
+        return ThreadPoolExecutor(self.threads - 1)
+
+    def _run(self, kernel: Kernel, shared: tuple[Any, ...], *rows: NDArray[Any]) -> None:
+        if self.threads == 1:
+            kernel(self.config.record, *shared, *rows)
+            return
+        edges = [self.count * part // self.threads for part in range(self.threads + 1)]
+        own, *others = (
+            (self.config.record, *shared, *(array[start:stop] for array in rows))
+            for start, stop in pairwise(edges)
+        )
+        jobs = [self._pool.submit(kernel, *arguments) for arguments in others]
+        kernel(*own)
+        for job in jobs:
+            job.result()
+
+    def seed(self, seed: int | None, stream: str) -> None:
+        """A seed of None takes entropy from the system."""
+        entropy = None if seed is None else whole_number("seed", seed, 0)
+        purpose = STREAMS.index(one_of("stream", stream, STREAMS))
+        sequence = np.random.SeedSequence(entropy, spawn_key=(purpose,))
+        self.key = int(sequence.generate_state(1, np.uint64)[0]) >> 1
+
+    def start(self, rows: Bools, game_ids: Ints) -> None:
+        self.records.view(np.uint8).reshape(self.count, -1)[rows] = 0
+        self.records["game_id"][rows] = game_ids[rows]
+        nobody = np.empty((self.count, 0), np.int64)
+        self.play(rows * Task.START, nobody, nobody)
+
+    def play(self, tasks: Ints, agents: Ints, actions: Ints) -> None:
+        """A seat with nothing to decide must hold the agent -1."""
+        self.changes += 1
+        self._run(self.engine.play, (self._log, self.key), self.records, tasks, agents, actions)
+        if self.recording:
+            self.events += take_events(self._log)
+
+    def seat(self, side: int) -> Ints:
+        agents = np.empty((self.count, self.config.cast.seats[side]), np.int64)
+        self._run(self.engine.seat, (side,), self.records, agents)
+        return agents
+
+    def look(self, agents: Ints, buffers: Sight | None = None) -> Sight:
+        """The agent -1 sees nothing, and can only pass."""
+        mission = self.config.mission
+        sight = buffers or Sight(
+            np.empty((*agents.shape, len(mission.features)), np.float32),
+            np.empty((*agents.shape, len(mission.action_names)), np.int8),
+            np.empty(agents.shape, np.bool_),
+        )
+        features, mask, active = sight
+        as_records = features.view(dtype_of(mission.observation))
+        self._run(self.engine.look, (), self.records, agents, features, as_records, mask, active)
+        return sight
+
+    def state(self) -> Floats:
+        states = new_records(self.config.mission.state, self.count).reshape(-1, 1)
+        self._run(self.engine.survey, (), self.records, states)
+        return states.view(np.float32)
+
+    def score(self, shaped: bool) -> Floats:
+        totals = np.empty((self.count, len(self.config.cast.names)), np.float32)
+        self._run(self.engine.score, (shaped,), self.records, totals)
+        return totals
+
+    def outcome(self) -> NDArray[np.int8]:
+        """For each side: 1 for a win, -1 for a loss, 0 for a draw or a game that goes on."""
+        winner = self.records["winner"]
+        decided = self.records["over"] & (winner >= 0)
+        first_side = np.where(winner == 0, 1, -1) * decided
+        return np.stack([first_side, -first_side], axis=1).astype(np.int8)
+
+    def decision_seeds(self) -> Ints:
+        seeds: Ints = derive(self.records["agent_key"], self.records["steps"])
+        return seeds
+
+    def as_known(self, sides: Ints) -> Records:
+        """Copies of the games with fresh dice, and all that each side does not know drawn anew."""
+        known = copy_records(self.records)
+        seeds = derive(self.decision_seeds(), MAX_GAME_ID)
+        self._run(self.engine.redraw, (), known, np.ascontiguousarray(sides), seeds)
+        return known

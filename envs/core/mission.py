@@ -1,0 +1,122 @@
+"""The contract between a mission and everything that plays it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from numpy.typing import NDArray
+
+from .events import Event, Log
+from .records import Floats, Mask, Records, features_of
+from .scene import Scene
+from .settings import Section
+
+# Features are scaled so that usual values lie within 1 of zero. None goes past this.
+FEATURE_LIMIT = 4.0
+_NEVER_COMPILED = {"narration", "scenario", "scene"}  # files or folders of a mission
+
+
+class Rules(NamedTuple):
+    """A mission's `@rule` functions. Each takes the game record and the scenario record first.
+
+    Agents and sides are numbers. The agents that must decide at one time are all on the side
+    `game.mover`. Nothing given to an agent may depend on what its side does not know.
+    """
+
+    start: Callable[[Any, Any, Log], None]
+    """Set up a zeroed, seeded game and play on until an agent has two or more legal actions."""
+
+    choose: Callable[[Any, Any, int, int], None]
+    """Note (agent, action). The agent has a real choice, and the action is legal."""
+
+    advance: Callable[[Any, Any, Log], None]
+    """Carry out the noted actions and play on, as `start` does, or to the end of the game."""
+
+    seat: Callable[[Any, Any, int, int], int]
+    """The agent in (side or ANY_SIDE, seat). The mover's seats hold all who must decide."""
+
+    legal: Callable[[Any, Any, int, Mask], bool]
+    """Mark the agent's legal actions in a zeroed mask, if it has a real choice. Say if it has."""
+
+    observe: Callable[[Any, Any, int, Any], None]
+    """Fill a zeroed observation record for the agent."""
+
+    survey: Callable[[Any, Any, Any], None]
+    """Fill a zeroed state record with everything, hidden or not, but the dice to come."""
+
+    score: Callable[[Any, Any, bool, Floats], None]
+    """Write each agent's total reward since the start, with shaping if (shaped)."""
+
+    redraw: Callable[[Any, Any, int], None]
+    """Draw anew, from the game's own fresh streams, all that (side) does not know."""
+
+
+class Cast(NamedTuple):
+    """The agents of one scenario."""
+
+    names: tuple[str, ...]
+    sides: tuple[int, ...]  # of each agent
+    seats: Mapping[int, int]  # how many each side has, and ANY_SIDE
+
+
+class Automaton(NamedTuple):
+    """A side that the rules play themselves, unless settings hand it to agents."""
+
+    side: str
+    agent: str  # the name under which its play is offered as an agent
+    pick: Callable[[Any, Any, int], int]  # that play: game, scenario and agent, to an action
+    hand_over: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Mission:
+    name: str
+    version: int  # of the spaces and rules; part of the environment's id
+    title: str
+    summary: str
+    folder: Path  # holds the source and `scenarios/default.toml`
+    sides: tuple[str, str]
+    automaton: Automaton | None
+    actions: Mapping[str, str]  # each name and meaning, in order; action 0 is "pass"
+    rules: Rules
+    game: type  # record classes: the game extends BaseGame, the other two hold only features
+    observation: type
+    state: type
+    settings: type[Section]
+    build: Callable[[Any], Records]  # settings to an array of one scenario record
+    cast: Callable[[Any], Cast]
+    # Finished games and the scenario, to columns: "ending" in words, and any numbers.
+    report: Callable[[Records, Any], dict[str, NDArray[Any]]]
+    draw: Callable[[Any, Any, int], Scene]  # game, scenario, and the side that looks or ANY_SIDE
+    narrate: Callable[[Any, Event], str]  # scenario, event
+
+    @property
+    def id(self) -> str:
+        return f"{self.name}-v{self.version}"
+
+    @cached_property
+    def action_names(self) -> tuple[str, ...]:
+        return tuple(self.actions)
+
+    @cached_property
+    def features(self) -> dict[str, str]:
+        """Each feature's name and meaning, in order."""
+        return dict(features_of(self.observation))
+
+    @property
+    def compiled_sources(self) -> list[Path]:
+        return [
+            file
+            for file in self.folder.rglob("*.py")
+            if file.relative_to(self.folder).with_suffix("").parts[0] not in _NEVER_COMPILED
+        ]
+
+    def other_side(self, side: str) -> str:
+        return self.sides[1 - self.sides.index(side)]
+
+    def default_agent(self, side: str) -> str:
+        """Who plays a side when the user names nobody."""
+        automaton = self.automaton
+        return automaton.agent if automaton and automaton.side == side else "scripted"

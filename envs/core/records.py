@@ -1,0 +1,82 @@
+"""NumPy records declared as annotated classes.
+
+The class gives the dtype, and types the rules for mypy. It is never instantiated.
+"""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import Any, NamedTuple, Protocol, TypeVar, get_args, get_type_hints
+
+import numpy as np
+from numpy.typing import NDArray
+
+T = TypeVar("T")
+Records = NDArray[np.void]
+Ints = NDArray[np.int64]
+Bools = NDArray[np.bool_]
+Floats = NDArray[np.float32]
+Mask = NDArray[np.int8]
+
+
+class Array(Protocol[T]):
+    """A field of fixed length: `Annotated[Array[Ship], 6]`, or a tuple of names for the length."""
+
+    def __getitem__(self, index: int, /) -> T: ...
+    def __setitem__(self, index: int, value: T, /) -> None: ...
+    def __len__(self) -> int: ...
+
+
+class Feature(NamedTuple):
+    """Marks a float32 field that a network reads: `Annotated[float, Feature("meaning")]`."""
+
+    meaning: str
+
+
+def _field_dtype(hint: Any) -> np.dtype[Any]:
+    if hasattr(hint, "__metadata__"):
+        inner, note = get_args(hint)
+        if isinstance(note, Feature):
+            return np.dtype(np.float32)
+        length = note if isinstance(note, int) else len(note)
+        return np.dtype((_field_dtype(get_args(inner)[0]), (length,)))
+    # One integer width, since Numba compiles a rule again for each width that it is called with.
+    for python_type, numpy_type in ((bool, np.bool_), (int, np.int64), (float, np.float64)):
+        if issubclass(hint, python_type):
+            return np.dtype(numpy_type)
+    return dtype_of(hint)
+
+
+@cache
+def dtype_of(record: type) -> np.dtype[np.void]:
+    hints = get_type_hints(record, include_extras=True)
+    if shadowed := [name for name in hints if hasattr(np.recarray, name)]:
+        raise TypeError(f"NumPy's own attributes would hide {shadowed} in {record.__name__}")
+    return np.dtype([(name, _field_dtype(hint)) for name, hint in hints.items()], align=True)
+
+
+def new_records(record: type, count: int) -> Records:
+    return np.zeros(count, dtype_of(record))
+
+
+def copy_records(records: Records) -> Records:
+    # NumPy copies nested records field by field, many times slower than their bytes.
+    return records.view(np.uint8).copy().view(records.dtype)
+
+
+def record_at(records: Records, index: int = 0) -> Any:
+    """One record, with fields as attributes, for uncompiled code. It shares the array's memory."""
+    return records.view(np.recarray)[index]
+
+
+def features_of(record: type, prefix: str = "") -> Iterator[tuple[str, str]]:
+    """The name and meaning of each number in a record of features, in memory order."""
+    for name, hint in get_type_hints(record, include_extras=True).items():
+        inner, note = get_args(hint) or (hint, None)
+        if isinstance(note, Feature):
+            yield prefix + name, note.meaning
+        elif note is None:
+            yield from features_of(inner, f"{prefix}{name}.")
+        else:
+            labels = [f"{name}_{i}" for i in range(note)] if isinstance(note, int) else note
+            for label in labels:
+                yield from features_of(get_args(inner)[0], f"{prefix}{label}.")

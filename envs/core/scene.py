@@ -1,0 +1,71 @@
+"""A picture as plain shapes, which any back end can draw. The origin is at the top left."""
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+Point = tuple[float, float]
+
+
+class Colour(NamedTuple):
+    red: int
+    green: int
+    blue: int
+    alpha: int = 255
+
+    def faded(self, alpha: int) -> "Colour":
+        return self._replace(alpha=alpha)
+
+
+class Polygon(NamedTuple):
+    points: list[Point]
+    fill: Colour | None
+    outline: Colour | None = None
+    width: float = 1.0
+
+
+class Circle(NamedTuple):
+    centre: Point
+    radius: float
+    fill: Colour | None
+    outline: Colour | None = None
+    width: float = 1.0
+
+
+class Line(NamedTuple):
+    points: list[Point]
+    colour: Colour
+    width: float = 1.0
+
+
+class Label(NamedTuple):
+    """`place` is on the text's middle line."""
+
+    place: Point
+    text: str
+    colour: Colour
+    size: float
+    anchor: Literal["start", "middle", "end"] = "start"
+
+
+class Glyph(NamedTuple):
+    """What stands for a piece in a terminal. `place` runs from 0 to 1 across the board."""
+
+    place: Point
+    text: str
+
+
+Shape = Polygon | Circle | Line | Label
+
+
+@dataclass
+class Scene:
+    width: int
+    height: int
+    background: Colour
+    shapes: list[Shape] = field(default_factory=list)  # later ones lie on top
+    glyphs: list[Glyph] = field(default_factory=list)
+    caption: list[str] = field(default_factory=list)  # the side panel, in words
+
+
+def rectangle(left: float, top: float, width: float, height: float) -> list[Point]:
+    return [(left, top), (left + width, top), (left + width, top + height), (left, top + height)]

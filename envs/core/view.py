@@ -1,0 +1,85 @@
+"""What an agent is given."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from os import PathLike
+from typing import Any, Protocol, runtime_checkable
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .config import Config
+from .errors import UsageError
+from .games import Games
+from .records import Bools, Floats, Ints, Mask, Records
+
+
+@dataclass(frozen=True)
+class Spec:
+    """The game that an agent is built for."""
+
+    mission: str
+    scenario: str
+    side: str | None  # None if it plays every seat
+    settings: dict[str, Any]
+    agent_names: tuple[str, ...]
+    feature_names: tuple[str, ...] = field(repr=False)
+    action_names: tuple[str, ...] = field(repr=False)
+    config: Config = field(repr=False)
+
+
+def make_spec(config: Config, side: str | None) -> Spec:
+    mission = config.mission
+    return Spec(
+        mission=mission.name,
+        scenario=config.scenario,
+        side=side,
+        settings=config.values,
+        agent_names=config.cast.names,
+        feature_names=tuple(mission.features),
+        action_names=mission.action_names,
+        config=config,
+    )
+
+
+@dataclass
+class View:
+    """A batch of games at a decision. A seat is a place for an agent that may decide now."""
+
+    observation: Floats  # games, seats, features
+    action_mask: Mask  # games, seats, actions
+    agent: Ints  # games, seats: an index into `spec.agent_names`
+    side: Ints  # games, seats
+    active: Bools  # games, seats: an inactive seat can only pass
+    game_id: Ints  # games
+    first: Bools  # games: a new game starts here
+    seed: Ints  # games: for this decision's randomness
+
+    # These speak of the step just played, so of the old game in a row that has restarted.
+    reward: Floats  # games, agents
+    terminated: Bools  # games
+    truncated: Bools  # games
+    outcome: NDArray[np.int8]  # games, sides: 1 won, -1 lost, else 0
+    illegal_actions: Bools  # games, seats: a masked action was replaced
+
+    _games: Games = field(repr=False)
+    _changes: int = field(repr=False)
+    final_observation: Floats | None = None  # games, seats, features; zero unless it ended
+    state: Floats | None = None  # games, state features
+
+    def known_games(self) -> Records:
+        """Copies of the game records, with hidden facts and the dice to come drawn anew."""
+        if self._changes != self._games.changes:
+            raise UsageError("known_games() must be called before the batch's next step")
+        deciding = self.active.argmax(axis=1)
+        return self._games.as_known(self.side[np.arange(len(deciding)), deciding])
+
+
+@runtime_checkable
+class Agent(Protocol):
+    def act(self, view: View) -> ArrayLike:
+        """Whole numbers, shaped (games, seats)."""
+
+
+# A name with options, a run folder, an agent, or what builds one from a spec.
+AgentChoice = str | PathLike[str] | Agent | Callable[[Spec], Agent]

@@ -1,0 +1,277 @@
+"""What a ship sees, in its own frame, and the whole state for centralised critics."""
+
+import math
+from typing import Annotated
+
+from ..core.jit import rule
+from ..core.mission import FEATURE_LIMIT
+from ..core.records import Array, Feature
+from .actions import ENEMY_SLOTS, rank_by_distance, sets_dial
+from .forecast import HORIZON, Forecast, forecast_dial
+from .rules import templates
+from .rules.geometry import edge_gap, pose_of, relative, room_toward, squared, to_local
+from .rules.ships import enemies_of, in_play, is_player
+from .state import (
+    BOARD,
+    MAX_ASTEROIDS,
+    MAX_PLAYERS,
+    MAX_SHIPS,
+    NO_MANEUVER,
+    Game,
+    Phase,
+    Scenario,
+    Ship,
+    Status,
+)
+
+FRIEND_SLOTS = MAX_PLAYERS - 1
+ASTEROID_SLOTS = 6
+_PER_MM = 1 / HORIZON
+
+
+class Clock:
+    dial: Annotated[float, Feature("1 when maneuvers are chosen")]
+    action: Annotated[float, Feature("1 when actions are chosen")]
+    combat: Annotated[float, Feature("1 when targets are chosen")]
+    round_number: Annotated[float, Feature("The round / 10")]
+    rounds_left: Annotated[float, Feature("Rounds after this one / 10")]
+    hijackers_to_come: Annotated[float, Feature("Hijackers that have not arrived / 4")]
+    ships_escaped: Annotated[float, Feature("Share of the players that have escaped")]
+    ships_destroyed: Annotated[float, Feature("Share of the players that are destroyed")]
+    ships_unclear: Annotated[float, Feature("Share of the players in play with tokens to clear")]
+
+
+class Condition:
+    """What lies on a ship's card."""
+
+    hull: Annotated[float, Feature("Hull left / 5")]
+    shields: Annotated[float, Feature("Active shields / 3")]
+    disabled: Annotated[float, Feature("Disabled Tokens / 6")]
+    boarders: Annotated[float, Feature("Critical Hit Tokens / 3, at most 4")]
+    auxiliary_power: Annotated[float, Feature("Auxiliary Power tokens / 3, at most 4")]
+
+
+class Tokens(Condition):
+    evade: Annotated[float, Feature("Evade tokens")]
+    scan: Annotated[float, Feature("Scan tokens / 2")]
+    battle_stations: Annotated[float, Feature("Battle Stations tokens of both kinds")]
+    may_retreat: Annotated[float, Feature("1 if it may leave the board in this round")]
+
+
+class Own(Tokens):
+    in_play: Annotated[float, Feature("1 if in play; if not, only `game` is filled in")]
+    hijacker: Annotated[float, Feature("1 for a hijacker")]
+    infected: Annotated[float, Feature("1 with any Disabled Token")]
+    boarded: Annotated[float, Feature("1 with any Critical Hit Token")]
+    unshielded: Annotated[float, Feature("1 with no active shields")]
+    attack: Annotated[float, Feature("Attack dice / 4")]
+    agility: Annotated[float, Feature("Defence dice / 2")]
+    arc: Annotated[float, Feature("Firing arc / 180 degrees")]
+    science_officer: Annotated[float, Feature("1 if a Scan gives two tokens")]
+    engineer: Annotated[float, Feature("1 if it may act with Auxiliary Power")]
+    east: Annotated[float, Feature("Eastward part of its heading")]
+    north: Annotated[float, Feature("Northward part of its heading")]
+    centre_ahead: Annotated[float, Feature("How far ahead the board's centre is")]
+    centre_left: Annotated[float, Feature("How far to the left the board's centre is")]
+    edge_gap: Annotated[float, Feature("From its base to the nearest edge")]
+    room_ahead: Annotated[float, Feature("To the edge straight ahead")]
+    room_left: Annotated[float, Feature("To the edge on its left")]
+    room_right: Annotated[float, Feature("To the edge on its right")]
+
+
+class Contact(Condition):
+    present: Annotated[float, Feature("1 if a ship fills this slot")]
+    ahead: Annotated[float, Feature("How far ahead it is")]
+    left: Annotated[float, Feature("How far to the left it is")]
+    distance: Annotated[float, Feature("From centre to centre")]
+    heading_ahead: Annotated[float, Feature("Cosine of its heading, against the observer's")]
+    heading_left: Annotated[float, Feature("Sine of the same")]
+    facing: Annotated[float, Feature("1 if it points at the observer, -1 if directly away")]
+    moves_later: Annotated[float, Feature("1 if it moves after the observer")]
+    guarded: Annotated[float, Feature("1 if it has a token to spend in defence")]
+    locked: Annotated[float, Feature("1 if the observer has a Target Lock on it")]
+
+
+class Rock:
+    ahead: Annotated[float, Feature("How far ahead it is")]
+    left: Annotated[float, Feature("How far to the left it is")]
+    radius: Annotated[float, Feature("Radius / 30 mm; 0 for an empty slot")]
+
+
+class Observation:
+    game: Clock
+    own: Own
+    enemy: Annotated[Array[Contact], ENEMY_SLOTS]
+    friend: Annotated[Array[Contact], FRIEND_SLOTS]
+    asteroid: Annotated[Array[Rock], ASTEROID_SLOTS]
+    dial: Annotated[Array[Forecast], templates.NAMES]
+
+
+class Piece(Tokens):
+    in_play: Annotated[float, Feature("1 if in play")]
+    escaped: Annotated[float, Feature("1 if it has escaped")]
+    gone: Annotated[float, Feature("1 if destroyed or lost")]
+    hijacker: Annotated[float, Feature("1 for a hijacker")]
+    skill: Annotated[float, Feature("Skill / 4")]
+    x: Annotated[float, Feature("East of the board's centre")]
+    y: Annotated[float, Feature("North of the board's centre")]
+    east: Annotated[float, Feature("Eastward part of its heading")]
+    north: Annotated[float, Feature("Northward part of its heading")]
+    lost_action: Annotated[float, Feature("1 after a bump or an asteroid in this round")]
+    repel_stations: Annotated[float, Feature("Battle Stations tokens kept for boarders")]
+    lock: Annotated[float, Feature("(1 + the ship that it has locked) / 18, or 0")]
+    dial_bearing: Annotated[float, Feature("(1 + the bearing on its unflown dial) / 7, or 0")]
+    dial_speed: Annotated[float, Feature("The speed on its unflown dial / 6, or 0")]
+
+
+class Obstacle:
+    x: Annotated[float, Feature("East of the board's centre")]
+    y: Annotated[float, Feature("North of the board's centre")]
+    radius: Annotated[float, Feature("Radius / 30 mm; 0 for an empty slot")]
+
+
+class State:
+    game: Clock
+    skill: Annotated[float, Feature("The skill whose turn it is / 4")]
+    ship: Annotated[Array[Piece], MAX_SHIPS]
+    asteroid: Annotated[Array[Obstacle], MAX_ASTEROIDS]
+
+
+@rule
+def observe(game: Game, scenario: Scenario, index: int, out: Observation) -> None:
+    _fill_clock(game, scenario, out.game)
+    if not in_play(game.ships[index]):
+        return
+    _fill_own(game, scenario, index, out.own)
+    start, stop = enemies_of(scenario, index)
+    _fill_contacts(game, scenario, index, start, stop, out.enemy)
+    start, stop = (0, start) if is_player(scenario, index) else (stop, scenario.ships)
+    _fill_contacts(game, scenario, index, start, stop, out.friend)
+    _fill_rocks(game, scenario, index, out.asteroid)
+    if sets_dial(game) and game.ships[index].options != 0:
+        forecast_dial(game, scenario, index, out.dial)
+
+
+@rule
+def _fill_clock(game: Game, scenario: Scenario, out: Clock) -> None:
+    out.dial = sets_dial(game)
+    out.action = game.phase == Phase.ACTION
+    out.combat = game.phase == Phase.COMBAT
+    out.round_number = game.round_number * 0.1
+    out.rounds_left = (scenario.rounds - game.round_number) * 0.1
+    escaped = destroyed = unclear = to_come = 0
+    for index in range(scenario.players):
+        ship = game.ships[index]
+        escaped += ship.status == Status.ESCAPED
+        destroyed += ship.status == Status.DESTROYED
+        unclear += in_play(ship) & (ship.disabled + ship.boarders > 0)
+    for index in range(scenario.players, scenario.ships):
+        to_come += game.ships[index].status == Status.WAITING
+    share = 1 / scenario.players
+    out.ships_escaped, out.ships_destroyed = escaped * share, destroyed * share
+    out.ships_unclear, out.hijackers_to_come = unclear * share, to_come * 0.25
+
+
+@rule
+def _fill_condition(ship: Ship, out: Condition) -> None:
+    out.hull, out.shields = ship.hull * (1 / 5), ship.shields * (1 / 3)
+    out.disabled = ship.disabled * (1 / 6)
+    out.boarders = min(ship.boarders * (1 / 3), FEATURE_LIMIT)
+    out.auxiliary_power = min(ship.auxiliary_power * (1 / 3), FEATURE_LIMIT)
+
+
+@rule
+def _fill_tokens(ship: Ship, out: Tokens) -> None:
+    _fill_condition(ship, out)
+    out.evade, out.scan, out.may_retreat = ship.evade, ship.scan * 0.5, ship.may_retreat
+    out.battle_stations = ship.battle_stations + ship.repel_stations
+
+
+@rule
+def _fill_own(game: Game, scenario: Scenario, index: int, out: Own) -> None:
+    ship, card = game.ships[index], scenario.cards[index]
+    _fill_tokens(ship, out)
+    out.in_play, out.hijacker = 1.0, not is_player(scenario, index)
+    out.infected, out.boarded = ship.disabled > 0, ship.boarders > 0
+    out.unshielded = ship.shields == 0
+    out.attack, out.agility, out.arc = card.attack * 0.25, card.agility * 0.5, card.arc * (1 / 180)
+    out.science_officer, out.engineer = card.scan_tokens > 1, card.engineer
+    out.east, out.north = ship.cos, ship.sin
+    ahead, left = to_local(pose_of(ship), BOARD / 2, BOARD / 2)
+    out.centre_ahead, out.centre_left = ahead * _PER_MM, left * _PER_MM
+    out.edge_gap = edge_gap(pose_of(ship)) * _PER_MM
+    out.room_ahead = room_toward(ship.x, ship.y, ship.cos, ship.sin) * _PER_MM
+    out.room_left = room_toward(ship.x, ship.y, -ship.sin, ship.cos) * _PER_MM
+    out.room_right = room_toward(ship.x, ship.y, ship.sin, -ship.cos) * _PER_MM
+
+
+@rule
+def _fill_contacts(
+    game: Game, scenario: Scenario, index: int, start: int, stop: int, slots: Array[Contact]
+) -> None:
+    observer, skill = game.ships[index], scenario.cards[index].skill
+    for other in range(start, stop):
+        ship = game.ships[other]
+        if other == index or not in_play(ship):
+            continue
+        slot = rank_by_distance(game, index, other, start, stop)
+        if slot >= len(slots):
+            continue
+        out, seen = slots[slot], relative(pose_of(observer), pose_of(ship))
+        distance = math.sqrt(squared(seen.x, seen.y))
+        _fill_condition(ship, out)
+        out.present, out.distance = 1.0, distance * _PER_MM
+        out.ahead, out.left = seen.x * _PER_MM, seen.y * _PER_MM
+        out.heading_ahead, out.heading_left = seen.cos, seen.sin
+        out.facing = -(seen.x * seen.cos + seen.y * seen.sin) / distance
+        other_skill = scenario.cards[other].skill
+        out.moves_later = (other_skill > skill) | ((other_skill == skill) & (other > index))
+        out.guarded = ship.evade + ship.battle_stations > 0
+        out.locked = observer.lock == other
+
+
+@rule
+def _fill_rocks(game: Game, scenario: Scenario, index: int, slots: Array[Rock]) -> None:
+    ship = game.ships[index]
+    for number in range(scenario.asteroids):
+        asteroid = game.asteroids[number]
+        distance, slot = squared(asteroid.x - ship.x, asteroid.y - ship.y), 0
+        for rival in range(scenario.asteroids):
+            other = game.asteroids[rival]
+            slot += squared(other.x - ship.x, other.y - ship.y) < distance
+        if slot < ASTEROID_SLOTS:
+            ahead, left = to_local(pose_of(ship), asteroid.x, asteroid.y)
+            out = slots[slot]
+            out.ahead, out.left = ahead * _PER_MM, left * _PER_MM
+            out.radius = asteroid.radius * (1 / 30)
+
+
+@rule
+def survey(game: Game, scenario: Scenario, out: State) -> None:
+    _fill_clock(game, scenario, out.game)
+    out.skill = scenario.skills[game.skill_step] / 4
+    for index in range(scenario.ships):
+        _fill_piece(game, scenario, index, out.ship[index])
+    for number in range(scenario.asteroids):
+        asteroid, obstacle = game.asteroids[number], out.asteroid[number]
+        obstacle.x = (asteroid.x - BOARD / 2) * _PER_MM
+        obstacle.y = (asteroid.y - BOARD / 2) * _PER_MM
+        obstacle.radius = asteroid.radius / 30
+
+
+@rule
+def _fill_piece(game: Game, scenario: Scenario, index: int, out: Piece) -> None:
+    ship = game.ships[index]
+    out.hijacker, out.skill = not is_player(scenario, index), scenario.cards[index].skill / 4
+    out.escaped = ship.status == Status.ESCAPED
+    out.gone = ship.status == Status.DESTROYED or ship.status == Status.LOST
+    if not in_play(ship):
+        return
+    _fill_tokens(ship, out)
+    out.in_play, out.east, out.north = 1.0, ship.cos, ship.sin
+    out.x, out.y = (ship.x - BOARD / 2) * _PER_MM, (ship.y - BOARD / 2) * _PER_MM
+    out.lost_action, out.repel_stations = ship.lost_action, ship.repel_stations
+    out.lock = (1 + ship.lock) / MAX_SHIPS
+    if ship.maneuver != NO_MANEUVER:
+        out.dial_bearing = (1 + templates.BEARING[ship.maneuver]) / templates.BEARINGS
+        out.dial_speed = templates.SPEED[ship.maneuver] / 6

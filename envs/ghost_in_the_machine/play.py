@@ -1,0 +1,110 @@
+"""Running the rules from one real choice to the next."""
+
+from ..core.dice import roll
+from ..core.events import NOBODY, Log
+from ..core.game import PASS
+from ..core.jit import rule
+from ..core.records import Mask
+from .actions import (
+    FIRST_ATTACK,
+    FIRST_MANEUVER,
+    choose,
+    is_asked,
+    legal_actions,
+    number_of,
+    sets_dial,
+    slot_of,
+)
+from .rules import hijack
+from .rules.movement import may_choose
+from .rules.rounds import begin_round, resolve_phase
+from .rules.setup import set_up
+from .rules.ships import is_player
+from .state import MANEUVERS, NO_MANEUVER, Game, Phase, Scenario, Side
+
+
+@rule
+def start(game: Game, scenario: Scenario, log: Log) -> None:
+    set_up(game, scenario)
+    begin_round(game, scenario, log)
+    if not ask(game, scenario):
+        advance(game, scenario, log)
+
+
+@rule
+def advance(game: Game, scenario: Scenario, log: Log) -> None:
+    for index in range(scenario.ships):
+        game.ships[index].options = 0
+    while True:
+        resolve_phase(game, scenario, log)
+        if game.over or ask(game, scenario):
+            return
+
+
+@rule
+def ask(game: Game, scenario: Scenario) -> bool:
+    """Make the Hijack AI's choices and the forced ones. Say whether any are left for agents."""
+    waiting = False
+    for index in range(scenario.ships):
+        if not is_asked(game, scenario, index):
+            continue
+        ship = game.ships[index]
+        if is_player(scenario, index) or scenario.hijacker_agents:
+            options = legal_actions(game, scenario, index)
+            if options & (options - 1):
+                ship.options, game.mover, waiting = options, scenario.cards[index].side, True
+            else:
+                choose(game, scenario, index, _only_action(options))
+        elif sets_dial(game):
+            ship.maneuver = hijack.pick_maneuver(game, scenario, index)
+        else:
+            ship.action = hijack.pick_action(game, scenario, index)
+    return waiting
+
+
+@rule
+def _only_action(options: int) -> int:
+    action = 0
+    while options >> action > 1:
+        action += 1
+    return action
+
+
+@rule
+def hijack_action(game: Game, scenario: Scenario, index: int) -> int:
+    """The Hijack AI's choice as an action number, for any ship that has a real choice."""
+    if sets_dial(game):
+        return FIRST_MANEUVER + hijack.pick_maneuver(game, scenario, index)
+    if game.phase == Phase.ACTION:
+        return number_of(hijack.pick_action(game, scenario, index))
+    target = hijack.attack_target(game, scenario, index)
+    if target == NOBODY:
+        return PASS
+    attack = FIRST_ATTACK + slot_of(game, scenario, index, target)
+    return attack if (game.ships[index].options >> attack) & 1 else PASS
+
+
+@rule
+def legal(game: Game, scenario: Scenario, agent: int, mask: Mask) -> bool:
+    options = game.ships[agent].options
+    for action in range(len(mask)):
+        mask[action] = (options >> action) & 1
+    return options != 0
+
+
+@rule
+def seat(game: Game, scenario: Scenario, side: int, place: int) -> int:
+    return scenario.players + place if side == Side.HIJACKERS else place
+
+
+@rule
+def redraw(game: Game, scenario: Scenario, side: int) -> None:
+    """The only secret is a player's dial, from Planning until it is flown."""
+    if side == Side.PLAYERS:
+        return
+    for index in range(scenario.players):
+        ship = game.ships[index]
+        while ship.maneuver != NO_MANEUVER:
+            ship.maneuver = roll(game.dice, MANEUVERS) - 1
+            if may_choose(ship, scenario.cards[index], ship.maneuver):
+                break

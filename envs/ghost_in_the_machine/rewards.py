@@ -1,0 +1,44 @@
+"""What agents are paid, and what is reported of finished games."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..core.jit import rule
+from ..core.records import Floats, Records
+from .state import Ending, Game, Scenario, Status
+
+# Shaping, in XP.
+PER_TOKEN_PURGED = 0.1
+PER_BOARDER = -0.1
+MOST_BOARDERS = 6
+
+
+@rule
+def score(game: Game, scenario: Scenario, shaped: bool, totals: Floats) -> None:
+    """Each player gets its XP. Each hijacker loses what the players get on average."""
+    mean = 0.0
+    for index in range(scenario.players):
+        ship = game.ships[index]
+        total = float(ship.xp)
+        if shaped:
+            total += PER_TOKEN_PURGED * (scenario.disabled_tokens - ship.disabled)
+            total += PER_BOARDER * min(ship.boarders, MOST_BOARDERS)
+        totals[index] = total
+        mean += total / scenario.players
+    for index in range(scenario.players, len(totals)):
+        totals[index] = 0.0 - mean
+
+
+def report(games: Records, scenario: Scenario) -> dict[str, NDArray[Any]]:
+    players = games["ships"][:, : scenario.players]
+    hijackers = games["ships"][:, scenario.players : scenario.ships]
+    return {
+        "ending": np.array([ending.name.lower() for ending in Ending])[games["ending"]],
+        "xp": players["xp"].mean(axis=1),
+        "rounds": games["round_number"].copy(),
+        "ships_escaped": (players["status"] == Status.ESCAPED).sum(axis=1),
+        "ships_destroyed": (players["status"] == Status.DESTROYED).sum(axis=1),
+        "hijackers_destroyed": (hijackers["status"] == Status.DESTROYED).sum(axis=1),
+    }

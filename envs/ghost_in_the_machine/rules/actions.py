@@ -1,0 +1,40 @@
+"""The one action that a ship takes after it moves."""
+
+from ...core.events import NOBODY, Log, emit
+from ...core.jit import rule
+from ..events import Kind
+from ..state import MAX_RANGE, Action, Card, Game, Scenario, Ship
+from .boarding import board, boarding_target
+from .geometry import gap, pose_of, range_band
+
+
+@rule
+def may_act(ship: Ship, card: Card) -> bool:
+    return not ship.lost_action and (ship.auxiliary_power == 0 or card.engineer)
+
+
+@rule
+def may_lock(ship: Ship, enemy: Ship) -> bool:
+    return range_band(gap(pose_of(ship), pose_of(enemy))) <= MAX_RANGE
+
+
+@rule
+def perform_action(game: Game, scenario: Scenario, index: int, log: Log) -> None:
+    ship = game.ships[index]
+    victim = boarding_target(game, scenario, index)
+    if victim != NOBODY:
+        board(game, scenario, index, victim, log)
+        return
+    if ship.action == Action.NONE:
+        return
+    if ship.action == Action.EVADE:
+        ship.evade += 1
+    elif ship.action == Action.SCAN:
+        ship.scan += scenario.cards[index].scan_tokens
+    elif ship.action == Action.BATTLE_STATIONS:
+        ship.battle_stations += 1
+    elif ship.action == Action.REPEL_STATIONS:
+        ship.repel_stations += 1
+    else:
+        ship.lock = ship.target
+    emit(log, Kind.ACTION, index, ship.target, ship.action)

@@ -1,0 +1,90 @@
+"""Leaving play, the end of the mission, and XP."""
+
+from ...core.events import NOBODY, Log, emit
+from ...core.jit import rule
+from ..events import Kind
+from ..state import Ending, Game, Scenario, Side, Status
+from .ships import in_play, is_clear, is_player
+
+
+@rule
+def judge_cards(game: Game, scenario: Scenario) -> None:
+    """Settle who may retreat in this round, as the dials are set."""
+    all_clear = True
+    for index in range(scenario.players):
+        ship = game.ships[index]
+        ship.was_clear = is_clear(ship)
+        all_clear = all_clear and (ship.was_clear or not in_play(ship))
+    for index in range(scenario.players):
+        ship = game.ships[index]
+        ship.may_retreat = ship.was_clear and (all_clear or not scenario.fleet_retreat)
+
+
+@rule
+def leave_board(game: Game, scenario: Scenario, index: int, log: Log) -> None:
+    ship = game.ships[index]
+    if ship.may_retreat:
+        emit(log, Kind.ESCAPED, index)
+        remove(game, scenario, index, Status.ESCAPED, log)
+        return
+    emit(log, Kind.FLED, index)
+    if is_player(scenario, index) and not ship.was_clear:
+        ship.status = Status.LOST
+        ending = Ending.LEFT_INFECTED if ship.disabled > 0 else Ending.LEFT_BOARDED
+        _finish(game, scenario, ending, log)
+    else:
+        remove(game, scenario, index, Status.DESTROYED, log)
+
+
+@rule
+def remove(game: Game, scenario: Scenario, index: int, status: Status, log: Log) -> None:
+    game.ships[index].status = status
+    players_left = False
+    for other in range(scenario.ships):
+        ship = game.ships[other]
+        if ship.lock == index:
+            ship.lock = NOBODY
+        players_left = players_left or (is_player(scenario, other) and in_play(ship))
+    if not players_left:
+        end_mission(game, scenario, log)
+
+
+@rule
+def end_mission(game: Game, scenario: Scenario, log: Log) -> None:
+    infected = boarded = survivors = False
+    for index in range(scenario.players):
+        ship = game.ships[index]
+        if in_play(ship) and not is_clear(ship):
+            ship.status = Status.LOST
+            infected = infected or ship.disabled > 0
+            boarded = boarded or ship.boarders > 0
+        survivors = survivors or in_play(ship) or ship.status == Status.ESCAPED
+    if infected:
+        ending = Ending.STILL_INFECTED
+    elif boarded:
+        ending = Ending.STILL_BOARDED
+    else:
+        ending = Ending.SUCCESS if survivors else Ending.NO_SURVIVORS
+    _finish(game, scenario, ending, log)
+
+
+@rule
+def _finish(game: Game, scenario: Scenario, ending: Ending, log: Log) -> None:
+    game.over = True
+    game.ending = ending
+    game.winner = Side.PLAYERS if ending == Ending.SUCCESS else Side.HIJACKERS
+    if ending == Ending.SUCCESS:
+        _award_xp(game, scenario)
+    emit(log, Kind.END, NOBODY, NOBODY, ending.value)
+
+
+@rule
+def _award_xp(game: Game, scenario: Scenario) -> None:
+    earned = scenario.success_xp + scenario.bonus_xp
+    for index in range(scenario.players, scenario.ships):
+        if game.ships[index].status != Status.DESTROYED:
+            earned = scenario.success_xp
+    for index in range(scenario.players):
+        ship = game.ships[index]
+        penalty = scenario.destroyed_xp if ship.status == Status.DESTROYED else 0
+        ship.xp = max(earned - penalty, 0)

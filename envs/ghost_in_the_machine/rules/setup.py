@@ -1,0 +1,64 @@
+"""Laying out the map and deploying the players."""
+
+from ...core.dice import uniform
+from ...core.events import NOBODY
+from ...core.jit import rule
+from ..state import BOARD, NO_MANEUVER, RANGE_BAND, Game, Scenario, Status
+from .geometry import HALF, Pose, place, squared
+from .infection import infect
+from .ships import ship_under
+
+_TRIES_PER_FIELD = 500
+
+
+@rule
+def set_up(game: Game, scenario: Scenario) -> None:
+    scatter_asteroids(game, scenario)
+    for index in range(scenario.ships):
+        ship, card = game.ships[index], scenario.cards[index]
+        ship.hull, ship.shields = card.hull, card.shields
+        ship.lock = ship.target = ship.fired_at = ship.boarded = NOBODY
+        ship.maneuver = ship.trail.maneuver = NO_MANEUVER
+    for index in range(scenario.players):
+        deploy(game, scenario, index)
+        infect(game.ships[index], scenario)
+
+
+@rule
+def scatter_asteroids(game: Game, scenario: Scenario) -> None:
+    placed = tries = 0
+    while placed < scenario.asteroids:
+        asteroid = game.asteroids[placed]
+        # Drawn once for each asteroid, or small ones would be favoured for fitting more often.
+        if asteroid.radius == 0:
+            asteroid.radius = uniform(game.setup, scenario.min_radius, scenario.max_radius)
+        margin = RANGE_BAND + asteroid.radius
+        asteroid.x = uniform(game.setup, margin, BOARD - margin)
+        asteroid.y = uniform(game.setup, margin, BOARD - margin)
+        tries += 1
+        if _stands_apart(game, placed):
+            placed += 1
+        elif tries > _TRIES_PER_FIELD:  # a dense field can jam
+            placed = tries = 0
+
+
+@rule
+def _stands_apart(game: Game, index: int) -> bool:
+    asteroid = game.asteroids[index]
+    for earlier in range(index):
+        other = game.asteroids[earlier]
+        apart = RANGE_BAND + asteroid.radius + other.radius
+        if squared(asteroid.x - other.x, asteroid.y - other.y) < apart * apart:
+            return False
+    return True
+
+
+@rule
+def deploy(game: Game, scenario: Scenario, index: int) -> None:
+    """Five bases cannot fill the deployment area, so there is always room."""
+    while game.ships[index].status == Status.WAITING:
+        x = uniform(game.setup, BOARD / 4 + HALF, 3 * BOARD / 4 - HALF)
+        pose = Pose(x, uniform(game.setup, HALF, RANGE_BAND - HALF), 0.0, 1.0)
+        if ship_under(game, scenario, index, pose) == NOBODY:
+            place(game.ships[index], pose)
+            game.ships[index].status = Status.IN_PLAY

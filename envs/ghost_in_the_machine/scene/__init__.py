@@ -1,0 +1,15 @@
+"""The game as a picture: the board, and a panel of ship cards beside it."""
+
+from ...core.scene import Scene
+from ..state import Game, Scenario
+from .board import draw_board
+from .panel import draw_panel
+from .style import HEIGHT, PANEL, WIDTH
+
+
+def draw(game: Game, scenario: Scenario, side: int) -> Scene:
+    """Unflown dials are the only secret and are never drawn, so all sides see the same."""
+    scene = Scene(WIDTH, HEIGHT, PANEL)
+    draw_board(scene, game, scenario)
+    draw_panel(scene, game, scenario)
+    return scene

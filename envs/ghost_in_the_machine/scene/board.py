@@ -1,0 +1,182 @@
+"""The board: asteroids, arcs, the last moves and shots, and the ships."""
+
+import math
+from collections.abc import Iterable
+
+import numpy as np
+
+from ...core.events import NOBODY
+from ...core.scene import Circle, Colour, Glyph, Label, Line, Point, Polygon, Scene, rectangle
+from ..rules import templates
+from ..rules.geometry import HALF, Pose, from_local, pose_of
+from ..rules.ships import in_play
+from ..state import (
+    BASE,
+    BOARD,
+    MAX_RANGE,
+    NO_MANEUVER,
+    RANGE_BAND,
+    Asteroid,
+    Game,
+    Scenario,
+    Status,
+)
+from . import style
+from .style import BOARD_PIXELS, MARGIN, colour_of, tag_of
+
+_SCALE = BOARD_PIXELS / BOARD
+_BASE = [(HALF, HALF), (-HALF, HALF), (-HALF, -HALF), (HALF, -HALF)]
+_CRUISER = [(18, 0), (15, 7), (8, 10), (2, 7), (-1, 3), (-6, 3), (-4, 12), (-17, 12), (-11, 8)]
+_RAIDER = [(18, 0), (4, 5), (0, 6), (5, 15), (-12, 12), (-7, 5), (-14, 3)]
+_ROCK, _ROCK_RIM, _CRATER = Colour(92, 88, 92), Colour(146, 140, 138), Colour(70, 67, 73)
+_ARROWS = "→↗↑↖←↙↓↘"
+_STARS = np.random.default_rng(0).random((160, 3)).tolist()
+_BEARING_LABELS = [(0, 1), (0, 2), (1, 3), (2, 3), (3, 2), (3, 1)]  # in thirds of the board
+
+
+def _pixel(x: float, y: float) -> Point:
+    return MARGIN + x * _SCALE, MARGIN + (BOARD - y) * _SCALE
+
+
+def _outline(pose: Pose, points: Iterable[Point]) -> list[Point]:
+    return [_pixel(*from_local(pose, x, y)) for x, y in points]
+
+
+def draw_board(scene: Scene, game: Game, scenario: Scenario) -> None:
+    area = rectangle(MARGIN, MARGIN, BOARD_PIXELS, BOARD_PIXELS)
+    scene.shapes.append(Polygon(area, style.SPACE))
+    for x, y, light in _STARS:
+        star = style.TEXT.faded(int(30 + 90 * light))
+        scene.shapes.append(Circle(_pixel(x * BOARD, y * BOARD), 0.4 + 0.6 * light, star))
+    shown = [i for i in range(scenario.ships) if _is_on_board(game, i)]
+    for index in shown:
+        _draw_arc(scene, game, scenario, index)
+    for number in range(scenario.asteroids):
+        _draw_asteroid(scene, game.asteroids[number])
+    for index in range(scenario.ships):
+        if index in shown or (index < scenario.players and game.ships[index].hull > 0):
+            _draw_trail(scene, game, scenario, index)
+    _draw_frame(scene)
+    for index in shown:
+        _draw_aims(scene, game, scenario, index)
+    for index in shown:
+        _draw_ship(scene, game, scenario, index)
+    for index in shown:
+        _draw_markers(scene, game, scenario, index)
+
+
+def _is_on_board(game: Game, index: int) -> bool:
+    """A ship lost after the last round is still drawn where it stands."""
+    ship = game.ships[index]
+    within = HALF <= ship.x <= BOARD - HALF and HALF <= ship.y <= BOARD - HALF
+    return in_play(ship) or (ship.status == Status.LOST and within)
+
+
+def _draw_frame(scene: Scene) -> None:
+    """Covers whatever has spilled over the board's edge."""
+    far = MARGIN + BOARD_PIXELS
+    for strip in (
+        rectangle(0, 0, scene.width, MARGIN),
+        rectangle(0, far, scene.width, MARGIN),
+        rectangle(0, 0, MARGIN, scene.height),
+        rectangle(far, 0, scene.width - far, scene.height),
+    ):
+        scene.shapes.append(Polygon(strip, style.PANEL))
+    edge = rectangle(MARGIN, MARGIN, BOARD_PIXELS, BOARD_PIXELS)
+    scene.shapes.append(Polygon(edge, None, style.FRAME, 1.5))
+    for bearing, thirds in enumerate(_BEARING_LABELS, 1):
+        x, y = ({0: -14, 3: BOARD + 14}.get(third, third * BOARD / 3) for third in thirds)
+        scene.shapes.append(Label(_pixel(x, y), str(bearing), style.DIM, 12, "middle"))
+
+
+def _draw_asteroid(scene: Scene, asteroid: Asteroid) -> None:
+    (x, y), radius = _pixel(asteroid.x, asteroid.y), asteroid.radius * _SCALE
+    scene.shapes.append(Circle((x, y), radius, _ROCK, _ROCK_RIM, 1.5))
+    for turn, reach, size in ((0.0, 0.45, 0.26), (2.3, 0.5, 0.18), (4.1, 0.42, 0.13)):
+        angle = asteroid.x + turn
+        place = x + radius * reach * math.cos(angle), y + radius * reach * math.sin(angle)
+        scene.shapes.append(Circle(place, radius * size, _CRATER))
+    scene.glyphs.append(Glyph((asteroid.x / BOARD, 1 - asteroid.y / BOARD), "(#)"))
+
+
+def _range_line(arc: int, distance: float) -> list[Point]:
+    """The points inside an arc that lie at one distance from the base."""
+    points = []
+    for angle in np.radians(np.linspace(-arc / 2, arc / 2, arc // 3 + 1)):
+        cos, sin = math.cos(angle), math.sin(angle)
+        major, minor = max(abs(cos), abs(sin)), min(abs(cos), abs(sin))
+        reach = (HALF + distance) / major  # straight out from a side
+        if reach * minor > HALF:  # or else around a corner
+            reach = HALF * (major + minor) + math.sqrt(distance**2 - (HALF * (major - minor)) ** 2)
+        points.append((reach * cos, reach * sin))
+    return points
+
+
+def _draw_arc(scene: Scene, game: Game, scenario: Scenario, index: int) -> None:
+    pose, arc = pose_of(game.ships[index]), scenario.cards[index].arc
+    colour, crowd = colour_of(scenario, index), min(1.0, (6 / scenario.ships) ** 0.7)
+    for band in range(1, MAX_RANGE + 1):
+        rim = _outline(pose, _range_line(arc, band * RANGE_BAND))
+        scene.shapes.append(Polygon([_pixel(pose.x, pose.y), *rim], colour.faded(int(10 * crowd))))
+        scene.shapes.append(Line(rim, colour.faded(int(40 * crowd))))
+
+
+def _draw_trail(scene: Scene, game: Game, scenario: Scenario, index: int) -> None:
+    trail, colour = game.ships[index].trail, colour_of(scenario, index)
+    if trail.maneuver == NO_MANEUVER:
+        return
+    start = Pose(trail.x, trail.y, trail.cos, trail.sin)
+    scene.shapes.append(Polygon(_outline(start, _BASE), None, colour.faded(90)))
+    if trail.progress > BASE:
+        lengths = np.linspace(0, trail.progress - BASE, 24)
+        path = _outline(start, (templates.centre_line(trail.maneuver, s) for s in lengths))
+        scene.shapes.append(Line(path, colour.faded(60), 2 * templates.HALF_WIDTH * _SCALE))
+        speed = str(templates.SPEED[trail.maneuver])
+        scene.shapes.append(Label(path[len(path) // 2], speed, colour, 11, "middle"))
+
+
+def _draw_aims(scene: Scene, game: Game, scenario: Scenario, index: int) -> None:
+    ship = game.ships[index]
+    origin = np.array(_pixel(ship.x, ship.y))
+    for other, colour, dashed in (
+        (ship.lock, style.TEXT.faded(150), True),
+        (ship.boarded, style.BOARDERS.colour, True),
+        (ship.fired_at, colour_of(scenario, index), False),
+    ):
+        if other == NOBODY or not in_play(game.ships[other]):
+            continue
+        end = np.array(_pixel(game.ships[other].x, game.ships[other].y))
+        pieces = 1 + 2 * int(math.dist(origin, end) / 12) if dashed else 1
+        stops = [(x, y) for x, y in np.linspace(origin, end, pieces + 1).tolist()]
+        scene.shapes += [Line(stops[i : i + 2], colour, 2) for i in range(0, pieces, 2)]
+
+
+def _draw_ship(scene: Scene, game: Game, scenario: Scenario, index: int) -> None:
+    ship, colour = game.ships[index], colour_of(scenario, index)
+    pose = pose_of(ship)
+    scene.shapes.append(Polygon(_outline(pose, _BASE), style.CARD, colour, 1.5))
+    half = _CRUISER if index < scenario.players else _RAIDER
+    hull = _outline(pose, [*half, *((x, -y) for x, y in reversed(half[1:]))])
+    elite = style.TEXT if scenario.cards[index].elite else None
+    scene.shapes.append(Polygon(hull, colour, elite, 1.5))
+    scene.shapes.append(Line(_outline(pose, [(HALF, -HALF), (HALF, HALF)]), colour, 3.5))
+    arrow = _ARROWS[round(math.atan2(ship.sin, ship.cos) / (math.pi / 4)) % len(_ARROWS)]
+    scene.glyphs.append(
+        Glyph((ship.x / BOARD, 1 - ship.y / BOARD), tag_of(scenario, index) + arrow)
+    )
+
+
+def _draw_markers(scene: Scene, game: Game, scenario: Scenario, index: int) -> None:
+    ship = game.ships[index]
+    x, y = _pixel(ship.x, ship.y)
+    clearance = HALF * _SCALE * (abs(ship.cos) + abs(ship.sin)) + 11
+    plate = rectangle(x - 14, y - clearance - 7, 28, 15)
+    scene.shapes.append(Polygon(plate, style.SPACE.faded(190)))
+    tag = tag_of(scenario, index)
+    scene.shapes.append(
+        Label((x, y - clearance + 1), tag, colour_of(scenario, index), 13, "middle")
+    )
+    tokens = style.tokens_of(ship)
+    for place, (token, count) in enumerate(tokens.items()):
+        offset = 19 * (place - (len(tokens) - 1) / 2)
+        style.draw_token(scene, (x + offset, y + clearance), token, count)

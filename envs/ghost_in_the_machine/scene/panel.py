@@ -1,0 +1,107 @@
+"""The panel beside the board: the round, a card for each ship, and a key."""
+
+from ...core.events import NOBODY
+from ...core.scene import Colour, Label, Line, Polygon, Scene, rectangle
+from ..narration import ENDINGS
+from ..rules.ships import in_play
+from ..scenario import ship_names
+from ..state import Ending, Game, Phase, Scenario, Ship, Status
+from . import style
+
+_LEFT = style.HEIGHT + 8
+_WIDTH = style.WIDTH - _LEFT - style.MARGIN
+_TOP, _KEY_TOP = 104, style.HEIGHT - 122
+_PHASES = {
+    Phase.PLANNING: "Planning",
+    Phase.MOVEMENT: "Activation: maneuvers",
+    Phase.ACTION: "Activation: actions",
+    Phase.COMBAT: "Combat",
+}
+
+
+def draw_panel(scene: Scene, game: Game, scenario: Scenario) -> None:
+    stage = ENDINGS[Ending(game.ending)] if game.over else _PHASES[Phase(game.phase)]
+    clock = f"Round {game.round_number} of {scenario.rounds}"
+    scene.shapes += [
+        Label((_LEFT, 38), "Ghost in the Machine", style.TEXT, 24),
+        Label((_LEFT, 66), clock, style.DIM, 14),
+        Label((_LEFT, 86), stage, style.TEXT if game.over else style.DIM, 14),
+    ]
+    scene.caption.append(f"{clock}. {stage}")
+    pitch = min((_KEY_TOP - _TOP - 14) / scenario.ships, 62)
+    for index, name in enumerate(ship_names(scenario.players, scenario.ships)):
+        _draw_card(scene, game, scenario, index, _TOP + index * pitch, pitch - 4)
+        scene.caption.append(f"{name}: {_in_words(game.ships[index], scenario)}")
+    _draw_key(scene)
+
+
+def _status(ship: Ship) -> str:
+    return "not yet arrived" if ship.status == Status.WAITING else Status(ship.status).name.lower()
+
+
+def _in_words(ship: Ship, scenario: Scenario) -> str:
+    if not in_play(ship):
+        return _status(ship)
+    parts = [f"hull {ship.hull}", f"shields {ship.shields}"]
+    parts += [f"{token.name} {count}" for token, count in style.tokens_of(ship).items()]
+    if ship.lock != NOBODY:
+        parts.append(f"lock on {ship_names(scenario.players, scenario.ships)[ship.lock]}")
+    return ", ".join(parts)
+
+
+def _draw_card(
+    scene: Scene, game: Game, scenario: Scenario, index: int, top: float, height: float
+) -> None:
+    ship, card, middle = game.ships[index], scenario.cards[index], top + height / 2
+    shown = ship.status in (Status.IN_PLAY, Status.LOST)
+    colour = style.colour_of(scenario, index)
+    scene.shapes += [
+        Polygon(rectangle(_LEFT, top, _WIDTH, height), style.CARD.faded(255 if shown else 130)),
+        Polygon(rectangle(_LEFT, top, 3, height), colour),
+        Label((_LEFT + 12, middle), style.tag_of(scenario, index), colour, 15),
+    ]
+    if card.elite:
+        scene.shapes.append(Label((_LEFT + 44, middle), "elite", style.DIM, 10))
+    if not shown:
+        scene.shapes.append(Label((_LEFT + 78, middle), _status(ship), style.DIM, 13))
+        return
+    _draw_bar(scene, middle - 10, ship.shields, card.shields, style.SHIELD)
+    _draw_bar(scene, middle + 2, ship.hull, card.hull, style.HULL)
+    for place, (token, count) in enumerate(style.tokens_of(ship).items()):
+        style.draw_token(scene, (_LEFT + 196 + 22 * place, middle), token, count)
+    note = "lost" if ship.status == Status.LOST else "clear" if ship.may_retreat else ""
+    if note == "lost" or (note and ship.boarders == 0):
+        scene.shapes.append(Label((_LEFT + _WIDTH - 8, middle), note, style.TEXT, 12, "end"))
+
+
+def _draw_bar(scene: Scene, top: float, left: int, printed: int, colour: Colour) -> None:
+    pitch = min(18, 100 / max(printed, 1))
+    for point in range(printed):
+        box = rectangle(_LEFT + 78 + point * pitch, top, pitch - 3, 8)
+        scene.shapes.append(Polygon(box, colour if point < left else colour.faded(40)))
+
+
+def _draw_key(scene: Scene) -> None:
+    def place(item: int) -> tuple[float, float]:
+        return _LEFT + 9 + (item % 3) * 105, _KEY_TOP + 14 + (item // 3) * 25
+
+    def name(item: int, text: str) -> None:
+        x, y = place(item)
+        scene.shapes.append(Label((x + 15, y), text, style.DIM, 12))
+
+    for item, token in enumerate((*style.TOKENS[:4], style.EVADE, style.STATIONS)):
+        style.draw_token(scene, place(item), token)
+        name(item, token.name)
+    strokes = (
+        ("Shields", style.SHIELD, 8, False),
+        ("Hull", style.HULL, 8, False),
+        ("Last move", style.PLAYER.faded(70), 14, False),
+        ("Attack", style.HIJACKER, 2, False),
+        ("Boarding", style.BOARDERS.colour, 2, True),
+        ("Target Lock", style.TEXT.faded(150), 2, True),
+    )
+    for item, (text, colour, width, dashed) in enumerate(strokes, len(style.TOKENS)):
+        x, y = place(item)
+        for start, end in ((-9, -2), (2, 9)) if dashed else ((-9, 9),):
+            scene.shapes.append(Line([(x + start, y), (x + end, y)], colour, width))
+        name(item, text)

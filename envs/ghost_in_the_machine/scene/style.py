@@ -1,0 +1,56 @@
+"""The picture's layout, colours and tokens. Blue and orange suit colour-blind eyes."""
+
+from typing import NamedTuple
+
+from ...core.scene import Circle, Colour, Label, Point, Scene
+from ..state import Scenario, Ship
+
+WIDTH, HEIGHT = 1200, 832
+MARGIN = 26
+BOARD_PIXELS = HEIGHT - 2 * MARGIN
+
+SPACE = Colour(9, 13, 26)
+PANEL = Colour(19, 25, 42)
+CARD = Colour(30, 38, 61)
+FRAME = Colour(66, 79, 112)
+TEXT = Colour(232, 237, 247)
+DIM = Colour(146, 158, 186)
+PLAYER = Colour(86, 180, 233)
+HIJACKER = Colour(240, 160, 30)
+SHIELD = Colour(110, 200, 255)
+HULL = Colour(205, 210, 222)
+
+
+class Token(NamedTuple):
+    letter: str
+    name: str
+    colour: Colour
+
+
+DISABLED = Token("D", "Disabled", Colour(200, 140, 255))
+BOARDERS = Token("!", "Boarders", Colour(255, 105, 97))
+POWER = Token("A", "Aux. Power", Colour(240, 228, 66))
+EVADE = Token("E", "Evade", Colour(90, 215, 160))
+SCAN = Token("S", "Scan", Colour(150, 225, 240))
+STATIONS = Token("B", "Battle Stations", Colour(240, 240, 240))
+TOKENS = (DISABLED, BOARDERS, POWER, SCAN, STATIONS, EVADE)
+
+
+def tokens_of(ship: Ship) -> dict[Token, int]:
+    stations = ship.battle_stations + ship.repel_stations
+    counts = (ship.disabled, ship.boarders, ship.auxiliary_power, ship.scan, stations, ship.evade)
+    return {token: count for token, count in zip(TOKENS, counts, strict=True) if count}
+
+
+def draw_token(scene: Scene, place: Point, token: Token, count: int = 1) -> None:
+    text = token.letter if count == 1 else f"{token.letter}{count}"
+    scene.shapes.append(Circle(place, 9, token.colour, SPACE))
+    scene.shapes.append(Label((place[0], place[1] + 0.5), text, SPACE, 10, "middle"))
+
+
+def colour_of(scenario: Scenario, index: int) -> Colour:
+    return PLAYER if index < scenario.players else HIJACKER
+
+
+def tag_of(scenario: Scenario, index: int) -> str:
+    return f"S{index}" if index < scenario.players else f"H{index - scenario.players}"

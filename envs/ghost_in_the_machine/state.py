@@ -1,0 +1,182 @@
+"""The records of a game and of its scenario. Lengths are in millimetres.
+
+The board's origin is its south-west corner, with x to the east and y to the north.
+"""
+
+from enum import IntEnum
+from typing import Annotated
+
+from ..core.game import BaseGame
+from ..core.records import Array
+
+BOARD = 914.4
+BASE = 40.0
+RANGE_BAND = 100.0
+MAX_RANGE = 3
+MAX_PLAYERS = 6
+MAX_HIJACKERS = 12
+MAX_SHIPS = MAX_PLAYERS + MAX_HIJACKERS
+MAX_ASTEROIDS = 10
+MANEUVERS = 32
+NO_MANEUVER = -1
+ROLLED_BEARING = 0
+
+
+class Side(IntEnum):
+    PLAYERS = 0
+    HIJACKERS = 1
+
+
+class Phase(IntEnum):
+    PLANNING = 0  # the players set their dials
+    MOVEMENT = 1  # ships of one skill move; hijackers pick their maneuvers first
+    ACTION = 2  # the ships that just moved act
+    COMBAT = 3  # ships of one skill attack
+
+
+class Status(IntEnum):
+    WAITING = 0  # its formation has not arrived
+    IN_PLAY = 1
+    ESCAPED = 2
+    DESTROYED = 3
+    LOST = 4  # to the hijackers, with tokens on its card
+
+
+class Difficulty(IntEnum):
+    ABSENT = 0  # not on the dial
+    GREEN = 1
+    WHITE = 2
+    RED = 3
+
+
+class Action(IntEnum):
+    NONE = 0
+    EVADE = 1
+    SCAN = 2
+    BATTLE_STATIONS = 3
+    REPEL_STATIONS = 4  # Battle Stations, with the token kept back for boarders
+    TARGET_LOCK = 5
+
+
+class Ending(IntEnum):
+    UNDECIDED = 0
+    SUCCESS = 1
+    LEFT_INFECTED = 2
+    LEFT_BOARDED = 3
+    STILL_INFECTED = 4
+    STILL_BOARDED = 5
+    NO_SURVIVORS = 6
+
+
+class Card:
+    """What is printed on a ship's card and dial, and who flies it."""
+
+    side: Side
+    skill: int
+    attack: int
+    agility: int
+    hull: int
+    shields: int
+    arc: int  # degrees
+    arc_sin: float  # of half the arc; both are 0 for a full circle, which then bars nothing
+    arc_cos: float
+    elite: bool
+    scan_tokens: int  # that one Scan action gives
+    engineer: bool
+    dial: Annotated[Array[Difficulty], MANEUVERS]
+
+
+class Formation:
+    first_ship: int
+    ships: int
+    arrival_round: int
+    bearing: int  # 1 to 6, or ROLLED_BEARING
+
+
+class Scenario:
+    """A special rule that is switched off has the numbers that make it do nothing."""
+
+    players: int  # the first ships are theirs
+    ships: int
+    rounds: int
+    hijacker_agents: bool
+    fleet_retreat: bool
+    asteroids: int
+    min_radius: float
+    max_radius: float
+    disabled_tokens: int
+    shield_fraction: float
+    helm_fails: bool
+    weapons_fail: bool
+    fails_up_to: int
+    halved_up_to: int
+    purging: bool
+    purge_restores_shields: bool
+    spare_unshielded: bool
+    boarding_range: int
+    boarding_tokens: int
+    board_despite_power: bool
+    repelling: bool
+    success_xp: int
+    bonus_xp: int
+    destroyed_xp: int
+    skill_count: int
+    skills: Annotated[Array[int], 3]  # those in use, rising
+    formation_count: int
+    formations: Annotated[Array[Formation], MAX_HIJACKERS]
+    cards: Annotated[Array[Card], MAX_SHIPS]
+
+
+class Trail:
+    """A ship's last move, for drawing."""
+
+    x: float
+    y: float
+    cos: float
+    sin: float
+    maneuver: int  # as flown, or NO_MANEUVER
+    progress: float
+
+
+class Ship:
+    status: Status
+    x: float
+    y: float
+    cos: float  # of its heading
+    sin: float
+    hull: int
+    shields: int
+    disabled: int  # Disabled Tokens: the infection
+    boarders: int  # Critical Hit Tokens
+    auxiliary_power: int
+    evade: int
+    scan: int
+    battle_stations: int
+    repel_stations: int
+    lock: int  # a ship, or NOBODY
+    lost_action: bool  # to a bump or an asteroid, in this round
+    was_clear: bool  # its card, when the dials were set
+    may_retreat: bool
+    options: int  # a bit for each legal action number; 0 unless it has a real choice now
+    maneuver: int  # on its dial, and secret until flown
+    action: Action
+    target: int  # of its Target Lock action or its attack, or NOBODY
+    fired_at: int  # since its last move, or NOBODY
+    boarded: int
+    xp: int
+    trail: Trail
+
+
+class Asteroid:
+    x: float
+    y: float
+    radius: float
+
+
+class Game(BaseGame):
+    round_number: int
+    phase: Phase
+    skill_step: int  # index into the scenario's skills
+    ending: Ending
+    asteroids: Annotated[Array[Asteroid], MAX_ASTEROIDS]
+    ships: Annotated[Array[Ship], MAX_SHIPS]

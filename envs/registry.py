@@ -1,0 +1,65 @@
+"""The one list of missions, and their ids in PettingZoo and Gymnasium."""
+
+from functools import partial
+from typing import Any
+
+import gymnasium
+import pettingzoo
+
+from . import ghost_in_the_machine
+from .adapters import factory
+from .adapters.single import MissionEnv
+from .adapters.vector import MissionVectorEnv
+from .core.batch import Batch, BatchOptions
+from .core.config import ScenarioChoice
+from .core.errors import plain_name, unknown
+from .core.mission import Mission
+
+MISSIONS = [ghost_in_the_machine.MISSION]
+_BATCH_OPTIONS = (*factory.PLAY_OPTIONS, "side", "opponent", "copy", "final_observation", "state")
+
+
+def find_mission(name: str) -> Mission:
+    """A bare name means version 0, for good."""
+    for mission in MISSIONS:
+        if plain_name(mission.id) in (plain_name(str(name)), plain_name(f"{name}-v0")):
+            return mission
+    raise unknown("mission", name, (m.id if m.version else m.name for m in MISSIONS))
+
+
+def make_batch(
+    mission: str,
+    num_games: int = 1,
+    seed: int | None = 0,
+    threads: int = 1,
+    *,
+    scenario: ScenarioChoice = "default",
+    **keywords: Any,
+) -> Batch:
+    """Many games on the compiled engine. Keywords are options, or else override settings."""
+    config, options = factory.split_keywords(
+        find_mission(mission), scenario, keywords, _BATCH_OPTIONS
+    )
+    return Batch(config, num_games, seed, BatchOptions(threads=threads, **options))
+
+
+def single_env(mission: str, **keywords: Any) -> MissionEnv:
+    return factory.make_single(find_mission(mission), **keywords)
+
+
+def vector_env(mission: str, **keywords: Any) -> MissionVectorEnv:
+    return factory.make_vector(find_mission(mission), **keywords)
+
+
+def register_missions() -> None:
+    for mission in MISSIONS:
+        name = f"hullbreach/{mission.id}"
+        pettingzoo.register("aec", name, partial(factory.make_aec, mission))
+        pettingzoo.register("parallel", name, partial(factory.make_parallel, mission))
+        # By name, since Gymnasium writes specs to JSON.
+        gymnasium.register(
+            name,
+            entry_point=f"{__name__}:single_env",
+            vector_entry_point=f"{__name__}:vector_env",
+            kwargs={"mission": mission.id},
+        )
