@@ -76,8 +76,8 @@ class Network(nn.Module):
         """The log-probability of each action, and the value."""
         hidden = self.trunk(torch.cat([features[:, part] for part in self._shared], dim=1))
         logits = self.logits(hidden)
-        table = features[:, self._table].unflatten(1, (self._rows, self._columns))
-        logits[:, self._described] += (table * self.weights(hidden)[:, None]).sum(dim=2) * 4
+        table = features[:, self._table].unflatten(1, (self._columns, self._rows))
+        logits[:, self._described] += (table * self.weights(hidden)[:, :, None]).sum(dim=1) * 4
         if mask is not None:
             logits = logits.masked_fill(mask == 0, _MASKED)
         return logits.log_softmax(dim=1), self.value(hidden)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ...envs.core.game import PASS
 from ...envs.core.jit import rule
 from ...envs.ghost_in_the_machine import actions
-from ...envs.ghost_in_the_machine.forecast import asteroid_maneuvers, helm_chance
+from ...envs.ghost_in_the_machine.forecast import HELM_CHANCE, asteroid_maneuvers
 from ...envs.ghost_in_the_machine.play import hijack_action
 from ...envs.ghost_in_the_machine.rules import geometry, templates
 from ...envs.ghost_in_the_machine.rules.combat import measure_shot
@@ -24,7 +24,6 @@ from ...envs.ghost_in_the_machine.state import (
     Game,
     Phase,
     Scenario,
-    Status,
 )
 
 VERSION = "1"
@@ -105,8 +104,9 @@ def _pick_maneuver(game: Game, scenario: Scenario, index: int, weights: Weights)
             worth, last_bearing = 0.0, bearing
             for speed in range(1, templates.TOP_SPEED[bearing] + 1):
                 flown = templates.maneuver_at(bearing, speed)
-                chance = helm_chance(bearing, speed)
-                worth += chance * _worth(game, scenario, index, flown, touching, weights)
+                worth += HELM_CHANCE[flown] * _worth(
+                    game, scenario, index, flown, touching, weights
+                )
         else:
             worth = _worth(game, scenario, index, maneuver, touching, weights)
         if worth > best_worth:
@@ -151,7 +151,7 @@ def _least_chance_to_leave(
         for speed in range(1, templates.TOP_SPEED[bearing] + 1):
             flown = templates.maneuver_at(bearing, speed) if rolled else maneuver
             if geometry.off_board(compose(pose, templates.end_pose(flown))):
-                chance += helm_chance(bearing, speed)
+                chance += HELM_CHANCE[templates.maneuver_at(bearing, speed)]
         least = min(least, chance)
     return least
 
@@ -180,8 +180,8 @@ def _danger(
     if is_player(scenario, other):
         return weights.bump if other > index and geometry.overlap(end, pose_of(rival)) else 0.0
     moves_first = scenario.cards[other].skill < scenario.cards[index].skill
-    prey, gap = nearest_enemy(game, scenario, other, False)
-    maneuver = chart_maneuver(game, other, pose_of(game.ships[prey]), gap, _TYPICAL_ROLL)
+    prey = nearest_enemy(game, scenario, other, False)
+    maneuver = chart_maneuver(game, other, pose_of(game.ships[prey]), _TYPICAL_ROLL)
     expected = compose(pose_of(rival), templates.end_pose(maneuver))
     danger = 0.0
     if geometry.overlap(end, expected if moves_first else pose_of(rival)):

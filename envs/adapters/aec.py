@@ -3,11 +3,13 @@
 Agents that decide together are asked one by one, and none sees what the others have chosen.
 """
 
+from itertools import compress
 from typing import Any
 
 import numpy as np
 from pettingzoo import AECEnv
 
+from ..core.errors import unknown
 from ..core.game import ANY_SIDE, PASS
 from ..core.records import Mask
 from .spaces import pack
@@ -36,27 +38,28 @@ class MissionAECEnv(Table, AECEnv):  # type: ignore[misc]
         if self._queue:
             self.rewards = dict.fromkeys(self.agents, 0.0)
         else:
-            rewards = self._play(list(self._chosen), list(self._chosen.values()))
-            self.rewards = dict(zip(self.agents, rewards, strict=True))
+            self.rewards = self._play(self._chosen)
             self._accumulate_rewards()
             self._open_decision()
         self._select()
 
     def observe(self, agent: str) -> Any:
         self._require_game("observe")
+        if agent not in self.action_spaces:
+            raise unknown("agent", agent, self.possible_agents)
         index = self.possible_agents.index(agent)
         if index in self._seats:
-            features = self._sight.observation[0, self._seats.index(index)].copy()
+            features = self._features[self._seats.index(index)]
         else:
-            features = self.games.look(np.array([[index]])).observation[0, 0]
-        return pack(features, self._mask_of(index), self._mask_in_info)
+            features = self.games.glance([index]).observation[0]
+        return pack(features.copy(), self._mask_of(index), self._mask_in_info)
 
     def _open_decision(self) -> None:
-        seats = self.games.seat(ANY_SIDE)
-        self._sight = self.games.look(seats)
-        self._seats: list[int] = seats[0].tolist()
+        self._seats: list[int] = self.games.seat(ANY_SIDE).tolist()[0]
+        features, masks, active = self.games.glance(self._seats)
+        self._features, self._masks = features.copy(), masks.copy()
         # A game that has ended has no active seat, and still needs an agent selected.
-        self._queue: list[int] = seats[self._sight.active].tolist() or self._seats[:1]
+        self._queue: list[int] = list(compress(self._seats, active.tolist())) or self._seats[:1]
         self._chosen: dict[int, int] = {}
 
     def _select(self) -> None:
@@ -67,10 +70,9 @@ class MissionAECEnv(Table, AECEnv):  # type: ignore[misc]
         self.infos = {name: self._info(i, self._mask_of(i)) for i, name in enumerate(names)}
 
     def _mask_of(self, agent: int) -> Mask:
-        masks = self._sight.action_mask[0]
         if agent in self._queue:
-            offered: Mask = masks[self._seats.index(agent)].copy()
+            offered: Mask = self._masks[self._seats.index(agent)].copy()
             return offered
-        waiting = np.zeros(masks.shape[1], np.int8)
+        waiting = np.zeros(self._masks.shape[1], np.int8)
         waiting[PASS] = 1
         return waiting

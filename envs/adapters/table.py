@@ -2,22 +2,18 @@
 
 from typing import Any
 
-import numpy as np
 from gymnasium import Space
 
 from ..core.batch import check_max_cycles, is_shaped
 from ..core.config import Config
-from ..core.engine import Task
 from ..core.errors import UsageError, whole_number
-from ..core.games import MAX_GAME_ID, Games
+from ..core.games import MAX_GAME_ID
 from ..core.legality import Referee
 from ..core.records import Floats, Mask
+from ..core.solo import SoloGame
 from ..core.view import make_spec
 from . import spaces
 from .rendering import RENDER_FPS, RENDER_MODES, Frame, Renderer
-
-_STEP = np.array([Task.STEP])
-_ONLY_ROW = np.array([True])
 
 
 class Table:
@@ -52,7 +48,7 @@ class Table:
         }
         self.action_spaces = {name: spaces.action_space(mission) for name in self.possible_agents}
         self.state_space = spaces.feature_space(mission.state)
-        self.games = Games(config, 1, recording=self.render_mode == "ansi")
+        self.games = SoloGame(config, recording=self.render_mode == "ansi")
         self.games.seed(None, stream)
         self._stream = stream
         self._shaped = is_shaped(reward)
@@ -91,12 +87,12 @@ class Table:
             raise UsageError("no game is in progress: call reset() before step()")
 
     def _start(self, seed: int | None, options: dict[str, Any] | None) -> None:
-        game_id = (options or {}).get("game_id", self._next_game if seed is None else 0)
-        game_id = whole_number("game_id", game_id, 0, MAX_GAME_ID)
+        game_id = self._next_game if seed is None else 0
+        if options and "game_id" in options:
+            game_id = whole_number("game_id", options["game_id"], 0, MAX_GAME_ID)
         if seed is not None:
             self.games.seed(seed, self._stream)
-        self.games.events = []
-        self.games.start(_ONLY_ROW, np.array([game_id]))
+        self.games.begin(game_id)
         self._next_game, self._cycles = game_id + 1, 0
         self.agents = list(self.possible_agents)
         self._paid = [0.0] * len(self.agents)
@@ -105,19 +101,16 @@ class Table:
         if self.render_mode == "human":
             self.render()
 
-    def _play(self, agents: list[int], actions: list[int]) -> list[float]:
+    def _play(self, chosen: dict[int, int]) -> dict[str, float]:
         """Play the deciding agents' legal actions, and give every agent's reward."""
         games = self.games
-        games.events = []
-        games.play(_STEP, np.array([agents], np.int64), np.array([actions], np.int64))
-        totals = games.score(self._shaped)[0].tolist()
-        rewards = [total - paid for total, paid in zip(totals, self._paid, strict=True)]
+        totals = games.step(chosen, self._shaped)
+        rewards = {name: totals[i] - self._paid[i] for i, name in enumerate(self.possible_agents)}
         self._paid = totals
         self._cycles += 1
-        self._terminated = bool(games.records["over"][0])
+        self._terminated = games.over
         if self._terminated:
-            by_side = games.outcome()[0].tolist()
-            self._outcomes = [by_side[side] for side in games.config.cast.sides]
+            self._outcomes = [games.outcome_of(side) for side in games.config.cast.sides]
         elif self.max_cycles is not None:
             self._truncated = self._cycles >= self.max_cycles
         if self.render_mode == "human":

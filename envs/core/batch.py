@@ -128,7 +128,7 @@ class Batch:
         reward, self._paid = totals - self._paid, totals
         terminated = moving & self.games.records["over"]
         truncated = moving & ~terminated & (self._cycles >= (self._max_cycles or np.inf))
-        outcome = self.games.outcome() * terminated[:, None]
+        outcome = self.games.outcome(terminated)
         ended = terminated | truncated
         final = None
         if self._options.final_observation:

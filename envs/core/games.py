@@ -20,6 +20,7 @@ MAX_THREADS = 256
 MAX_GAME_ID = 2**62
 # One seed gives each purpose its own games, so that no training game can be in a test.
 STREAMS = ("training", "validation", "evaluation")
+_OUTCOMES = np.array([(1, -1), (-1, 1), (0, 0)], np.int8)  # by winner; NO_WINNER is the last
 
 
 class Sight(NamedTuple):
@@ -38,6 +39,8 @@ def _silent_log() -> Records:
 class Games:
     """Trusts its callers: agents and actions must be valid before they come here."""
 
+    _REBUILT: tuple[str, ...] = ("engine", "_log", "_pool")  # left out of copies
+
     def __init__(self, config: Config, count: int, threads: int = 1, recording: bool = False):
         self.config = config
         self.count = whole_number("the number of games", count, 1, MAX_GAMES)
@@ -49,8 +52,7 @@ class Games:
         self.changes = 0
 
     def __getstate__(self) -> dict[str, Any]:
-        rebuilt = ("engine", "_log", "_pool")
-        state = {name: value for name, value in vars(self).items() if name not in rebuilt}
+        state = {name: value for name, value in vars(self).items() if name not in self._REBUILT}
         return state | {"records": self.records.view(np.uint8)}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -112,16 +114,18 @@ class Games:
         self._run(self.engine.seat, (side,), self.records, agents)
         return agents
 
-    def look(self, agents: Ints, buffers: Sight | None = None) -> Sight:
-        """The agent -1 sees nothing, and can only pass."""
+    def empty_sight(self, agents: Ints) -> Sight:
         mission = self.config.mission
-        sight = buffers or Sight(
+        return Sight(
             np.empty((*agents.shape, len(mission.features)), np.float32),
             np.empty((*agents.shape, len(mission.action_names)), np.int8),
             np.empty(agents.shape, np.bool_),
         )
-        features, mask, active = sight
-        as_records = features.view(dtype_of(mission.observation))
+
+    def look(self, agents: Ints, buffers: Sight | None = None) -> Sight:
+        """The agent -1 sees nothing, and can only pass."""
+        features, mask, active = sight = buffers or self.empty_sight(agents)
+        as_records = features.view(dtype_of(self.config.mission.observation))
         self._run(self.engine.look, (), self.records, agents, features, as_records, mask, active)
         return sight
 
@@ -135,12 +139,11 @@ class Games:
         self._run(self.engine.score, (shaped,), self.records, totals)
         return totals
 
-    def outcome(self) -> NDArray[np.int8]:
-        """For each side: 1 for a win, -1 for a loss, 0 for a draw or a game that goes on."""
-        winner = self.records["winner"]
-        decided = self.records["over"] & (winner >= 0)
-        first_side = np.where(winner == 0, 1, -1) * decided
-        return np.stack([first_side, -first_side], axis=1).astype(np.int8)
+    def outcome(self, rows: Bools) -> NDArray[np.int8]:
+        """For each side of the finished games in `rows`: 1 won, -1 lost, 0 drew. Elsewhere 0."""
+        outcome = np.zeros((self.count, 2), np.int8)
+        outcome[rows] = _OUTCOMES[self.records["winner"][rows]]
+        return outcome
 
     def decision_seeds(self) -> Ints:
         seeds: Ints = derive(self.records["agent_key"], self.records["steps"])

@@ -1,6 +1,7 @@
 """Checking actions before they reach the engine."""
 
 import operator
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -19,7 +20,7 @@ class Referee:
         self.action_names = config.mission.action_names
         self.agent_names = config.cast.names
 
-    def vet(self, action: Any, mask: Mask, agent: int) -> tuple[int, bool]:
+    def vet(self, action: Any, mask: Mask | bytes, agent: int) -> tuple[int, bool]:
         """The action to play, and whether it is a replacement."""
         try:
             number = operator.index(action)
@@ -30,12 +31,12 @@ class Referee:
         if mask[number]:
             return number, False
         if self.raises:
-            legal = ", ".join(self.action_names[n] for n in np.flatnonzero(mask))
+            legal = ", ".join(compress(self.action_names, mask))
             raise UsageError(
                 f"{self.agent_names[agent]} may not take action {number} "
                 f"({self.action_names[number]}) now. Legal: {legal}"
             )
-        return int(mask.argmax()), True
+        return list(mask).index(1), True
 
     def vet_all(self, actions: ArrayLike, masks: Mask, agents: Ints) -> tuple[Ints, Bools]:
         """`vet` for an array of seats."""

@@ -19,7 +19,7 @@ Mask = NDArray[np.int8]
 
 
 class Array(Protocol[T]):
-    """A field of fixed length: `Annotated[Array[Ship], 6]`, or a tuple of names for the length."""
+    """A field of fixed length: `Annotated[Array[Ship], 6]`."""
 
     def __getitem__(self, index: int, /) -> T: ...
     def __setitem__(self, index: int, value: T, /) -> None: ...
@@ -27,18 +27,20 @@ class Array(Protocol[T]):
 
 
 class Feature(NamedTuple):
-    """Marks a float32 field that a network reads: `Annotated[float, Feature("meaning")]`."""
+    """Marks a float32 field that a network reads: `Annotated[float, Feature("meaning")]`.
+
+    `Annotated[Array[float], action_names, Feature("meaning")]` holds one for each action named.
+    """
 
     meaning: str
 
 
 def _field_dtype(hint: Any) -> np.dtype[Any]:
     if hasattr(hint, "__metadata__"):
-        inner, note = get_args(hint)
+        inner, *names, note = get_args(hint)
         if isinstance(note, Feature):
-            return np.dtype(np.float32)
-        length = note if isinstance(note, int) else len(note)
-        return np.dtype((_field_dtype(get_args(inner)[0]), (length,)))
+            return np.dtype((np.float32, tuple(map(len, names))))
+        return np.dtype((_field_dtype(get_args(inner)[0]), (note,)))
     # One integer width, since Numba compiles a rule again for each width that it is called with.
     for python_type, numpy_type in ((bool, np.bool_), (int, np.int64), (float, np.float64)):
         if issubclass(hint, python_type):
@@ -71,12 +73,12 @@ def record_at(records: Records, index: int = 0) -> Any:
 def features_of(record: type, prefix: str = "") -> Iterator[tuple[str, str]]:
     """The name and meaning of each number in a record of features, in memory order."""
     for name, hint in get_type_hints(record, include_extras=True).items():
-        inner, note = get_args(hint) or (hint, None)
+        inner, *names, note = get_args(hint) or (hint, None)
         if isinstance(note, Feature):
-            yield prefix + name, note.meaning
+            for owner in [f"{action}." for action in names[0]] if names else [prefix]:
+                yield owner + name, note.meaning
         elif note is None:
             yield from features_of(inner, f"{prefix}{name}.")
         else:
-            labels = [f"{name}_{i}" for i in range(note)] if isinstance(note, int) else note
-            for label in labels:
-                yield from features_of(get_args(inner)[0], f"{prefix}{label}.")
+            for slot in range(note):
+                yield from features_of(get_args(inner)[0], f"{prefix}{name}_{slot}.")

@@ -7,12 +7,11 @@ from ..core.events import NOBODY
 from ..core.game import PASS
 from ..core.jit import rule
 from .rules import templates
-from .rules.actions import may_act, may_lock
-from .rules.boarding import boarding_target
+from .rules.actions import may_lock
 from .rules.combat import has_shot
 from .rules.geometry import squared
 from .rules.movement import may_choose
-from .rules.ships import enemies_of, has_turn, in_play, is_player
+from .rules.ships import enemies_of, in_play, is_player
 from .state import MANEUVERS, MAX_HIJACKERS, Action, Game, Phase, Scenario
 
 ENEMY_SLOTS = MAX_HIJACKERS
@@ -70,28 +69,13 @@ def number_of(action: Action) -> int:
 
 
 @rule
-def is_asked(game: Game, scenario: Scenario, index: int) -> bool:
-    """Whether this phase leaves anything to whoever flies the ship."""
-    ship, player = game.ships[index], is_player(scenario, index)
-    if game.phase == Phase.PLANNING:
-        return player and in_play(ship)
-    if not has_turn(game, scenario, index):
-        return False
-    if game.phase == Phase.MOVEMENT:
-        return not player
-    if game.phase == Phase.COMBAT:
-        return player
-    return may_act(ship, scenario.cards[index]) and boarding_target(game, scenario, index) == NOBODY
-
-
-@rule
 def sets_dial(game: Game) -> bool:
     return game.phase == Phase.PLANNING or game.phase == Phase.MOVEMENT
 
 
 @rule
 def legal_actions(game: Game, scenario: Scenario, index: int) -> int:
-    """A bit for each action that a ship which is asked may take."""
+    """A bit for each action that the ship may take, if this phase leaves it a choice."""
     ship, options = game.ships[index], 0
     if sets_dial(game):
         for maneuver in range(MANEUVERS):
@@ -116,6 +100,7 @@ def legal_actions(game: Game, scenario: Scenario, index: int) -> int:
 @rule
 def choose(game: Game, scenario: Scenario, index: int, action: int) -> None:
     ship = game.ships[index]
+    ship.options = 0
     if action >= FIRST_ATTACK:
         ship.target = enemy_in(game, scenario, index, action - FIRST_ATTACK)
     elif action >= FIRST_LOCK:

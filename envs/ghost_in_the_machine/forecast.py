@@ -1,6 +1,5 @@
 """What a player could measure with the templates before setting the dial."""
 
-import math
 from typing import Annotated
 
 import numpy as np
@@ -10,6 +9,7 @@ from ..core.records import Array, Feature
 from .rules.geometry import (
     CORNER,
     TOLERANCE,
+    Pose,
     compose,
     edge_gap,
     overlap,
@@ -20,14 +20,17 @@ from .rules.geometry import (
     to_local,
 )
 from .rules.infection import helm_is_out
-from .rules.movement import may_choose, power_change
-from .rules.ships import enemies_of, in_play
+from .rules.movement import power_change
+from .rules.ships import in_play, is_player
 from .rules.templates import (
+    BEARING,
     BEARINGS,
     END_X,
     END_Y,
     FIRST,
     LENGTH,
+    NAMES,
+    SPEED,
     TOP_SPEED,
     centre_line,
     end_pose,
@@ -36,7 +39,12 @@ from .rules.templates import (
 from .state import MANEUVERS, Game, Scenario
 
 HORIZON = 400.0  # the distance that features count as 1
+# That the helm die gives each template of a bearing. The longest takes all higher rolls too.
+HELM_CHANCE = np.where(TOP_SPEED[BEARING] == SPEED, 7 - SPEED, 1) / 6
+Row = Array[float]
 _REACH = float(np.hypot(END_X, END_Y).max()) + CORNER
+_WIDEST = float(END_Y.max()) + 2 * CORNER
+_SCALED_X, _SCALED_Y = (END_X / HORIZON).astype(np.float32), (END_Y / HORIZON).astype(np.float32)
 # A box around each template and final base, to rule out most asteroids quickly.
 _START_X = np.array([centre_line(maneuver, 0.0)[0] for maneuver in range(len(LENGTH))])
 _BOX_X, _BOX_HALF_X = (_START_X + END_X) / 2, np.abs(END_X - _START_X) / 2 + CORNER
@@ -44,15 +52,15 @@ _BOX_Y, _BOX_HALF_Y = END_Y / 2, np.abs(END_Y) / 2 + CORNER
 
 
 class Forecast:
-    """Of one legal maneuver, averaged over the helm die while the ship is infected."""
+    """Of each maneuver, legal or not, averaged over the helm die while the ship is infected."""
 
-    leaves: Annotated[float, Feature("Chance of ending off the board")]
-    asteroid: Annotated[float, Feature("Chance of touching an asteroid")]
-    bump: Annotated[float, Feature("Chance of ending where another ship now stands")]
-    power: Annotated[float, Feature("Auxiliary Power: 1 for red, 0 for white, -1 for green")]
-    enemy_distance: Annotated[float, Feature("From its end to the nearest enemy, at most 1")]
-    edge_gap: Annotated[float, Feature("From its end to the nearest edge, at most 1")]
-    room_ahead: Annotated[float, Feature("From its end to the edge straight ahead, at most 1")]
+    leaves: Annotated[Row, NAMES, Feature("Chance of ending off the board")]
+    asteroid: Annotated[Row, NAMES, Feature("Chance of touching an asteroid")]
+    bump: Annotated[Row, NAMES, Feature("Chance of ending where another ship now stands")]
+    power: Annotated[Row, NAMES, Feature("Auxiliary Power: 1 for red, 0 for white, -1 for green")]
+    enemy_distance: Annotated[Row, NAMES, Feature("From its end to the nearest enemy, at most 1")]
+    edge_gap: Annotated[Row, NAMES, Feature("From its end to the nearest edge, at most 1")]
+    room_ahead: Annotated[Row, NAMES, Feature("From its end to the edge ahead, at most 1")]
 
 
 @rule
@@ -63,7 +71,7 @@ def asteroid_maneuvers(game: Game, scenario: Scenario, index: int) -> int:
         asteroid = game.asteroids[number]
         x, y = to_local(pose, asteroid.x, asteroid.y)
         radius = asteroid.radius
-        if squared(x, y) > (_REACH + radius) * (_REACH + radius):
+        if (abs(y) > _WIDEST - CORNER + radius) | (abs(x) > _REACH + radius):
             continue
         near = 0
         for maneuver in range(MANEUVERS):
@@ -79,67 +87,63 @@ def asteroid_maneuvers(game: Game, scenario: Scenario, index: int) -> int:
 
 
 @rule
-def bumping_maneuvers(game: Game, scenario: Scenario, index: int) -> int:
-    """A bit for each maneuver that would end where another ship now stands."""
-    pose, bumping = pose_of(game.ships[index]), 0
+def forecast_dial(game: Game, scenario: Scenario, index: int, out: Forecast) -> None:
+    """The loops run over every template and do not branch, so they compile to vector code."""
+    ship, card = game.ships[index], scenario.cards[index]
+    _measure_edges(pose_of(ship), out)
+    _measure_ships(game, scenario, index, out)
+    touching = asteroid_maneuvers(game, scenario, index)
+    for maneuver in range(MANEUVERS):
+        out.asteroid[maneuver] = (touching >> maneuver) & 1
+        out.power[maneuver] = power_change(card, maneuver)
+    if helm_is_out(ship, scenario):
+        _average_over_die(out.leaves)
+        _average_over_die(out.asteroid)
+        _average_over_die(out.bump)
+        _average_over_die(out.power)
+        _average_over_die(out.enemy_distance)
+        _average_over_die(out.edge_gap)
+        _average_over_die(out.room_ahead)
+
+
+@rule
+def _measure_edges(pose: Pose, out: Forecast) -> None:
+    for maneuver in range(MANEUVERS):
+        end = compose(pose, end_pose(maneuver))
+        margin, room = edge_gap(end), room_toward(end.x, end.y, end.cos, end.sin)
+        scale = 0.0 if margin < -TOLERANCE else 1 / HORIZON
+        out.leaves[maneuver] = margin < -TOLERANCE
+        out.edge_gap[maneuver] = scale * min(margin, HORIZON)
+        out.room_ahead[maneuver] = scale * min(room, HORIZON)
+
+
+@rule
+def _measure_ships(game: Game, scenario: Scenario, index: int, out: Forecast) -> None:
+    pose, nearest, bumping = pose_of(game.ships[index]), out.enemy_distance, 0
+    for maneuver in range(MANEUVERS):
+        nearest[maneuver] = 1.0
     for other in range(scenario.ships):
         if other == index or not in_play(game.ships[other]):
             continue
         seen = relative(pose, pose_of(game.ships[other]))
-        if squared(seen.x, seen.y) > (_REACH + CORNER) * (_REACH + CORNER):
-            continue
-        for maneuver in range(MANEUVERS):
-            bumping |= int(overlap(end_pose(maneuver), seen)) << maneuver
-    return bumping
+        if is_player(scenario, other) != is_player(scenario, index):
+            x, y = np.float32(seen.x / HORIZON), np.float32(seen.y / HORIZON)
+            for maneuver in range(MANEUVERS):
+                run, rise = _SCALED_X[maneuver] - x, _SCALED_Y[maneuver] - y
+                nearest[maneuver] = min(nearest[maneuver], np.sqrt(run * run + rise * rise))
+        if abs(seen.y) < _WIDEST and squared(seen.x, seen.y) < (_REACH + CORNER) ** 2:
+            for maneuver in range(MANEUVERS):
+                bumping |= int(overlap(end_pose(maneuver), seen)) << maneuver
+    for maneuver in range(MANEUVERS):
+        out.bump[maneuver] = (bumping >> maneuver) & 1
 
 
 @rule
-def helm_chance(bearing: int, speed: int) -> float:
-    """The chance that the helm die gives a template. The longest takes all higher rolls too."""
-    return (7 - speed) / 6 if speed == TOP_SPEED[bearing] else 1 / 6
-
-
-@rule
-def forecast_dial(game: Game, scenario: Scenario, index: int, dial: Array[Forecast]) -> None:
-    ship, card = game.ships[index], scenario.cards[index]
-    touching = asteroid_maneuvers(game, scenario, index)
-    bumping = bumping_maneuvers(game, scenario, index)
-    rolled = helm_is_out(ship, scenario)
+def _average_over_die(row: Row) -> None:
+    """The helm die makes all speeds of a bearing alike."""
     for bearing in range(BEARINGS):
-        first, shared = FIRST[bearing], -1
-        for chosen in range(first, first + TOP_SPEED[bearing]):
-            if not may_choose(ship, card, chosen):
-                continue
-            if shared >= 0:  # the die makes all speeds of a bearing alike
-                dial[chosen] = dial[shared]
-                continue
-            shared = chosen if rolled else -1
-            for flown in range(first if rolled else chosen, first + TOP_SPEED[bearing]):
-                chance = helm_chance(bearing, flown - first + 1) if rolled else 1.0
-                out = dial[chosen]
-                out.asteroid += chance * ((touching >> flown) & 1)
-                out.bump += chance * ((bumping >> flown) & 1)
-                out.power += chance * power_change(card, flown)
-                _add_end(game, scenario, index, flown, chance, out)
-                if not rolled:
-                    break
-
-
-@rule
-def _add_end(
-    game: Game, scenario: Scenario, index: int, maneuver: int, chance: float, out: Forecast
-) -> None:
-    end = compose(pose_of(game.ships[index]), end_pose(maneuver))
-    margin, scale = edge_gap(end), chance / HORIZON
-    nearest = HORIZON * HORIZON
-    start, stop = enemies_of(scenario, index)
-    for other in range(start, stop):
-        enemy = game.ships[other]
-        if in_play(enemy):
-            nearest = min(nearest, squared(enemy.x - end.x, enemy.y - end.y))
-    out.enemy_distance += scale * math.sqrt(nearest)
-    if margin < -TOLERANCE:
-        out.leaves += chance
-    else:
-        out.edge_gap += scale * min(margin, HORIZON)
-        out.room_ahead += scale * min(room_toward(end.x, end.y, end.cos, end.sin), HORIZON)
+        mean, first = 0.0, FIRST[bearing]
+        for maneuver in range(first, first + TOP_SPEED[bearing]):
+            mean += HELM_CHANCE[maneuver] * row[maneuver]
+        for maneuver in range(first, first + TOP_SPEED[bearing]):
+            row[maneuver] = mean

@@ -104,7 +104,7 @@ class Observation:
     enemy: Annotated[Array[Contact], ENEMY_SLOTS]
     friend: Annotated[Array[Contact], FRIEND_SLOTS]
     asteroid: Annotated[Array[Rock], ASTEROID_SLOTS]
-    dial: Annotated[Array[Forecast], templates.NAMES]
+    dial: Forecast
 
 
 class Piece(Tokens):
@@ -249,7 +249,7 @@ def _fill_rocks(game: Game, scenario: Scenario, index: int, slots: Array[Rock]) 
 @rule
 def survey(game: Game, scenario: Scenario, out: State) -> None:
     _fill_clock(game, scenario, out.game)
-    out.skill = scenario.skills[game.skill_step] / 4
+    out.skill = scenario.skill_groups[game.skill_step].skill / 4
     for index in range(scenario.ships):
         _fill_piece(game, scenario, index, out.ship[index])
     for number in range(scenario.asteroids):

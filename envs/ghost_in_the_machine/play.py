@@ -9,17 +9,18 @@ from .actions import (
     FIRST_ATTACK,
     FIRST_MANEUVER,
     choose,
-    is_asked,
     legal_actions,
     number_of,
     sets_dial,
     slot_of,
 )
 from .rules import hijack
+from .rules.actions import may_act
+from .rules.boarding import boarding_target
 from .rules.movement import may_choose
 from .rules.rounds import begin_round, resolve_phase
 from .rules.setup import set_up
-from .rules.ships import is_player
+from .rules.ships import in_play, is_player
 from .state import MANEUVERS, NO_MANEUVER, Game, Phase, Scenario, Side
 
 
@@ -33,8 +34,7 @@ def start(game: Game, scenario: Scenario, log: Log) -> None:
 
 @rule
 def advance(game: Game, scenario: Scenario, log: Log) -> None:
-    for index in range(scenario.ships):
-        game.ships[index].options = 0
+    game.choosing = 0
     while True:
         resolve_phase(game, scenario, log)
         if game.over or ask(game, scenario):
@@ -44,22 +44,39 @@ def advance(game: Game, scenario: Scenario, log: Log) -> None:
 @rule
 def ask(game: Game, scenario: Scenario) -> bool:
     """Make the Hijack AI's choices and the forced ones. Say whether any are left for agents."""
-    waiting = False
-    for index in range(scenario.ships):
-        if not is_asked(game, scenario, index):
-            continue
-        ship = game.ships[index]
-        if is_player(scenario, index) or scenario.hijacker_agents:
-            options = legal_actions(game, scenario, index)
-            if options & (options - 1):
-                ship.options, game.mover, waiting = options, scenario.cards[index].side, True
-            else:
-                choose(game, scenario, index, _only_action(options))
-        elif sets_dial(game):
-            ship.maneuver = hijack.pick_maneuver(game, scenario, index)
+    if game.phase == Phase.PLANNING:
+        for index in range(scenario.players):
+            _offer(game, scenario, index)
+        return game.choosing > 0
+    group = scenario.skill_groups[game.skill_step]
+    # The players' dials are set already, and a hijacker's target is a matter of orders.
+    if game.phase == (Phase.MOVEMENT if group.side == Side.PLAYERS else Phase.COMBAT):
+        return False
+    for place in range(group.count):
+        _offer(game, scenario, group.ships[place])
+    return game.choosing > 0
+
+
+@rule
+def _offer(game: Game, scenario: Scenario, index: int) -> None:
+    ship, card = game.ships[index], scenario.cards[index]
+    if not in_play(ship):
+        return
+    if game.phase == Phase.ACTION and (
+        not may_act(ship, card) or boarding_target(game, scenario, index) != NOBODY
+    ):
+        return
+    if is_player(scenario, index) or scenario.hijacker_agents:
+        options = legal_actions(game, scenario, index)
+        if options & (options - 1):
+            ship.options, game.mover = options, card.side
+            game.choosing += 1
         else:
-            ship.action = hijack.pick_action(game, scenario, index)
-    return waiting
+            choose(game, scenario, index, _only_action(options))
+    elif sets_dial(game):
+        ship.maneuver = hijack.pick_maneuver(game, scenario, index)
+    else:
+        ship.action = hijack.pick_action(game, scenario, index)
 
 
 @rule

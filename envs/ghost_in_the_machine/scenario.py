@@ -246,7 +246,12 @@ def build(settings: Settings) -> Records:
     skills = sorted({scenario.cards[index].skill for index in range(scenario.ships)})
     scenario.skill_count = len(skills)
     for step, skill in enumerate(skills):
-        scenario.skills[step] = skill
+        group = scenario.skill_groups[step]
+        for index in range(scenario.ships):
+            if scenario.cards[index].skill == skill:
+                group.skill, group.side = skill, scenario.cards[index].side
+                group.ships[group.count] = index
+                group.count += 1
     return records
 
 

@@ -93,6 +93,15 @@ class Formation:
     bearing: int  # 1 to 6, or ROLLED_BEARING
 
 
+class SkillGroup:
+    """The ships of one skill, which are all on one side."""
+
+    skill: int
+    side: Side
+    count: int
+    ships: Annotated[Array[int], MAX_HIJACKERS]
+
+
 class Scenario:
     """A special rule that is switched off has the numbers that make it do nothing."""
 
@@ -121,7 +130,7 @@ class Scenario:
     bonus_xp: int
     destroyed_xp: int
     skill_count: int
-    skills: Annotated[Array[int], 3]  # those in use, rising
+    skill_groups: Annotated[Array[SkillGroup], 3]  # rising
     formation_count: int
     formations: Annotated[Array[Formation], MAX_HIJACKERS]
     cards: Annotated[Array[Card], MAX_SHIPS]
@@ -176,7 +185,8 @@ class Asteroid:
 class Game(BaseGame):
     round_number: int
     phase: Phase
-    skill_step: int  # index into the scenario's skills
+    skill_step: int  # index into the scenario's skill groups
+    choosing: int  # ships that have a real choice now
     ending: Ending
     asteroids: Annotated[Array[Asteroid], MAX_ASTEROIDS]
     ships: Annotated[Array[Ship], MAX_SHIPS]

@@ -5,7 +5,7 @@ from ...core.jit import rule
 from ..events import Kind
 from ..state import MAX_RANGE, Action, Card, Game, Scenario, Ship
 from .boarding import board, boarding_target
-from .geometry import gap, pose_of, range_band
+from .geometry import pose_of, within_range
 
 
 @rule
@@ -15,7 +15,7 @@ def may_act(ship: Ship, card: Card) -> bool:
 
 @rule
 def may_lock(ship: Ship, enemy: Ship) -> bool:
-    return range_band(gap(pose_of(ship), pose_of(enemy))) <= MAX_RANGE
+    return within_range(pose_of(ship), pose_of(enemy), MAX_RANGE)
 
 
 @rule

@@ -4,7 +4,7 @@ from ...core.events import NOBODY, Log, emit
 from ...core.jit import rule
 from ..events import Kind
 from ..state import Game, Scenario
-from .geometry import range_band
+from .geometry import pose_of, within_range
 from .ships import is_player, nearest_enemy
 
 
@@ -16,10 +16,11 @@ def boarding_target(game: Game, scenario: Scenario, index: int) -> int:
         return NOBODY
     if ship.auxiliary_power > 0 and not scenario.board_despite_power:
         return NOBODY
-    target, distance = nearest_enemy(game, scenario, index, True)
-    if target == NOBODY or range_band(distance) > scenario.boarding_range:
+    target = nearest_enemy(game, scenario, index, True)
+    if target == NOBODY or scenario.boarding_range == 0:
         return NOBODY
-    return target
+    near = within_range(pose_of(ship), pose_of(game.ships[target]), scenario.boarding_range)
+    return target if near else NOBODY
 
 
 @rule

@@ -96,10 +96,8 @@ def room_toward(x: float, y: float, cos: float, sin: float) -> float:
 def overlap(first: Pose, second: Pose) -> bool:
     seen = relative(first, second)
     apart = HALF * (1 + abs(seen.cos) + abs(seen.sin)) - TOLERANCE
-    if max(abs(seen.x), abs(seen.y)) >= apart:
-        return False
     x, y = to_local(seen, 0.0, 0.0)
-    return max(abs(x), abs(y)) < apart
+    return max(max(abs(seen.x), abs(seen.y)), max(abs(x), abs(y))) < apart
 
 
 @rule
@@ -133,6 +131,15 @@ def gap(first: Pose, second: Pose) -> float:
 @rule
 def range_band(distance: float) -> int:
     return 1 + int(max(distance - TOLERANCE, 0.0) / RANGE_BAND)
+
+
+@rule
+def within_range(first: Pose, second: Pose, band: int) -> bool:
+    """Most pairs are settled by the distance between their centres, which is quicker."""
+    centres = math.sqrt(squared(first.x - second.x, first.y - second.y)) - band * RANGE_BAND
+    if centres > 2 * CORNER + TOLERANCE:
+        return False
+    return centres < BASE or range_band(gap(first, second)) <= band
 
 
 @rule

@@ -9,7 +9,7 @@ from ...core.events import NOBODY
 from ...core.jit import rule
 from ..state import MANEUVERS, NO_MANEUVER, Action, Game, Scenario
 from .combat import has_shot
-from .geometry import Pose, compose, off_board, pose_of, range_band, squared, to_local
+from .geometry import Pose, compose, off_board, pose_of, squared, to_local, within_range
 from .movement import hits_asteroid, may_choose
 from .ships import nearest_enemy
 from .templates import BEARING, Bearing, end_pose, full_progress, maneuver_at
@@ -44,7 +44,7 @@ _SECTOR_SLOPE = math.sqrt(2) - 1  # the tangent of half a sector
 @rule
 def attack_target(game: Game, scenario: Scenario, index: int) -> int:
     """The one ship that Hijack orders let a ship attack, or NOBODY."""
-    target, _ = nearest_enemy(game, scenario, index, False)
+    target = nearest_enemy(game, scenario, index, False)
     if target == NOBODY or (scenario.spare_unshielded and game.ships[target].shields == 0):
         return NOBODY
     return target
@@ -69,12 +69,12 @@ def sector_of(ahead: float, left: float) -> int:
 
 
 @rule
-def chart_maneuver(game: Game, index: int, goal: Pose, distance: float, die: int) -> int:
+def chart_maneuver(game: Game, index: int, goal: Pose, die: int) -> int:
     """The chart's answer for a target at `goal`, before any swerve."""
     ship = game.ships[index]
     ahead, left = to_local(pose_of(ship), goal.x, goal.y)
-    band = range_band(distance)
-    near = band == 1 or (band == 2 and to_local(goal, ship.x, ship.y)[0] >= 0)
+    in_front = to_local(goal, ship.x, ship.y)[0] >= 0
+    near = within_range(pose_of(ship), goal, 2 if in_front else 1)
     right = int(left < 0)
     maneuver = int(_CHART[sector_of(ahead, left), int(near), die - 1, right])
     if ship.auxiliary_power > 0 and BEARING[maneuver] == Bearing.COME_ABOUT:
@@ -85,11 +85,11 @@ def chart_maneuver(game: Game, index: int, goal: Pose, distance: float, die: int
 @rule
 def pick_maneuver(game: Game, scenario: Scenario, index: int) -> int:
     ship, card = game.ships[index], scenario.cards[index]
-    target, distance = nearest_enemy(game, scenario, index, False)
+    target = nearest_enemy(game, scenario, index, False)
     if target == NOBODY:  # only when the AI is set to fly a player's ship
         return _swerve(game, scenario, index, pose_of(ship))
     goal = pose_of(game.ships[target])
-    maneuver = chart_maneuver(game, index, goal, distance, roll(game.dice, 6))
+    maneuver = chart_maneuver(game, index, goal, roll(game.dice, 6))
     if may_choose(ship, card, maneuver) and _hazard(game, scenario, pose_of(ship), maneuver) == 0:
         return maneuver
     return _swerve(game, scenario, index, goal)

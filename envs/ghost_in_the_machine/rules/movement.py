@@ -106,10 +106,11 @@ def hits_asteroid(
 ) -> bool:
     """Whether the final base, or the template as far as that base, overlaps an asteroid."""
     flown = progress - BASE
+    middle_x, middle_y = (start.x + end.x) / 2, (start.y + end.y) / 2
     for number in range(scenario.asteroids):
         asteroid = game.asteroids[number]
-        reach = progress + CORNER + asteroid.radius
-        if squared(asteroid.x - start.x, asteroid.y - start.y) > reach * reach:
+        reach = progress / 2 + CORNER + asteroid.radius
+        if squared(asteroid.x - middle_x, asteroid.y - middle_y) > reach * reach:
             continue
         if base_touches_circle(end, asteroid.x, asteroid.y, asteroid.radius):
             return True

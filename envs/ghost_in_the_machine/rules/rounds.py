@@ -12,7 +12,7 @@ from .ending import end_mission, judge_cards
 from .hijack import attack_target
 from .infection import purge_infection
 from .movement import move
-from .ships import has_turn, in_play, is_player
+from .ships import in_play, is_player
 
 
 @rule
@@ -46,10 +46,12 @@ def resolve_phase(game: Game, scenario: Scenario, log: Log) -> None:
 
 @rule
 def _take_turns(game: Game, scenario: Scenario, log: Log) -> None:
-    for index in range(scenario.ships):
-        if game.over or not has_turn(game, scenario, index):
-            continue
+    group = scenario.skill_groups[game.skill_step]
+    for place in range(group.count):
+        index = group.ships[place]
         ship = game.ships[index]
+        if game.over or not in_play(ship):
+            continue
         if game.phase == Phase.MOVEMENT:
             move(game, scenario, index, log)
         elif game.phase == Phase.ACTION:

@@ -5,7 +5,10 @@ import math
 from ...core.events import NOBODY
 from ...core.jit import rule
 from ..state import Game, Scenario, Ship, Status
-from .geometry import Pose, gap, overlap, pose_of
+from .geometry import CORNER, HALF, Pose, gap, overlap, pose_of, squared
+
+# Past this difference between their centres' distances, headings cannot reorder two ships.
+_CLOSE_CALL = 2 * (CORNER - HALF)
 
 
 @rule
@@ -25,13 +28,6 @@ def is_player(scenario: Scenario, index: int) -> bool:
 
 
 @rule
-def has_turn(game: Game, scenario: Scenario, index: int) -> bool:
-    """Whether the ship is in play, and of the skill that now moves, acts or attacks."""
-    skill = scenario.skills[game.skill_step]
-    return in_play(game.ships[index]) and scenario.cards[index].skill == skill
-
-
-@rule
 def enemies_of(scenario: Scenario, index: int) -> tuple[int, int]:
     """The start and stop of the other side's ships."""
     if is_player(scenario, index):
@@ -40,20 +36,22 @@ def enemies_of(scenario: Scenario, index: int) -> tuple[int, int]:
 
 
 @rule
-def nearest_enemy(
-    game: Game, scenario: Scenario, index: int, only_unshielded: bool
-) -> tuple[int, float]:
-    """A ship or NOBODY, and the gap to it."""
+def nearest_enemy(game: Game, scenario: Scenario, index: int, only_unshielded: bool) -> int:
+    """A ship or NOBODY, measured from base to base."""
     pose = pose_of(game.ships[index])
     nearest, shortest = NOBODY, math.inf
     start, stop = enemies_of(scenario, index)
     for other in range(start, stop):
         enemy = game.ships[other]
-        if in_play(enemy) and not (only_unshielded and enemy.shields > 0):
-            distance = gap(pose, pose_of(enemy))
-            if distance < shortest:
-                nearest, shortest = other, distance
-    return nearest, shortest
+        if not in_play(enemy) or (only_unshielded and enemy.shields > 0):
+            continue
+        centres = math.sqrt(squared(enemy.x - pose.x, enemy.y - pose.y))
+        nearer = centres < shortest
+        if abs(centres - shortest) <= _CLOSE_CALL:
+            nearer = gap(pose, pose_of(enemy)) < gap(pose, pose_of(game.ships[nearest]))
+        if nearer:
+            nearest, shortest = other, centres
+    return nearest
 
 
 @rule
@@ -61,6 +59,7 @@ def ship_under(game: Game, scenario: Scenario, index: int, pose: Pose) -> int:
     """The ship that ship `index` would overlap at a pose, or NOBODY."""
     for other in range(scenario.ships):
         ship = game.ships[other]
-        if other != index and in_play(ship) and overlap(pose, pose_of(ship)):
+        close = squared(ship.x - pose.x, ship.y - pose.y) < 4 * CORNER * CORNER
+        if close & (other != index) and in_play(ship) and overlap(pose, pose_of(ship)):
             return other
     return NOBODY
