@@ -19,7 +19,6 @@ class Architecture(BaseModel):
     """All that is needed, with the mission, to build a run's network."""
 
     hidden: list[int]
-    action_hidden: int
     ignore: list[str]
 
 
@@ -49,7 +48,7 @@ class Manifest(BaseModel):
     warm_start: str | None = None
     commands: list[str]  # the first, then each that resumed it
     versions: dict[str, str]
-    scripted_win_rate: float  # on the validation games
+    scripted_win_rate: float | None = None  # on the validation games
     checkpoints: list[Checkpoint] = []
 
 

@@ -30,6 +30,7 @@ class BatchOptions:
     max_cycles: int | None = None
     stream: str = "training"
     threads: int = 1
+    device: str = "cpu"  # of a trained opponent
     copy: bool = True
     final_observation: bool = False
     state: bool = False
@@ -45,14 +46,11 @@ def check_max_cycles(max_cycles: int | None) -> int | None:
     return None if max_cycles is None else whole_number("max_cycles", max_cycles, 1)
 
 
-def _seat_sides(
-    config: Config, side: str, opponent: AgentChoice | None
-) -> tuple[Config, Agent | None]:
+def _seat_sides(config: Config, side: str, options: BatchOptions) -> tuple[Config, Agent | None]:
     """The settings for a match, and its opponent unless the rules play that side."""
     mission, automaton = config.mission, config.mission.automaton
     other = mission.other_side(side)
-    if opponent is None:
-        opponent = mission.default_agent(other)
+    opponent = mission.default_agent(other) if options.opponent is None else options.opponent
     if automaton is not None:
         by_name = isinstance(opponent, str) and plain_name(opponent) == automaton.agent
         if (
@@ -62,7 +60,9 @@ def _seat_sides(
         ):
             return config, None
         config = config.changed(automaton.hand_over)
-    return config, pkgutil.resolve_name(_AGENT_MAKER)(opponent, make_spec(config, other))
+    return config, pkgutil.resolve_name(_AGENT_MAKER)(
+        opponent, make_spec(config, other), options.device
+    )
 
 
 class Batch:
@@ -73,7 +73,7 @@ class Batch:
         side = None if options.side is None else one_of("side", options.side, sides)
         self.opponent: Agent | None = None
         if side is not None:
-            config, self.opponent = _seat_sides(config, side, options.opponent)
+            config, self.opponent = _seat_sides(config, side, options)
         elif options.opponent is not None:
             raise UsageError(f"an opponent needs side= as well: {' or '.join(sides)}")
         self.spec = make_spec(config, side)

@@ -152,6 +152,6 @@ class Games:
     def as_known(self, sides: Ints) -> Records:
         """Copies of the games with fresh dice, and all that each side does not know drawn anew."""
         known = copy_records(self.records)
-        seeds = derive(self.decision_seeds(), MAX_GAME_ID)
+        seeds = derive(self.decision_seeds(), np.full(self.count, MAX_GAME_ID))
         self._run(self.engine.redraw, (), known, np.ascontiguousarray(sides), seeds)
         return known

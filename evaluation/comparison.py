@@ -1,0 +1,98 @@
+"""Setting up an evaluation from what the user asked for."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from ..agents.loading import label_of, run_of
+from ..envs.core.batch import BatchOptions
+from ..envs.core.config import Config, ScenarioChoice, load_config
+from ..envs.core.errors import UsageError, one_of, whole_number
+from ..envs.core.mission import Mission
+from ..envs.core.view import AgentChoice
+from ..envs.registry import find_mission
+from .match import Match
+from .progress import progress_bar
+from .results import Entry, Evaluation
+
+
+def evaluate(
+    mission: str,
+    agents: AgentChoice | Iterable[AgentChoice] | Mapping[str, AgentChoice],
+    *,
+    games: int = 1000,
+    seed: int = 0,
+    side: str | None = None,
+    opponent: AgentChoice | None = None,
+    scenario: ScenarioChoice | None = None,
+    settings: Mapping[str, Any] | None = None,
+    threads: int = 1,
+    device: str = "cpu",
+    progress: bool = False,
+    **more_settings: Any,
+) -> Evaluation:
+    """Let each agent play the same games. A mapping gives the agents their labels.
+
+    Without a `scenario`, trained runs bring the one that they trained on. `settings` and any
+    further keywords override its settings.
+    """
+    found = find_mission(mission)
+    side = found.sides[0] if side is None else one_of("side", side, found.sides)
+    opponent = found.default_agent(found.other_side(side)) if opponent is None else opponent
+    labelled = _label(agents)
+    if scenario is None:
+        scenario = _trained_on(found, [*labelled.values(), opponent]) or "default"
+    config = load_config(found, scenario, settings or {}).changed(more_settings)
+    seed = whole_number("seed", seed, 0)
+    options = BatchOptions(side, opponent, stream="evaluation", threads=threads, device=device)
+    # All are built before any plays, so that a mistake in the last is reported at once.
+    matches = {
+        label: Match(config, agent, games, seed, options) for label, agent in labelled.items()
+    }
+    entries = []
+    with progress_bar(progress) as bar:
+        for label, match in matches.items():
+            task = bar.add_task(label, total=games, note="")
+            columns = match.play(lambda done: bar.update(task, completed=done))  # noqa: B023
+            rival = _identity(match.batch.opponent, f"rules-v{found.version}")
+            entries.append(Entry(label, _identity(match.agent), label_of(opponent), rival, columns))
+    return Evaluation(config, side, seed, entries)
+
+
+def _label(agents: Any) -> dict[str, AgentChoice]:
+    if isinstance(agents, Mapping):
+        labelled = {str(label): agent for label, agent in agents.items()}
+    else:
+        several = isinstance(agents, Iterable) and not isinstance(agents, str | os.PathLike)
+        labelled = {}
+        for agent in agents if several and not hasattr(agents, "act") else [agents]:
+            label, copies = label_of(agent), 1
+            while label in labelled:
+                copies += 1
+                label = f"{label_of(agent)} ({copies})"
+            labelled[label] = agent
+    if not labelled:
+        raise UsageError("name at least one agent")
+    return labelled
+
+
+def _trained_on(mission: Mission, agents: Sequence[AgentChoice]) -> Config | None:
+    runs = [run for agent in agents if (run := run_of(agent, mission))]
+    configs = [run.config(mission) for run in runs]
+    if len({config.hash for config in configs}) > 1:
+        listed = "; ".join(
+            f"{run.folder} on {config.scenario} ({config.hash})"
+            for run, config in zip(runs, configs, strict=True)
+        )
+        raise UsageError(f"these runs trained on different settings, so give --scenario: {listed}")
+    return configs[0] if configs else None
+
+
+def _identity(agent: object, version_of_rules: str | None = None) -> dict[str, str | None]:
+    """An agent of None stands for the side that the rules play."""
+    version, greedy = getattr(agent, "version", None), getattr(agent, "greedy", None)
+    version = version_of_rules if agent is None else version
+    return {
+        "version": None if version is None else str(version),
+        "play": None if greedy is None else "greedy" if greedy else "sampled",
+    }

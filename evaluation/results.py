@@ -1,0 +1,142 @@
+"""The results of an evaluation, as numbers, JSON and CSV."""
+
+import csv
+import io
+import json
+import os
+from dataclasses import dataclass, field
+from functools import cached_property
+from importlib.metadata import version
+from itertools import combinations
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..envs.core.config import Config
+from ..envs.core.errors import UsageError
+from .files import write_atomically
+from .match import Columns
+from .statistics import frequencies, paired_interval, wilson
+from .tables import as_text
+
+RESULT_FORMAT = 1
+_CSV_START = ("format", "mission", "rules_version", "scenario", "config_hash", "seed", "agent")
+_NOT_AVERAGED = ("game_id", "outcome", "ending", "illegal_actions", "opponent_illegal_actions")
+
+
+class Entry(NamedTuple):
+    """One agent's games."""
+
+    agent: str
+    identity: dict[str, str | None]
+    opponent: str
+    opponent_identity: dict[str, str | None]
+    columns: Columns
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """`print` gives the tables. docs/evaluation.md describes every field."""
+
+    config: Config = field(repr=False)
+    side: str
+    seed: int
+    entries: list[Entry] = field(repr=False)
+
+    @cached_property
+    def results(self) -> list[dict[str, Any]]:
+        """One entry for each agent, in order."""
+        return [self._summarise(entry) for entry in self.entries]
+
+    @cached_property
+    def differences(self) -> list[dict[str, Any]]:
+        """Each agent's win rate less that of each agent before it, on the same games."""
+        return [_difference(later, earlier) for earlier, later in combinations(self.entries, 2)]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            **self._heading(),
+            "hullbreach": version("hullbreach"),
+            "results": self.results,
+            "differences": self.differences,
+            "settings": self.config.values,
+        }
+
+    def to_json(self) -> str:
+        return json.dumps(self.to_dict(), indent=2)
+
+    def write_csv(self, file: str | os.PathLike[str]) -> None:
+        """A row for each agent and game."""
+        check_csv_target(Path(file))
+        text = io.StringIO()
+        writer = csv.writer(text)
+        writer.writerow([*_CSV_START, "opponent", "side", *self.entries[0].columns])
+        for entry in self.entries:
+            fixed = [*self._heading().values(), entry.agent, entry.opponent, self.side]
+            fixed = [_as_cell(value) for value in fixed]
+            games = zip(*(column.tolist() for column in entry.columns.values()), strict=True)
+            writer.writerows([*fixed, *game] for game in games)
+        write_atomically(Path(file), text.getvalue().encode())
+
+    def __str__(self) -> str:
+        return as_text(self.to_dict())
+
+    def _heading(self) -> dict[str, Any]:
+        return {
+            "format": RESULT_FORMAT,
+            "mission": self.config.mission.name,
+            "rules_version": self.config.mission.version,
+            "scenario": self.config.scenario,
+            "config_hash": self.config.hash,
+            "seed": self.seed,
+        }
+
+    def _summarise(self, entry: Entry) -> dict[str, Any]:
+        columns, outcome = entry.columns, entry.columns["outcome"]
+        wins, games = int((outcome > 0).sum()), len(outcome)
+        return {
+            "agent": entry.agent,
+            **entry.identity,
+            "opponent": entry.opponent,
+            **{f"opponent_{key}": value for key, value in entry.opponent_identity.items()},
+            "side": self.side,
+            "games": games,
+            "wins": wins,
+            "draws": int((outcome == 0).sum()),
+            "losses": int((outcome < 0).sum()),
+            "win_rate": wins / games,
+            "ci95": list(wilson(wins, games)),
+            "illegal_actions": int(columns["illegal_actions"].sum()),
+            "opponent_illegal_actions": int(columns["opponent_illegal_actions"].sum()),
+            "means": {k: float(v.mean()) for k, v in columns.items() if k not in _NOT_AVERAGED},
+            "loss_reasons": frequencies(columns["ending"][outcome < 0]),
+        }
+
+
+def _difference(entry: Entry, baseline: Entry) -> dict[str, Any]:
+    won, baseline_won = entry.columns["outcome"] > 0, baseline.columns["outcome"] > 0
+    return {
+        "agent": entry.agent,
+        "baseline": baseline.agent,
+        "difference": float(won.mean() - baseline_won.mean()),
+        "ci95": list(paired_interval(won, baseline_won)),
+    }
+
+
+def _as_cell(value: Any) -> Any:
+    """A spreadsheet would run some labels as formulas, unless they start with an apostrophe."""
+    risky = isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r"))
+    return f"'{value}" if risky else value
+
+
+def check_csv_target(file: Path) -> None:
+    """An earlier results file may be replaced. Nothing else may."""
+    start = ",".join(_CSV_START).encode()
+    try:
+        with file.open("rb") as stream:
+            found = stream.read(len(start))
+    except FileNotFoundError:
+        return
+    except OSError as error:
+        raise UsageError(f"cannot write {file}: {error.strerror}") from None
+    if found not in (b"", start):
+        raise UsageError(f"{file} holds something other than results, so it was left alone")

@@ -1,0 +1,72 @@
+"""Results as text tables."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+
+
+def text_table(header: Sequence[str], rows: Iterable[Sequence[str]], left: int = 1) -> str:
+    """Never wrapped or cut, and never read as markup. The first `left` columns are words."""
+    table = Table(box=box.MARKDOWN, show_edge=True)
+    for number, title in enumerate(header):
+        table.add_column(title, justify="left" if number < left else "right")
+    for row in rows:
+        table.add_row(*row)
+    console = Console(width=10_000, markup=False, emoji=False, highlight=False, color_system=None)
+    with console.capture() as capture:
+        console.print(table)
+    return capture.get().strip()
+
+
+def as_text(report: dict[str, Any]) -> str:
+    results, first = report["results"], report["results"][0]
+    parts = [
+        f"{report['mission']}-v{report['rules_version']}, scenario {report['scenario']} "
+        f"({report['config_hash']}), seed {report['seed']}\n"
+        f"{first['games']:,} games as {first['side']} against {first['opponent']}",
+        _outcomes(results),
+    ]
+    if report["differences"]:
+        parts.append(_differences(report["differences"]))
+    parts.append(_details(results))
+    return "\n\n".join(parts)
+
+
+def _outcomes(results: list[dict[str, Any]]) -> str:
+    header = ["Agent", "Win rate", "95% interval", "Won", "Drawn", "Lost", "Illegal"]
+    rows = (
+        [
+            result["agent"],
+            f"{result['win_rate']:.1%}",
+            "{:.1%} to {:.1%}".format(*result["ci95"]),
+            *(f"{result[key]:,}" for key in ("wins", "draws", "losses", "illegal_actions")),
+        ]
+        for result in results
+    )
+    return text_table(header, rows)
+
+
+def _differences(differences: list[dict[str, Any]]) -> str:
+    rows = (
+        [
+            f"{pair['agent']} - {pair['baseline']}",
+            f"{100 * pair['difference']:+.1f}",
+            "{:+.1f} to {:+.1f}".format(*(100 * end for end in pair["ci95"])),
+        ]
+        for pair in differences
+    )
+    return text_table(["Paired difference", "Points", "95% interval"], rows)
+
+
+def _details(results: list[dict[str, Any]]) -> str:
+    rows = [
+        [f"mean {key.replace('_', ' ')}", *(f"{result['means'][key]:.2f}" for result in results)]
+        for key in results[0]["means"]
+    ]
+    for reason in sorted({reason for result in results for reason in result["loss_reasons"]}):
+        shares = (result["loss_reasons"].get(reason, 0) / result["games"] for result in results)
+        rows.append([f"lost: {reason.replace('_', ' ')}", *(f"{share:.1%}" for share in shares)])
+    return text_table(["Of all games", *(result["agent"] for result in results)], rows)

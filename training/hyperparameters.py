@@ -1,0 +1,60 @@
+"""Hyperparameters, and the presets that a mission gives for them."""
+
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from ..agents.runs import Architecture
+from ..envs.core.errors import one_of
+from ..envs.core.mission import Mission
+from ..envs.core.settings import AnyCase, OneOrMore, Section, check, merge
+
+
+class Hyperparameters(Section):
+    num_games: int = Field(256, ge=1, le=8192, description="Games played at once")
+    n_steps: int = Field(32, ge=2, le=4096, description="Steps of each game between updates")
+    batch_size: int = Field(1024, ge=2, description="Decisions in a minibatch")
+    n_epochs: int = Field(2, ge=1, le=100, description="Passes over each rollout")
+    learning_rate: float = Field(1e-3, gt=0, le=1, description="Adam's step size at the start")
+    anneal: bool = Field(True, description="Lower it and `ent_coef` to 0 over the budget")
+    gamma: float = Field(0.995, ge=0, le=1, description="Discount for each decision")
+    gae_lambda: float = Field(0.9, ge=0, le=1, description="GAE's trade of bias for variance")
+    clip_range: float = Field(0.2, gt=0, description="PPO's clipping")
+    ent_coef: float = Field(0.01, ge=0, description="Weight of the entropy bonus")
+    vf_coef: float = Field(0.5, ge=0, description="Weight of the value loss")
+    max_grad_norm: float = Field(0.5, gt=0, description="Gradient clipping")
+    hidden: Annotated[list[Annotated[int, Field(ge=1, le=4096)]], OneOrMore] = Field(
+        [128, 128], min_length=1, max_length=8, description="Widths of the trunk's ReLU layers"
+    )
+    ignore: Annotated[list[str], OneOrMore] = Field(
+        [], description="Patterns of features that the trunk does not read"
+    )
+    reward: Annotated[Literal["outcome", "shaped"], AnyCase] = Field(
+        "shaped", description='"shaped", or "outcome" for the final reward alone'
+    )
+    validate_every: int = Field(
+        250_000, ge=1, description="Steps between validations, each with a checkpoint"
+    )
+    validation_games: int = Field(1000, ge=1, le=100_000, description="Games in a validation")
+
+    @property
+    def architecture(self) -> Architecture:
+        return Architecture(hidden=self.hidden, ignore=self.ignore)
+
+
+def presets_of(mission: Mission) -> dict[str, dict[str, Any]]:
+    """Each preset is laid over `default`. A mission with no file has only the defaults above."""
+    file = Path(__file__).parent / "presets" / f"{mission.name}.toml"
+    presets = tomllib.loads(file.read_text("utf-8")) if file.exists() else {"default": {}}
+    return {name: presets["default"] | values for name, values in presets.items()}
+
+
+def load_hyperparameters(
+    mission: Mission, preset: str, changes: Mapping[str, Any]
+) -> Hyperparameters:
+    presets = presets_of(mission)
+    values = merge(presets[one_of("preset", preset, presets)], changes)
+    return check(Hyperparameters, values, "hyperparameter")

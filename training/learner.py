@@ -1,0 +1,70 @@
+"""A policy that learns, one rollout and update at a time."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
+import torch
+from stable_baselines3.common.logger import Logger
+from stable_baselines3.common.utils import FloatSchedule
+
+from ..agents.network import find_device
+from ..agents.runs import Checkpoint
+from ..envs.core.batch import Batch, BatchOptions
+from ..envs.core.config import Config
+from .hyperparameters import Hyperparameters
+from .ppo import DecisionBuffer, Policy, build_model
+from .vec_env import MissionVecEnv
+
+FROM_NOTHING = Checkpoint(steps=0, seconds=0.0, games=0)
+
+
+@contextmanager
+def torch_threads(count: int) -> Iterator[None]:
+    before = torch.get_num_threads()
+    torch.set_num_threads(count)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)
+
+
+class Learner:
+    def __init__(
+        self,
+        config: Config,
+        hp: Hyperparameters,
+        seed: int,
+        options: BatchOptions,
+        start: Checkpoint = FROM_NOTHING,
+    ) -> None:
+        self.hp = hp
+        self.steps = start.steps  # unforced decisions, which SB3's own count is not
+        self.batch = Batch(config, hp.num_games, seed, options)
+        self._first_game = start.games
+        env = MissionVecEnv(self.batch, first_game=start.games)
+        torch_seed = int(np.random.SeedSequence([seed, start.steps]).generate_state(1)[0])
+        self._model = build_model(env, hp, torch_seed, find_device(options.device))
+        self._model.set_logger(Logger(None, []))
+        assert isinstance(self._model.policy, Policy)
+        self.network, self.optimizer = self._model.policy.network, self._model.policy.optimizer
+
+    @property
+    def games(self) -> int:
+        """Every game so far has a lower id."""
+        return max(self.batch.games_started, self._first_game)
+
+    def update(self, budget_left: float) -> dict[str, float]:
+        """Play one rollout and learn from it. Gives SB3's measures of both."""
+        model, scale = self._model, budget_left if self.hp.anneal else 1.0
+        model.lr_schedule = FloatSchedule(self.hp.learning_rate * scale)
+        model.ent_coef = self.hp.ent_coef * scale
+        model.learn(1, reset_num_timesteps=False, log_interval=1_000_000)
+        assert isinstance(model.rollout_buffer, DecisionBuffer)
+        self.steps += int(model.rollout_buffer.decided.sum())
+        measures = dict(model.logger.name_to_value)
+        if model.ep_info_buffer and model.ep_success_buffer:
+            measures["rollout/ep_rew_mean"] = np.mean([game["r"] for game in model.ep_info_buffer])
+            measures["rollout/ep_len_mean"] = np.mean([game["l"] for game in model.ep_info_buffer])
+            measures["rollout/success_rate"] = np.mean(model.ep_success_buffer)
+        return {name: float(value) for name, value in measures.items()}

@@ -1,0 +1,111 @@
+"""Deciding a run's manifest from what the user asked for, before anything is written."""
+
+import math
+import platform
+from collections.abc import Mapping
+from dataclasses import dataclass
+from importlib.metadata import version
+from numbers import Real
+from typing import Any
+
+from ..agents.loading import label_of
+from ..agents.runs import Manifest, Run
+from ..envs.core.config import ScenarioChoice, load_config
+from ..envs.core.errors import UsageError, one_of, plain_name, whole_number
+from ..envs.core.mission import Mission
+from ..envs.core.settings import check, flatten, merge
+from ..envs.core.view import AgentChoice
+from .hyperparameters import Hyperparameters, load_hyperparameters
+
+DEFAULT_MINUTES = 3.0
+_PACKAGES = ("hullbreach", "numpy", "numba", "torch", "stable-baselines3", "sb3-contrib")
+
+
+@dataclass(frozen=True)
+class Request:
+    """None means the default, or on resuming what the run has."""
+
+    steps: int | None
+    minutes: float | None
+    scenario: ScenarioChoice | None
+    settings: Mapping[str, Any]
+    side: str | None
+    opponent: AgentChoice | None
+    preset: str | None
+    hp: Mapping[str, Any]
+    seed: int | None
+    command: str
+
+    def budget(self) -> dict[str, Any]:
+        if self.steps is not None and self.minutes is not None:
+            raise UsageError("give --steps or --minutes, not both")
+        if self.steps is not None:
+            return {"steps": whole_number("steps", self.steps, 1), "minutes": None}
+        if self.minutes is None:
+            return {}
+        if not (isinstance(self.minutes, Real) and 0 < float(self.minutes) < math.inf):
+            raise UsageError(f"minutes must be a number above 0, not {self.minutes!r}")
+        return {"steps": None, "minutes": float(self.minutes)}
+
+
+def plan_new(mission: Mission, request: Request) -> Manifest:
+    config = load_config(mission, request.scenario or "default", request.settings)
+    side = one_of("side", request.side or mission.sides[0], mission.sides)
+    preset = request.preset or "default"
+    hp = load_hyperparameters(mission, preset, request.hp)
+    opponent = request.opponent
+    return Manifest(
+        mission=mission.name,
+        rules_version=mission.version,
+        scenario=config.scenario,
+        settings=config.values,
+        config_hash=config.hash,
+        side=side,
+        opponent=_name(
+            mission.default_agent(mission.other_side(side)) if opponent is None else opponent
+        ),
+        seed=whole_number("seed", request.seed or 0, 0),
+        preset=plain_name(preset),
+        hyperparameters=hp.model_dump(),
+        network=hp.architecture,
+        **(request.budget() or {"steps": None, "minutes": DEFAULT_MINUTES}),
+        commands=[request.command],
+        versions={"python": platform.python_version()} | {p: version(p) for p in _PACKAGES},
+    )
+
+
+def plan_resumed(mission: Mission, request: Request, run: Run) -> Manifest:
+    """Only the budget may change. Anything else may be repeated, as when a command is rerun."""
+    old = run.manifest
+    config = load_config(mission, request.scenario or run.config(mission), request.settings)
+    if request.preset is None:
+        hp = check(Hyperparameters, merge(old.hyperparameters, request.hp), "hyperparameter")
+    else:
+        hp = load_hyperparameters(mission, request.preset, request.hp)
+    asked = flatten(config.values) | hp.model_dump()
+    kept = flatten(old.settings) | old.hyperparameters
+    for key, value in (
+        ("side", request.side and one_of("side", request.side, mission.sides)),
+        ("opponent", None if request.opponent is None else _name(request.opponent)),
+        ("seed", request.seed),
+    ):
+        if value is not None:
+            asked[key], kept[key] = value, getattr(old, key)
+    for key in sorted(asked.keys() | kept.keys()):
+        if asked.get(key) != kept.get(key):
+            raise UsageError(
+                f"{run.folder} was trained with {key} = {kept.get(key)!r}, "
+                f"and cannot resume with {asked.get(key)!r}"
+            )
+    if request.opponent is None and (":" in old.opponent or old.opponent.startswith("<")):
+        # Reading a run never runs code that it names.
+        raise UsageError(
+            f"{run.folder} was trained against {old.opponent}: give that opponent again"
+        )
+    return old.model_copy(update=request.budget() | {"commands": [*old.commands, request.command]})
+
+
+def _name(opponent: AgentChoice) -> str:
+    if isinstance(opponent, str):
+        return opponent
+    return label_of(opponent) if hasattr(opponent, "__fspath__") else f"<{label_of(opponent)}>"

@@ -1,0 +1,132 @@
+"""MaskablePPO with our network, learning only from real decisions."""
+
+from collections.abc import Generator
+from typing import Any
+
+import numpy as np
+import torch
+from sb3_contrib import MaskablePPO
+from sb3_contrib.common.maskable.buffers import MaskableRolloutBuffer, MaskableRolloutBufferSamples
+from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
+from stable_baselines3.common.buffers import BaseBuffer
+from stable_baselines3.common.type_aliases import Schedule
+from torch import Tensor
+
+from ..agents.network import Network
+from ..envs.core.errors import UsageError
+from .hyperparameters import Hyperparameters
+from .vec_env import MissionVecEnv
+
+MAX_ROLLOUT_BYTES = 8 * 2**30
+
+
+class Policy(MaskableActorCriticPolicy):
+    """Only what `MaskablePPO.learn` calls. SB3's distribution classes are slow, so none is used."""
+
+    def __init__(self, *arguments: Any, network: Network) -> None:
+        self._given = (network,)  # in a tuple, since a module cannot be assigned this early
+        super().__init__(*arguments)
+
+    def _build(self, lr_schedule: Schedule) -> None:
+        (self.network,) = self._given
+        self.optimizer = torch.optim.Adam(self.parameters(), lr_schedule(1), eps=1e-5, fused=True)
+
+    def forward(
+        self, obs: Tensor, deterministic: bool = False, action_masks: Any = None
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        masks = torch.as_tensor(action_masks, device=obs.device)
+        log_chances, values = self.network(obs, masks)
+        totals = log_chances.exp().cumsum(dim=1)
+        draws = torch.rand(len(obs), 1, device=obs.device) * totals[:, -1:]
+        actions = (totals > draws).byte().argmax(dim=1)
+        return actions, values, log_chances.gather(1, actions[:, None])[:, 0]
+
+    def evaluate_actions(
+        self, obs: Tensor, actions: Tensor, action_masks: Tensor | None = None
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        log_chances, values = self.network(obs, action_masks)
+        entropy = -(log_chances.exp() * log_chances).sum(dim=1)
+        return values, log_chances.gather(1, actions[:, None])[:, 0], entropy
+
+    def predict_values(self, obs: Any) -> Tensor:
+        values: Tensor = self.network(obs, None)[1]
+        return values
+
+
+class DecisionBuffer(MaskableRolloutBuffer):
+    """A step in which a slot could only pass takes no time, and stays out of the loss."""
+
+    def reset(self) -> None:
+        if hasattr(self, "action_masks"):  # SB3 would allocate every array anew
+            BaseBuffer.reset(self)
+        else:
+            super().reset()
+            self.action_masks = self.action_masks.astype(np.bool_)
+
+    def compute_returns_and_advantage(self, last_values: Tensor, dones: np.ndarray) -> None:
+        self.decided = self.action_masks.sum(axis=2) > 1
+        # The lambda-return from the next step on. A forced step hands it back untouched.
+        ahead = last_values.cpu().numpy().flatten()
+        goes_on = 1.0 - dones
+        for step in reversed(range(self.buffer_size)):
+            decided = self.decided[step]
+            discount = np.where(decided, self.gamma, 1.0)
+            self.returns[step] = self.rewards[step] + discount * goes_on * ahead
+            trust = np.where(decided, self.gae_lambda, 1.0)
+            ahead = trust * self.returns[step] + (1 - trust) * self.values[step]
+            goes_on = 1.0 - self.episode_starts[step]
+        self.advantages = self.returns - self.values
+
+    def get(
+        self, batch_size: int | None = None
+    ) -> Generator[MaskableRolloutBufferSamples, None, None]:
+        chosen = np.random.permutation(np.flatnonzero(self.decided))
+        if len(chosen) < 2:  # SB3 needs one minibatch with a spread; forced steps move no logit
+            chosen = np.arange(self.decided.size)
+        arrays = (
+            self.observations,
+            self.actions,
+            self.values,
+            self.log_probs,
+            self.advantages,
+            self.returns,
+            self.action_masks,
+        )
+        flat = [array.reshape(self.decided.size, *array.shape[2:]) for array in arrays]
+        parts = min(round(len(chosen) / (batch_size or len(chosen))), len(chosen) // 2)
+        for part in np.array_split(chosen, max(parts, 1)):
+            yield MaskableRolloutBufferSamples(
+                *(torch.as_tensor(array.take(part, axis=0), device=self.device) for array in flat)
+            )
+
+
+def build_model(
+    env: MissionVecEnv, hp: Hyperparameters, torch_seed: int, device: torch.device
+) -> MaskablePPO:
+    mission = env.batch.spec.config.mission
+    if (needed := 4 * hp.n_steps * env.num_envs * len(mission.features)) > MAX_ROLLOUT_BYTES:
+        raise UsageError(
+            f"num_games and n_steps ask for a rollout of {needed / 2**30:.0f} GiB, "
+            f"and the limit is {MAX_ROLLOUT_BYTES // 2**30}"
+        )
+    # Not through SB3's `seed`, which would seed the games too.
+    torch.manual_seed(torch_seed)
+    np.random.seed(torch_seed)
+    return MaskablePPO(
+        Policy,
+        env,
+        rollout_buffer_class=DecisionBuffer,
+        policy_kwargs={"network": Network(mission, hp.architecture)},
+        stats_window_size=2000,
+        device=device,
+        n_steps=hp.n_steps,
+        batch_size=hp.batch_size,
+        n_epochs=hp.n_epochs,
+        learning_rate=hp.learning_rate,
+        gamma=hp.gamma,
+        gae_lambda=hp.gae_lambda,
+        clip_range=hp.clip_range,
+        ent_coef=hp.ent_coef,
+        vf_coef=hp.vf_coef,
+        max_grad_norm=hp.max_grad_norm,
+    )

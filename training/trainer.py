@@ -1,0 +1,194 @@
+"""A training run from start to finish: updates, validation, checkpoints and logs."""
+
+import os
+import shlex
+import signal
+import sys
+import threading
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from rich.progress import Progress
+from torch.utils.tensorboard import SummaryWriter
+
+from ..agents.neural import NeuralAgent
+from ..agents.runs import Checkpoint, Manifest, Run, open_run
+from ..envs.core.batch import BatchOptions
+from ..envs.core.config import ScenarioChoice, restore_config
+from ..envs.core.errors import UsageError
+from ..envs.core.mission import Mission
+from ..envs.core.settings import check, merge
+from ..envs.core.view import AgentChoice
+from ..envs.registry import find_mission
+from ..evaluation.match import Match
+from ..evaluation.progress import progress_bar
+from . import storage
+from .curve import draw_curve
+from .hyperparameters import Hyperparameters
+from .learner import FROM_NOTHING, Learner, torch_threads
+from .plan import Request, plan_new, plan_resumed
+
+
+def train(
+    mission: str,
+    out: str | os.PathLike[str],
+    *,
+    steps: int | None = None,
+    minutes: float | None = None,
+    scenario: ScenarioChoice | None = None,
+    settings: Mapping[str, Any] | None = None,
+    side: str | None = None,
+    opponent: AgentChoice | None = None,
+    preset: str | None = None,
+    hp: Mapping[str, Any] | None = None,
+    seed: int | None = None,
+    threads: int = 1,
+    device: str = "cpu",
+    resume: bool = False,
+    progress: bool = False,
+    **more_settings: Any,
+) -> Path:
+    """Train one policy for all of a side's agents, and return its folder, which names an agent.
+
+    The budget, `steps` or `minutes`, is for the whole run, so with `resume` it includes what is
+    done. `settings` and any further keywords override the scenario. Ctrl-C saves a checkpoint
+    before it raises `KeyboardInterrupt`.
+    """
+    found, folder = find_mission(mission), Path(out)
+    changes, command = merge(settings or {}, more_settings), shlex.join(sys.argv)
+    request = Request(
+        steps, minutes, scenario, changes, side, opponent, preset, hp or {}, seed, command
+    )
+    run = open_run(folder, found) if resume else None
+    if run is None:
+        storage.check_unused(folder)
+    manifest = plan_resumed(found, request, run) if run else plan_new(found, request)
+    rival = manifest.opponent if opponent is None else opponent
+    options = BatchOptions(manifest.side, rival, threads=threads, device=device)
+    training = _Training(found, folder, manifest, options)
+    with storage.claim(folder), torch_threads(threads), progress_bar(progress) as bar:
+        _check_unchanged(found, folder, run)
+        training.run(bar)
+    return folder
+
+
+def _check_unchanged(mission: Mission, folder: Path, run: Run | None) -> None:
+    """Another training may have come and gone between the plan and the lock."""
+    if run is None:
+        storage.check_unused(folder)
+    elif open_run(folder, mission) != run:
+        raise UsageError(f"another training has just written to {folder}. Try again")
+
+
+@contextmanager
+def _deferred_interrupt() -> Iterator[threading.Event]:
+    """The first Ctrl-C sets the event. A second one stops at once."""
+    asked = threading.Event()
+    if threading.current_thread() is not threading.main_thread():
+        yield asked
+        return
+
+    def note(number: int, frame: object) -> None:
+        asked.set()
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+
+    before = signal.signal(signal.SIGINT, note)
+    try:
+        yield asked
+    finally:
+        signal.signal(signal.SIGINT, before)
+
+
+class _Training:
+    """Building one checks all that can be checked, and writes nothing."""
+
+    def __init__(self, mission: Mission, folder: Path, manifest: Manifest, options: BatchOptions):
+        self.folder, self.manifest = folder, manifest
+        self.config = restore_config(mission, manifest.scenario, manifest.settings)
+        self.hp = hp = check(Hyperparameters, manifest.hyperparameters, "hyperparameter")
+        self.start = manifest.checkpoints[-1] if manifest.checkpoints else FROM_NOTHING
+        training_options = replace(options, reward=hp.reward)
+        self.learner = Learner(self.config, hp, manifest.seed, training_options, self.start)
+        if manifest.checkpoints:
+            storage.load_checkpoint(
+                folder, self.start, self.learner.network, self.learner.optimizer
+            )
+        self.validation_options = replace(options, stream="validation")
+        self.seconds = self.start.seconds
+
+    @property
+    def spent(self) -> float:
+        """The share of the budget."""
+        if self.manifest.steps is not None:
+            return self.learner.steps / self.manifest.steps
+        return self.seconds / (60 * (self.manifest.minutes or 0))
+
+    def run(self, bar: Progress) -> None:
+        if self.spent >= 1:
+            bar.console.print(f"{self.folder} has used its budget. Give a larger one to go on.")
+            return
+        if self.manifest.scripted_win_rate is None:
+            self.manifest.scripted_win_rate = self._wins("scripted") / self.hp.validation_games
+        storage.write_manifest(self.folder, self.manifest)
+        log = SummaryWriter(self.folder / "tensorboard", purge_step=self.start.steps + 1)
+        with closing(log), _deferred_interrupt() as interrupted:
+            self._learn(bar, log, interrupted)
+            draw_curve(self.folder, self.manifest)
+        if interrupted.is_set():
+            bar.console.print(
+                f"Saved {self.folder} at step {self.learner.steps:,}. --resume goes on."
+            )
+            raise KeyboardInterrupt
+
+    def _learn(self, bar: Progress, log: SummaryWriter, interrupted: threading.Event) -> None:
+        task = bar.add_task("Training", total=1, completed=self.spent, note="")
+        origin = time.monotonic() - self.seconds
+        if not self.manifest.checkpoints:
+            self._validate_and_save(bar, log)
+        while self.spent < 1:
+            measures = self.learner.update(1 - self.spent)
+            steps, self.seconds = self.learner.steps, time.monotonic() - origin
+            if steps == self.start.steps:
+                raise UsageError(f"the {self.manifest.side} had no decision to make in a rollout")
+            measures["time/steps_per_second"] = steps / self.seconds
+            for name, value in measures.items():
+                log.add_scalar(name, value, steps)
+            wins = measures.get("rollout/success_rate", 0.0)
+            bar.update(task, completed=self.spent, note=f"{steps:,} steps, winning {wins:.0%}")
+            if interrupted.is_set():
+                self._save()
+                return
+            every = self.hp.validate_every
+            if self.spent >= 1 or steps // every > self.manifest.checkpoints[-1].steps // every:
+                self._validate_and_save(bar, log)
+
+    def _wins(self, agent: AgentChoice) -> int:
+        games, seed = self.hp.validation_games, self.manifest.seed
+        columns = Match(self.config, agent, games, seed, self.validation_options).play()
+        return int((columns["outcome"] > 0).sum())
+
+    def _validate_and_save(self, bar: Progress, log: SummaryWriter) -> None:
+        games, wins = self.hp.validation_games, self._wins(NeuralAgent(self.learner.network))
+        self._save(games, wins)
+        log.add_scalar("validation/win_rate", wins / games, self.learner.steps)
+        bar.console.print(
+            f"step {self.learner.steps:>10,}  {self.seconds:5.0f} s  validation {wins / games:6.1%}"
+            f"  (scripted {self.manifest.scripted_win_rate:.1%})"
+        )
+
+    def _save(self, games: int = 0, wins: int = 0) -> None:
+        learner = self.learner
+        checkpoint = Checkpoint(
+            steps=learner.steps,
+            seconds=self.seconds,
+            games=learner.games,
+            validation_games=games,
+            validation_wins=wins,
+        )
+        storage.save_checkpoint(
+            self.folder, self.manifest, checkpoint, learner.network, learner.optimizer
+        )
