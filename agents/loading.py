@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from ..envs.core.errors import UsageError, plain_name, unknown
 from ..envs.core.mission import Mission
@@ -70,7 +70,7 @@ def _find_builder(agent: AgentChoice, name: str, spec: Spec, device: str) -> Cal
     if plain_name(name) in built_in:
         return built_in[plain_name(name)]
     if _IMPORT_PATH.fullmatch(name):
-        return _import(name)
+        return cast(Callable[..., Agent], _import(name))
     if len(Path(name).parts) > 1:
         raise UsageError(f"unknown agent {name!r}: there is no such run folder")
     error = unknown("agent", name, built_in)

@@ -33,7 +33,7 @@ def find_device(name: str) -> torch.device:
 
 def _linear(inputs: int, outputs: int, gain: float) -> nn.Linear:
     layer = nn.Linear(inputs, outputs)
-    nn.init.orthogonal_(layer.weight, gain)  # type: ignore[arg-type]
+    nn.init.orthogonal_(layer.weight, gain)
     nn.init.zeros_(layer.bias)
     return layer
 
@@ -76,7 +76,7 @@ class Network(nn.Module):
         """The log-probability of each action, and the value."""
         hidden = self.trunk(torch.cat([features[:, part] for part in self._shared], dim=1))
         logits = self.logits(hidden)
-        table = features[:, self._table].unflatten(1, (self._columns, self._rows))
+        table = features[:, self._table].view(len(features), self._columns, self._rows)
         logits[:, self._described] += (table * self.weights(hidden)[:, :, None]).sum(dim=1) * 4
         if mask is not None:
             logits = logits.masked_fill(mask == 0, _MASKED)

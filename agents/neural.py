@@ -28,7 +28,7 @@ class NeuralAgent:
                 torch.as_tensor(view.action_mask[view.active], device=device),
             )
         if not self.greedy:
-            return sample_actions(view, log_chances.exp().cpu().numpy())
+            return sample_actions(view, log_chances.softmax(dim=1).cpu().numpy())
         actions = np.zeros(view.active.shape, np.int64)
         actions[view.active] = log_chances.argmax(dim=1).cpu().numpy()
         return actions

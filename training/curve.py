@@ -15,7 +15,7 @@ _POLICY, _SCRIPTED = "#0072B2", "#D55E00"
 
 def draw_curve(folder: Path, manifest: Manifest) -> None:
     points = [point for point in manifest.checkpoints if point.validation_games]
-    if not points:
+    if not points or manifest.scripted_win_rate is None:
         return
     steps = [point.steps for point in points]
     rates = [point.validation_wins / point.validation_games for point in points]

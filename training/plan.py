@@ -1,17 +1,15 @@
 """Deciding a run's manifest from what the user asked for, before anything is written."""
 
-import math
 import platform
 from collections.abc import Mapping
 from dataclasses import dataclass
 from importlib.metadata import version
-from numbers import Real
 from typing import Any
 
 from ..agents.loading import label_of
 from ..agents.runs import Manifest, Run
 from ..envs.core.config import ScenarioChoice, load_config
-from ..envs.core.errors import UsageError, one_of, plain_name, whole_number
+from ..envs.core.errors import UsageError, one_of, plain_name, positive_number, whole_number
 from ..envs.core.mission import Mission
 from ..envs.core.settings import check, flatten, merge
 from ..envs.core.view import AgentChoice
@@ -43,9 +41,7 @@ class Request:
             return {"steps": whole_number("steps", self.steps, 1), "minutes": None}
         if self.minutes is None:
             return {}
-        if not (isinstance(self.minutes, Real) and 0 < float(self.minutes) < math.inf):
-            raise UsageError(f"minutes must be a number above 0, not {self.minutes!r}")
-        return {"steps": None, "minutes": float(self.minutes)}
+        return {"steps": None, "minutes": positive_number("minutes", self.minutes)}
 
 
 def plan_new(mission: Mission, request: Request) -> Manifest:

@@ -145,7 +145,7 @@ class _Training:
             raise KeyboardInterrupt
 
     def _learn(self, bar: Progress, log: SummaryWriter, interrupted: threading.Event) -> None:
-        task = bar.add_task("Training", total=1, completed=self.spent, note="")
+        task = bar.add_task("Training", total=1, note="")
         origin = time.monotonic() - self.seconds
         if not self.manifest.checkpoints:
             self._validate_and_save(bar, log)

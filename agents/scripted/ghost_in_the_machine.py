@@ -32,18 +32,20 @@ VERSION = "1"
 class Weights(NamedTuple):
     """What each thing is worth when the captain sets the dial."""
 
-    escape: float = 30.0
+    escape: float = 17.0
     desertion: float = 100.0  # leaving when it may not
-    asteroid: float = 8.0
-    bump: float = 6.0
-    red: float = 0.3
-    red_without_engineer: float = 5.0
-    cornered: float = 40.0  # times the least chance of leaving in the next round
-    exit_in_reach: float = 4.0
-    under_fire: float = 2.0
-    boarding_reach: float = 4.0
-    pursuit: float = 2.0
-    caution: float = 300.0  # mm, within which a hijacker can be expected to board next
+    asteroid: float = 7.5
+    bump: float = 3.2
+    power: float = 0.15  # for each Auxiliary Power token after the move
+    power_without_engineer: float = 5.0
+    stalled: float = 5.0  # no action in this round, for want of an engineer
+    cornered: float = 36.0  # times the least chance of leaving in the next round
+    cornered_if_boarded: float = 4.0  # the same, when only fresh boarders would make it matter
+    exit_in_reach: float = 3.3
+    under_fire: float = 0.5
+    pursuit: float = 10.0  # times a hijacker's nearness, with shields up
+    pursuit_unshielded: float = 7.0
+    caution: float = 600.0  # mm, at which nearness falls to nothing
 
 
 _TYPICAL_ROLL = 3
@@ -124,11 +126,15 @@ def _worth(
         return weights.escape if ship.may_retreat else -weights.desertion
     worth = -weights.asteroid * ((touching >> maneuver) & 1)
     power = max(ship.auxiliary_power + power_change(card, maneuver), 0)
-    worth -= (weights.red if card.engineer else weights.red_without_engineer) * power
+    if card.engineer:
+        worth -= weights.power * power
+    elif power > 0:
+        worth -= weights.stalled + weights.power_without_engineer * power
     actions_needed = ship.boarders + -(-ship.disabled // card.scan_tokens)
-    if actions_needed > 1:
-        worth -= weights.cornered * _least_chance_to_leave(game, scenario, index, end, power)
-    elif _can_leave(scenario, index, end):
+    must_stay = actions_needed > int(card.engineer or power == 0)
+    cornered = weights.cornered if must_stay else weights.cornered_if_boarded
+    worth -= cornered * _least_chance_to_leave(game, scenario, index, end, power)
+    if not must_stay and _can_leave(scenario, index, end):
         worth += weights.exit_in_reach
     for other in range(scenario.ships):
         if other != index and in_play(game.ships[other]):
@@ -191,4 +197,6 @@ def _danger(
     if ship.shields > 0 and ahead > abs(left) and distance < 340:
         danger += weights.under_fire * (1 - distance / 500)
     nearness = max(1 - distance / weights.caution, 0.0)
-    return danger + nearness * (weights.boarding_reach if ship.shields == 0 else weights.pursuit)
+    return danger + nearness * (
+        weights.pursuit_unshielded if ship.shields == 0 else weights.pursuit
+    )

@@ -61,7 +61,7 @@ class Turns:
         view, asked = self.view, self._asked()
         chosen, illegal = self._referee.vet_all(actions, view.action_mask[asked], view.agent[asked])
         self._chosen[asked], self._waiting[asked] = chosen, False
-        ready = ~self._waiting.any(axis=1)
+        ready: Bools = np.count_nonzero(self._waiting, axis=1) == 0
         # Games that are not ready stand still, but the batch checks their actions too.
         filled = np.where(ready[:, None], self._chosen, view.action_mask.argmax(axis=2))
         self._view = view = self.batch.step(filled, ready)

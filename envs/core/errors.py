@@ -1,8 +1,9 @@
 """Errors for a user's mistakes, which the commands print as one message."""
 
+import math
 from collections.abc import Iterable
 from difflib import get_close_matches
-from numbers import Integral
+from numbers import Integral, Real
 
 
 class UsageError(ValueError):
@@ -36,3 +37,9 @@ def whole_number(name: str, value: object, least: int, most: int | None = None) 
             return number
     bounds = f"of {least} or more" if most is None else f"from {least} to {most:,}"
     raise UsageError(f"{name} must be a whole number {bounds}, not {value!r}")
+
+
+def positive_number(name: str, value: object) -> float:
+    if isinstance(value, Real) and not isinstance(value, bool) and 0 < float(value) < math.inf:
+        return float(value)
+    raise UsageError(f"{name} must be a number above 0, not {value!r}")

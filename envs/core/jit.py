@@ -20,7 +20,7 @@ _CORE_SOURCES = ("dice.py", "engine.py", "events.py", "game.py", "jit.py", "reco
 
 def rule(function: F) -> F:
     """Leave a function as plain Python, and let compiled code call it."""
-    return cast(F, register_jitable(**_OPTIONS)(function))
+    return register_jitable(**_OPTIONS)(function)
 
 
 def source_digest(files: Iterable[Path]) -> str:
@@ -59,5 +59,5 @@ class _Notice(event.Listener):
 @contextmanager
 def announce_compiling(subject: str) -> Iterator[None]:
     """Tell the user if a call in this block misses the cache."""
-    with event.install_listener("numba:compile", _Notice(subject)):  # type: ignore[no-untyped-call]
+    with event.install_listener("numba:compile", _Notice(subject)):
         yield

@@ -5,6 +5,7 @@ from typing import Annotated
 import numpy as np
 
 from ..core.jit import rule
+from ..core.mission import FEATURE_LIMIT
 from ..core.records import Array, Feature
 from .rules.geometry import (
     CORNER,
@@ -21,7 +22,7 @@ from .rules.geometry import (
 )
 from .rules.infection import helm_is_out
 from .rules.movement import power_change
-from .rules.ships import in_play, is_player
+from .rules.ships import in_play, is_player, moves_later
 from .rules.templates import (
     BEARING,
     BEARINGS,
@@ -41,6 +42,9 @@ from .state import MANEUVERS, Game, Scenario
 HORIZON = 400.0  # the distance that features count as 1
 # That the helm die gives each template of a bearing. The longest takes all higher rolls too.
 HELM_CHANCE = np.where(TOP_SPEED[BEARING] == SPEED, 7 - SPEED, 1) / 6
+_TURN_LEFT, _TURN_RIGHT = NAMES.index("turn_left_3"), NAMES.index("turn_right_3")
+_LEAD = 120.0  # how far an enemy is taken to fly straight on
+_HALF_CLOSE = 200.0  # the distance at which closeness is one half
 Row = Array[float]
 _REACH = float(np.hypot(END_X, END_Y).max()) + CORNER
 _WIDEST = float(END_Y.max()) + 2 * CORNER
@@ -56,9 +60,11 @@ class Forecast:
 
     leaves: Annotated[Row, NAMES, Feature("Chance of ending off the board")]
     asteroid: Annotated[Row, NAMES, Feature("Chance of touching an asteroid")]
-    bump: Annotated[Row, NAMES, Feature("Chance of ending where another ship now stands")]
+    bump: Annotated[Row, NAMES, Feature("Chance of ending on a ship that moves later")]
     power: Annotated[Row, NAMES, Feature("Auxiliary Power: 1 for red, 0 for white, -1 for green")]
     enemy_distance: Annotated[Row, NAMES, Feature("From its end to the nearest enemy, at most 1")]
+    pursuit: Annotated[Row, NAMES, Feature("Closeness of its end to where the enemies are heading")]
+    cornered: Annotated[Row, NAMES, Feature("Chance that a turn 3 either way would then leave")]
     edge_gap: Annotated[Row, NAMES, Feature("From its end to the nearest edge, at most 1")]
     room_ahead: Annotated[Row, NAMES, Feature("From its end to the edge ahead, at most 1")]
 
@@ -102,6 +108,8 @@ def forecast_dial(game: Game, scenario: Scenario, index: int, out: Forecast) -> 
         _average_over_die(out.bump)
         _average_over_die(out.power)
         _average_over_die(out.enemy_distance)
+        _average_over_die(out.pursuit)
+        _average_over_die(out.cornered)
         _average_over_die(out.edge_gap)
         _average_over_die(out.room_ahead)
 
@@ -112,7 +120,9 @@ def _measure_edges(pose: Pose, out: Forecast) -> None:
         end = compose(pose, end_pose(maneuver))
         margin, room = edge_gap(end), room_toward(end.x, end.y, end.cos, end.sin)
         scale = 0.0 if margin < -TOLERANCE else 1 / HORIZON
+        left, right = compose(end, end_pose(_TURN_LEFT)), compose(end, end_pose(_TURN_RIGHT))
         out.leaves[maneuver] = margin < -TOLERANCE
+        out.cornered[maneuver] = (margin >= -TOLERANCE) & (max(edge_gap(left), edge_gap(right)) < 0)
         out.edge_gap[maneuver] = scale * min(margin, HORIZON)
         out.room_ahead[maneuver] = scale * min(room, HORIZON)
 
@@ -131,11 +141,23 @@ def _measure_ships(game: Game, scenario: Scenario, index: int, out: Forecast) ->
             for maneuver in range(MANEUVERS):
                 run, rise = _SCALED_X[maneuver] - x, _SCALED_Y[maneuver] - y
                 nearest[maneuver] = min(nearest[maneuver], np.sqrt(run * run + rise * rise))
-        if abs(seen.y) < _WIDEST and squared(seen.x, seen.y) < (_REACH + CORNER) ** 2:
+            _add_pursuer(seen, out.pursuit)
+        if moves_later(scenario, other, index) and squared(seen.x, seen.y) < (_REACH + CORNER) ** 2:
             for maneuver in range(MANEUVERS):
                 bumping |= int(overlap(end_pose(maneuver), seen)) << maneuver
     for maneuver in range(MANEUVERS):
         out.bump[maneuver] = (bumping >> maneuver) & 1
+
+
+@rule
+def _add_pursuer(seen: Pose, pursuit: Row) -> None:
+    x = np.float32((seen.x + _LEAD * seen.cos) / HORIZON)
+    y = np.float32((seen.y + _LEAD * seen.sin) / HORIZON)
+    half = np.float32((_HALF_CLOSE / HORIZON) ** 2)
+    for maneuver in range(MANEUVERS):
+        run, rise = _SCALED_X[maneuver] - x, _SCALED_Y[maneuver] - y
+        closeness = half / (half + run * run + rise * rise)
+        pursuit[maneuver] = np.minimum(pursuit[maneuver] + closeness, np.float32(FEATURE_LIMIT))
 
 
 @rule

@@ -10,7 +10,7 @@ from .actions import ENEMY_SLOTS, rank_by_distance, sets_dial
 from .forecast import HORIZON, Forecast, forecast_dial
 from .rules import templates
 from .rules.geometry import edge_gap, pose_of, relative, room_toward, squared, to_local
-from .rules.ships import enemies_of, in_play, is_player
+from .rules.ships import enemies_of, in_play, is_player, moves_later
 from .state import (
     BOARD,
     MAX_ASTEROIDS,
@@ -209,7 +209,7 @@ def _fill_own(game: Game, scenario: Scenario, index: int, out: Own) -> None:
 def _fill_contacts(
     game: Game, scenario: Scenario, index: int, start: int, stop: int, slots: Array[Contact]
 ) -> None:
-    observer, skill = game.ships[index], scenario.cards[index].skill
+    observer = game.ships[index]
     for other in range(start, stop):
         ship = game.ships[other]
         if other == index or not in_play(ship):
@@ -224,8 +224,7 @@ def _fill_contacts(
         out.ahead, out.left = seen.x * _PER_MM, seen.y * _PER_MM
         out.heading_ahead, out.heading_left = seen.cos, seen.sin
         out.facing = -(seen.x * seen.cos + seen.y * seen.sin) / distance
-        other_skill = scenario.cards[other].skill
-        out.moves_later = (other_skill > skill) | ((other_skill == skill) & (other > index))
+        out.moves_later = moves_later(scenario, other, index)
         out.guarded = ship.evade + ship.battle_stations > 0
         out.locked = observer.lock == other
 

@@ -28,6 +28,12 @@ def is_player(scenario: Scenario, index: int) -> bool:
 
 
 @rule
+def moves_later(scenario: Scenario, index: int, other: int) -> bool:
+    skill, other_skill = scenario.cards[index].skill, scenario.cards[other].skill
+    return (skill > other_skill) | ((skill == other_skill) & (index > other))
+
+
+@rule
 def enemies_of(scenario: Scenario, index: int) -> tuple[int, int]:
     """The start and stop of the other side's ships."""
     if is_player(scenario, index):

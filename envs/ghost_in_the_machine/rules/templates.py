@@ -35,7 +35,9 @@ FIRST = np.cumsum(TOP_SPEED) - TOP_SPEED  # each bearing's maneuver of speed 1
 
 BEARING = np.repeat(np.arange(BEARINGS), TOP_SPEED)
 SPEED = np.arange(len(BEARING)) - FIRST[BEARING] + 1
-NAMES = tuple(f"{Bearing(b).name.lower()}_{s}" for b, s in zip(BEARING, SPEED, strict=True))
+NAMES = tuple(
+    f"{Bearing(b).name.lower()}_{s}" for b, s in zip(BEARING.tolist(), SPEED, strict=True)
+)
 
 _LEFT = np.array([0.0, 1.0, -1.0, 1.0, -1.0, 0.0, 0.0])[BEARING]
 _AHEAD = np.where(BEARING == Bearing.REVERSE, -1.0, 1.0)

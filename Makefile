@@ -1,0 +1,38 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(abspath $(VENV))/bin
+MISSION := ghost_in_the_machine
+RUN ?= runs/demo
+MINUTES ?= 3
+
+.PHONY: install demo test lint types generated
+
+install: $(VENV)/installed
+
+$(VENV)/installed: pyproject.toml constraints.txt
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --constraint constraints.txt --editable '.[dev]'
+	touch $@
+
+demo: install
+	$(BIN)/hullbreach train $(MISSION) --out "$(RUN)" --minutes $(MINUTES) \
+		$$(test -f "$(RUN)/run.json" && echo --resume)
+	$(BIN)/hullbreach evaluate $(MISSION) --games 4000 --agent random --agent scripted --agent "$(RUN)"
+
+test: lint types
+	$(BIN)/pytest
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+
+# The folders install as one package, so mypy has to find them under that name.
+types: install
+	scratch=$$(mktemp -d) && trap 'rm -r "$$scratch"' EXIT && cd "$$scratch" && \
+	ln -s "$(CURDIR)" hullbreach && \
+	$(BIN)/mypy --config-file hullbreach/pyproject.toml --cache-dir "$(CURDIR)/.mypy_cache" \
+		--explicit-package-bases $(addprefix hullbreach/,envs agents evaluation training cli)
+
+# Rewrites the committed playthroughs and the manual's tables and picture of the game.
+generated: install
+	$(BIN)/python -m tests.generated

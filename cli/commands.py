@@ -1,0 +1,182 @@
+"""Each command parses its flags, calls its Python twin and prints the result."""
+
+import json
+import shlex
+import sys
+from importlib.metadata import version
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from .. import evaluation, training
+from ..envs import list_missions
+from ..envs.core.settings import parse_assignments
+from ..evaluation.results import check_csv_target
+from . import listing
+
+app = typer.Typer(
+    help="Tabletop missions as multi-agent reinforcement-learning environments.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+
+_AGENTS = "random, scripted, hijack, a run folder, RUN@STEP or module:name; options follow commas"
+Mission = Annotated[str, Argument(metavar="MISSION", help="See `hullbreach list`.")]
+Scenario = Annotated[str | None, Option(metavar="NAME|FILE", help="A scenario, or a TOML file.")]
+Settings = Annotated[
+    list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change a setting. Repeatable.")
+]
+Side = Annotated[str | None, Option(help="The side to play.  [default: the mission's first]")]
+Opponent = Annotated[str | None, Option(metavar="AGENT", help="Who plays the other side.")]
+Threads = Annotated[int, Option(help="Threads for the engine, and in training for torch.")]
+Device = Annotated[str, Option(help="A torch device, such as cpu, cuda or auto.")]
+Json = Annotated[bool, Option("--json", help="Print JSON instead of tables.")]
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"hullbreach {version('hullbreach')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[
+        bool, Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    pass
+
+
+@app.command("list")
+def list_(
+    mission: Annotated[str | None, Argument(metavar="[MISSION]")] = None, as_json: Json = False
+) -> None:
+    """List the missions, or one's scenarios, settings, features and actions."""
+    entries = list_missions(mission)
+    if as_json:
+        print(json.dumps(entries, indent=2))
+    elif mission is None:
+        print(listing.missions_table(entries))
+    else:
+        tables = listing.mission_tables(mission)
+        print("\n\n".join(f"{title.capitalize()}\n\n{table}" for title, table in tables.items()))
+
+
+@app.command()
+def train(
+    mission: Mission,
+    out: Annotated[Path, Option(metavar="DIR", help="A new or empty folder for the run.")],
+    steps: Annotated[int | None, Option(help="Train for this many decisions in all.")] = None,
+    minutes: Annotated[float | None, Option(help="Or for this long in all.  [default: 3]")] = None,
+    scenario: Scenario = None,
+    settings: Settings = None,
+    side: Side = None,
+    opponent: Opponent = None,
+    preset: Annotated[str | None, Option(help="See `hullbreach list MISSION`.")] = None,
+    hp: Annotated[
+        list[str] | None, Option(metavar="KEY=VALUE", help="Change a hyperparameter. Repeatable.")
+    ] = None,
+    resume: Annotated[bool, Option("--resume", help="Go on from the last checkpoint.")] = False,
+    seed: Annotated[int | None, Option(help="[default: 0]")] = None,
+    threads: Threads = 1,
+    device: Device = "cpu",
+) -> None:
+    """Train a policy with MaskablePPO. Ctrl-C saves first."""
+    folder = training.train(
+        mission,
+        out,
+        steps=steps,
+        minutes=minutes,
+        scenario=scenario,
+        settings=parse_assignments(settings or []),
+        side=side,
+        opponent=opponent,
+        preset=preset,
+        hp=parse_assignments(hp or []),
+        seed=seed,
+        threads=threads,
+        device=device,
+        resume=resume,
+        progress=True,
+    )
+    compare = ["hullbreach", "evaluate", mission, "--agent", "scripted", "--agent", str(folder)]
+    print(f"Learning curve: {folder / 'learning_curve.png'}", file=sys.stderr)
+    print(f"Compare: {shlex.join(compare + (['--side', side] if side else []))}", file=sys.stderr)
+
+
+@app.command()
+def evaluate(
+    mission: Mission,
+    agents: Annotated[
+        list[str], Option("--agent", metavar="AGENT", help=f"{_AGENTS}. Repeatable.")
+    ],
+    games: Annotated[int, Option(help="Games for each agent.")] = 1000,
+    scenario: Scenario = None,
+    settings: Settings = None,
+    side: Side = None,
+    opponent: Opponent = None,
+    as_json: Json = False,
+    csv: Annotated[Path | None, Option(metavar="FILE", help="Write a row for each game.")] = None,
+    seed: Annotated[int, Option(help="Picks the list of games.")] = 0,
+    threads: Threads = 1,
+    device: Device = "cpu",
+) -> None:
+    """Compare agents on one fixed list of games."""
+    if csv:
+        check_csv_target(csv)
+    result = evaluation.evaluate(
+        mission,
+        agents,
+        games=games,
+        seed=seed,
+        side=side,
+        opponent=opponent,
+        scenario=scenario,
+        settings=parse_assignments(settings or []),
+        threads=threads,
+        device=device,
+        progress=True,
+    )
+    print(result.to_json() if as_json else result)
+    if csv:
+        result.write_csv(csv)
+
+
+@app.command()
+def bench(
+    mission: Annotated[str | None, Argument(metavar="[MISSION]", help="[default: all]")] = None,
+    scenario: Scenario = None,
+    settings: Settings = None,
+    games: Annotated[int, Option(help="Games in the batch.")] = 1024,
+    seconds: Annotated[float, Option(help="Time for each measurement.")] = 5.0,
+    with_training: Annotated[bool, Option("--training/--no-training")] = True,
+    as_json: Json = False,
+    seed: int = 0,
+    threads: Threads = 1,
+    device: Device = "cpu",
+) -> None:
+    """Measure the speed of each interface, and of training."""
+    results = [
+        training.bench(
+            entry["id"].partition("/")[2],
+            scenario=scenario or "default",
+            settings=parse_assignments(settings or []),
+            num_games=games,
+            seconds=seconds,
+            seed=seed,
+            threads=threads,
+            device=device,
+            training=with_training,
+            progress=True,
+        )
+        for entry in list_missions(mission)
+    ]
+    if as_json:
+        print(json.dumps({"results": results}, indent=2))
+    else:
+        print("\n\n".join(listing.bench_table(result) for result in results))

@@ -1,0 +1,105 @@
+"""The tables that `list` and `bench` print. The manual holds the same ones."""
+
+import json
+import re
+from collections.abc import Collection, Mapping
+from itertools import groupby
+from typing import Any
+
+from ..agents.loading import built_in_agents
+from ..envs import list_missions
+from ..envs.core.settings import describe
+from ..envs.registry import find_mission
+from ..evaluation.tables import text_table
+from ..training.hyperparameters import Hyperparameters, load_hyperparameters, presets_of
+
+_MEASURES = {
+    "batch_steps_per_second": ("make_batch", "{:,.0f} game steps/s"),
+    "parallel_env_steps_per_second": ("parallel_env", "{:,.0f} game steps/s"),
+    "env_decisions_per_second": ("env", "{:,.0f} decisions/s"),
+    "training_samples_per_second": ("training", "{:,.0f} samples/s"),
+    "warm_start_seconds": ("warm start", "{:.2f} s"),
+    "peak_memory_mb": ("peak memory", "{:,.0f} MB"),
+}
+
+
+def _words(header: list[str], rows: Any) -> str:
+    return text_table(header, rows, left=len(header))
+
+
+def missions_table(entries: list[dict[str, Any]]) -> str:
+    rows = ([e["name"], ", ".join(e["scenarios"]), e["summary"]] for e in entries)
+    return _words(["Mission", "Scenarios", "About"], rows)
+
+
+def mission_tables(name: str) -> dict[str, str]:
+    (entry,), mission = list_missions(name), find_mission(name)
+    defaults = load_hyperparameters(mission, "default", {}).model_dump()
+    presets = presets_of(mission)
+    return {
+        "scenarios": _words(["Scenario", "About"], entry["scenarios"].items()),
+        "agents": ", ".join(built_in_agents(mission)),
+        "settings": _values_table("Setting", entry["settings"], entry["defaults"]),
+        "actions": _actions_table(entry["actions"]),
+        "features": _features_table(entry["features"], entry["actions"]),
+        "state": _features_table(entry["state"], ()),
+        "hyperparameters": _values_table("Hyperparameter", describe(Hyperparameters), defaults),
+        "presets": _words(
+            ["Preset", "Changes from the default"],
+            ([name, _changes(values, defaults)] for name, values in presets.items()),
+        ),
+    }
+
+
+def _changes(values: Mapping[str, Any], defaults: Mapping[str, Any]) -> str:
+    return ", ".join(f"{k}={json.dumps(v)}" for k, v in values.items() if v != defaults[k])
+
+
+def _values_table(kind: str, meanings: Mapping[str, str], defaults: Mapping[str, Any]) -> str:
+    def shown(key: str) -> str:
+        text = json.dumps(defaults[key]) if key in defaults else ""
+        return text if len(text) < 24 else "(a long list)"
+
+    return _words([kind, "Default", "Meaning"], ([k, shown(k), m] for k, m in meanings.items()))
+
+
+def _numbered(name: str) -> str:
+    return re.sub(r"_\d+\b", "_N", name)
+
+
+def _actions_table(actions: Mapping[str, str]) -> str:
+    rows = []
+    for _, group in groupby(enumerate(actions), key=lambda action: _numbered(action[1])):
+        (first, name), *rest = group
+        if rest:
+            rows.append([f"{first}-{rest[-1][0]}", f"{name} to {rest[-1][1]}", actions[name]])
+        else:
+            rows.append([str(first), name, actions[name]])
+    return _words(["Number", "Action", "Meaning"], rows)
+
+
+def _features_table(features: Mapping[str, str], actions: Collection[str]) -> str:
+    """A row for each kind of feature, with the indices of its repeats."""
+    kinds: dict[tuple[str, str], list[int]] = {}
+    for index, (name, meaning) in enumerate(features.items()):
+        owner, _, part = name.partition(".")
+        kind = f"ACTION.{part}" if owner in actions else _numbered(name)
+        kinds.setdefault((kind, meaning), []).append(index)
+    rows = (
+        [f"{at[0]}, {at[1]} .. {at[-1]}" if len(at) > 1 else str(at[0]), kind, meaning]
+        for (kind, meaning), at in kinds.items()
+    )
+    return _words(["Index", "Feature", "Meaning"], rows)
+
+
+def bench_table(result: Mapping[str, Any]) -> str:
+    heading = (
+        f"{result['mission']}, scenario {result['scenario']}, batch of {result['num_games']:,}, "
+        f"threads {result['threads']} ({result['machine']})"
+    )
+    rows = (
+        [title, form.format(result[key])]
+        for key, (title, form) in _MEASURES.items()
+        if result.get(key) is not None
+    )
+    return f"{heading}\n\n{_words(['Measure', 'Result'], rows)}"

@@ -1,0 +1,31 @@
+"""What there is to play, as plain data. `hullbreach list` and the manual's tables come from it."""
+
+from typing import Any
+
+from .core.config import load_config, read_scenario, scenario_files
+from .core.mission import Mission
+from .core.records import features_of
+from .core.settings import describe, flatten
+from .registry import MISSIONS, find_mission
+
+
+def list_missions(mission: str | None = None) -> list[dict[str, Any]]:
+    """Each mission, or the one named, with its scenarios, settings, features and actions."""
+    return [_entry(found) for found in (MISSIONS if mission is None else [find_mission(mission)])]
+
+
+def _entry(mission: Mission) -> dict[str, Any]:
+    return {
+        "name": mission.name,
+        "id": f"hullbreach/{mission.id}",
+        "summary": mission.summary,
+        "sides": list(mission.sides),
+        "scenarios": {
+            name: read_scenario(mission, file)[0] for name, file in scenario_files(mission).items()
+        },
+        "settings": describe(mission.settings),
+        "defaults": flatten(load_config(mission, "default", {}).values),
+        "features": dict(mission.features),
+        "state": dict(features_of(mission.state)),
+        "actions": dict(mission.actions),
+    }

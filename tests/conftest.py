@@ -1,0 +1,25 @@
+import os
+
+import numpy as np
+import pytest
+from hypothesis import settings
+
+os.environ["SDL_VIDEODRIVER"] = "dummy"
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def uncompiled():
+    """The dice count on integer overflow, of which NumPy warns in plain Python."""
+    with np.errstate(over="ignore"):
+        yield
+
+
+@pytest.fixture(scope="session")
+def tiny_run(tmp_path_factory):
+    from hullbreach.training import train
+    from tests.support import GHOST, TINY
+
+    folder = tmp_path_factory.mktemp("runs") / "tiny, café"
+    return train(GHOST, folder, steps=1500, hp=TINY, scenario="seasoned", rounds=8)

@@ -1,0 +1,59 @@
+"""What many tests share."""
+
+from contextlib import contextmanager
+from unittest.mock import patch
+
+import numpy as np
+
+from hullbreach.envs.core import dice
+from hullbreach.envs.core.engine import Engine, plain_engine
+
+GHOST = "ghost_in_the_machine"
+TINY = {
+    "num_games": 16,
+    "n_steps": 16,
+    "batch_size": 128,
+    "hidden": [16],
+    "validate_every": 600,
+    "validation_games": 20,
+}
+
+
+@contextmanager
+def scripted_dice(*rolls):
+    """Each roll is (sides, face). A roll too many, too few or of another die fails the test."""
+    left = list(rolls)
+
+    def throw(stream, sides):
+        assert left, f"the rules rolled a d{sides} too many"
+        expected, face = left.pop(0)
+        assert sides == expected, f"the rules rolled a d{sides}, not a d{expected}"
+        return face
+
+    with patch.object(dice, "_throw", throw):
+        yield
+    assert not left, f"the rules did not roll {left}"
+
+
+def d6(face):
+    return 6, face
+
+
+def run_uncompiled(games):
+    """Make a `Games` play its rules as plain Python."""
+
+    def with_attributes(kernel):
+        def call(*arguments):
+            with np.errstate(over="ignore"):
+                kernel(*(a.view(np.recarray) if is_records(a) else a for a in arguments))
+
+        return call
+
+    def is_records(value):
+        return isinstance(value, np.ndarray) and value.dtype.names
+
+    games.engine = Engine(*map(with_attributes, plain_engine(games.config.mission.rules)))
+
+
+def first_legal(view):
+    return view.action_mask.argmax(axis=-1)

@@ -1,0 +1,66 @@
+"""The random checker on every scenario of every mission."""
+
+import os
+import subprocess
+import sys
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+
+from hullbreach.envs.core.config import load_config, scenario_files
+from hullbreach.envs.registry import MISSIONS
+from tests import checker
+
+
+def cases():
+    for mission in MISSIONS:
+        oracle = import_module(f"tests.{mission.name}.oracle")
+        variants = {name: (name, {}) for name in scenario_files(mission)} | oracle.VARIANTS
+        for label, (scenario, changes) in variants.items():
+            yield pytest.param(
+                load_config(mission, scenario, changes), id=f"{mission.name}-{label}"
+            )
+
+
+every_scenario = pytest.mark.parametrize("config", list(cases()))
+
+
+@every_scenario
+@pytest.mark.parametrize(
+    "check",
+    [
+        checker.check_views,
+        checker.check_copies,
+        checker.check_uncompiled,
+        checker.check_batch_sizes,
+        checker.check_forms_agree,
+    ],
+)
+def test_contract(check, config):
+    check(config)
+
+
+@every_scenario
+def test_masks_agree_with_the_rules(config):
+    oracle = import_module(f"tests.{config.mission.name}.oracle")
+    checker.check_masks(config, oracle.legal_actions, oracle.invariants)
+
+
+def play_long():
+    from hullbreach.agents import make_agent
+
+    for case in cases():
+        (config,) = case.values
+        checker.check_views(config, steps=200, games=128)
+        batch = checker.make(config, 64)
+        view, agent = batch.reset(), make_agent("scripted", batch.spec)
+        for _ in range(100):  # scripts reach the late rounds that random play does not
+            view = batch.step(agent.act(view))
+            assert not view.illegal_actions.any()
+
+
+def test_no_index_is_out_of_bounds():
+    command = [sys.executable, "-c", "from tests.test_checker import play_long; play_long()"]
+    root = Path(__file__).parents[1]
+    subprocess.run(command, env=os.environ | {"NUMBA_BOUNDSCHECK": "1"}, cwd=root, check=True)

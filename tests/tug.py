@@ -1,0 +1,132 @@
+"""A tiny turn-based mission with a secret, to test the parts of the contract that Ghost skips.
+
+Each side has two agents. They take turns to add 1 or 2 to a count, and an agent that adds 2 goes
+again. Whoever reaches the goal, which only red knows, wins; whoever passes it draws.
+"""
+
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+
+from hullbreach.envs.core.config import Config
+from hullbreach.envs.core.dice import roll
+from hullbreach.envs.core.game import ANY_SIDE, NO_WINNER, BaseGame
+from hullbreach.envs.core.jit import rule
+from hullbreach.envs.core.mission import Cast, Mission, Rules
+from hullbreach.envs.core.records import Feature, new_records
+from hullbreach.envs.core.settings import Section
+
+
+class Game(BaseGame):
+    count: int
+    goal: int
+    agent: int
+    added: int
+
+
+class Scenario:
+    unused: int
+
+
+class Seen:
+    count: Annotated[float, Feature("The count")]
+    goal: Annotated[float, Feature("The goal, if known")]
+    agent: Annotated[float, Feature("Who looks")]
+
+
+class Settings(Section):
+    pass
+
+
+@rule
+def start(game, scenario, log):
+    game.goal = 5 + roll(game.setup, 6)
+    game.agent = roll(game.setup, 4) - 1
+    game.mover = game.agent % 2
+
+
+@rule
+def choose(game, scenario, agent, action):
+    game.added = action
+
+
+@rule
+def advance(game, scenario, log):
+    game.count += game.added
+    if game.count >= game.goal:
+        game.over = True
+        game.winner = game.mover if game.count == game.goal else NO_WINNER
+    elif game.added == 1:
+        game.agent = (game.agent + 1) % 4
+        game.mover = game.agent % 2
+
+
+@rule
+def seat(game, scenario, side, place):
+    return game.agent if side in (ANY_SIDE, game.mover) else side
+
+
+@rule
+def legal(game, scenario, agent, mask):
+    mask[1] = mask[2] = agent == game.agent
+    return agent == game.agent
+
+
+@rule
+def observe(game, scenario, agent, out):
+    out.count, out.agent = game.count / 10, agent
+    out.goal = game.goal / 10 if agent % 2 == 0 else 0.0
+
+
+@rule
+def survey(game, scenario, out):
+    out.count, out.goal, out.agent = game.count / 10, game.goal / 10, game.agent
+
+
+@rule
+def score(game, scenario, shaped, totals):
+    for agent in range(4):
+        decided = game.over and game.winner != NO_WINNER
+        totals[agent] = 0 if not decided else 1 if agent % 2 == game.winner else -1
+
+
+@rule
+def redraw(game, scenario, side):
+    if side == 1:
+        game.goal = max(5 + roll(game.dice, 6), game.count + 1)
+
+
+def build(settings):
+    return new_records(Scenario, 1)
+
+
+def cast(settings):
+    return Cast(("red_0", "blue_0", "red_1", "blue_1"), (0, 1, 0, 1), {0: 1, 1: 1, ANY_SIDE: 1})
+
+
+def report(games, scenario):
+    return {"ending": np.full(len(games), "counted"), "count": games["count"].copy()}
+
+
+MISSION = Mission(
+    name="tug",
+    version=0,
+    title="Tug",
+    summary="",
+    folder=Path(__file__).parent,
+    sides=("red", "blue"),
+    automaton=None,
+    actions={"pass": "", "one": "", "two": ""},
+    rules=Rules(start, choose, advance, seat, legal, observe, survey, score, redraw),
+    game=Game,
+    observation=Seen,
+    state=Seen,
+    settings=Settings,
+    build=build,
+    cast=cast,
+    report=report,
+    draw=None,
+    narrate=None,
+)
+CONFIG = Config(MISSION, "default", Settings())
