@@ -105,3 +105,13 @@ def _build(name: str, builder: Any, spec: Spec, options: dict[str, Any]) -> Agen
     if not isinstance(agent, Agent):
         raise UsageError(f"the agent {name!r} has no act(view) method")
     return agent
+
+
+def identity(agent: object, version_of_rules: str | None = None) -> dict[str, str | None]:
+    """An agent of None stands for the side that the rules play."""
+    version, greedy = getattr(agent, "version", None), getattr(agent, "greedy", None)
+    version = version_of_rules if agent is None else version
+    return {
+        "version": None if version is None else str(version),
+        "play": None if greedy is None else "greedy" if greedy else "sampled",
+    }

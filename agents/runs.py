@@ -3,9 +3,9 @@
 import json
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from ..envs.core.config import Config, restore_config
 from ..envs.core.errors import UsageError
@@ -15,10 +15,13 @@ RUN_FORMAT = 1
 MANIFEST = "run.json"
 
 
+Widths = Annotated[list[Annotated[int, Field(ge=1, le=4096)]], Field(min_length=1, max_length=8)]
+
+
 class Architecture(BaseModel):
     """All that is needed, with the mission, to build a run's network."""
 
-    hidden: list[int]
+    hidden: Widths
     ignore: list[str]
 
 
@@ -39,6 +42,7 @@ class Manifest(BaseModel):
     config_hash: str
     side: str
     opponent: str
+    opponent_version: str | None = None
     seed: int
     preset: str
     hyperparameters: dict[str, Any]

@@ -152,7 +152,7 @@ def bench(
     mission: Annotated[str | None, Argument(metavar="[MISSION]", help="[default: all]")] = None,
     scenario: Scenario = None,
     settings: Settings = None,
-    games: Annotated[int, Option(help="Games in the batch.")] = 1024,
+    games: Annotated[int, Option(help="Games in the batch.")] = 4096,
     seconds: Annotated[float, Option(help="Time for each measurement.")] = 5.0,
     with_training: Annotated[bool, Option("--training/--no-training")] = True,
     as_json: Json = False,

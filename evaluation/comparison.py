@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from ..agents.loading import label_of, run_of
+from ..agents.loading import identity, label_of, run_of
 from ..envs.core.batch import BatchOptions
 from ..envs.core.config import Config, ScenarioChoice, load_config
 from ..envs.core.errors import UsageError, one_of, whole_number
@@ -54,8 +54,8 @@ def evaluate(
         for label, match in matches.items():
             task = bar.add_task(label, total=games, note="")
             columns = match.play(lambda done: bar.update(task, completed=done))  # noqa: B023
-            rival = _identity(match.batch.opponent, f"rules-v{found.version}")
-            entries.append(Entry(label, _identity(match.agent), label_of(opponent), rival, columns))
+            rival = identity(match.batch.opponent, f"rules-v{found.version}")
+            entries.append(Entry(label, identity(match.agent), label_of(opponent), rival, columns))
     return Evaluation(config, side, seed, entries)
 
 
@@ -86,13 +86,3 @@ def _trained_on(mission: Mission, agents: Sequence[AgentChoice]) -> Config | Non
         )
         raise UsageError(f"these runs trained on different settings, so give --scenario: {listed}")
     return configs[0] if configs else None
-
-
-def _identity(agent: object, version_of_rules: str | None = None) -> dict[str, str | None]:
-    """An agent of None stands for the side that the rules play."""
-    version, greedy = getattr(agent, "version", None), getattr(agent, "greedy", None)
-    version = version_of_rules if agent is None else version
-    return {
-        "version": None if version is None else str(version),
-        "play": None if greedy is None else "greedy" if greedy else "sampled",
-    }

@@ -34,7 +34,7 @@ def bench(
     *,
     scenario: ScenarioChoice = "default",
     settings: Mapping[str, Any] | None = None,
-    num_games: int = 1024,
+    num_games: int = 4096,
     seconds: float = 5.0,
     seed: int = 0,
     threads: int = 1,

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from ..agents.runs import Architecture
+from ..agents.runs import Architecture, Widths
 from ..envs.core.errors import one_of
 from ..envs.core.mission import Mission
 from ..envs.core.settings import AnyCase, OneOrMore, Section, check, merge
@@ -26,8 +26,8 @@ class Hyperparameters(Section):
     ent_coef: float = Field(0.01, ge=0, description="Weight of the entropy bonus")
     vf_coef: float = Field(0.5, ge=0, description="Weight of the value loss")
     max_grad_norm: float = Field(0.5, gt=0, description="Gradient clipping")
-    hidden: Annotated[list[Annotated[int, Field(ge=1, le=4096)]], OneOrMore] = Field(
-        [128, 128], min_length=1, max_length=8, description="Widths of the trunk's ReLU layers"
+    hidden: Annotated[Widths, OneOrMore] = Field(
+        [128, 128], description="Widths of the trunk's ReLU layers"
     )
     ignore: Annotated[list[str], OneOrMore] = Field(
         [], description="Patterns of features that the trunk does not read"

@@ -1,6 +1,6 @@
 """MaskablePPO with our network, learning only from real decisions."""
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,7 @@ from torch import Tensor
 
 from ..agents.network import Network
 from ..envs.core.errors import UsageError
+from ..envs.core.records import Bools
 from .hyperparameters import Hyperparameters
 from .vec_env import MissionVecEnv
 
@@ -57,6 +58,10 @@ class Policy(MaskableActorCriticPolicy):
 class DecisionBuffer(MaskableRolloutBuffer):
     """A step in which a slot could only pass takes no time, and stays out of the loss."""
 
+    def __init__(self, *arguments: Any, next_masks: Callable[[], Bools], **keywords: Any) -> None:
+        self._next_masks = next_masks
+        super().__init__(*arguments, **keywords)
+
     def reset(self) -> None:
         if hasattr(self, "action_masks"):  # SB3 would allocate every array anew
             BaseBuffer.reset(self)
@@ -67,21 +72,25 @@ class DecisionBuffer(MaskableRolloutBuffer):
     def compute_returns_and_advantage(self, last_values: Tensor, dones: np.ndarray) -> None:
         self.decided = self.action_masks.sum(axis=2) > 1
         # The lambda-return from the next step on. A forced step hands it back untouched.
-        ahead = last_values.cpu().numpy().flatten()
-        goes_on = 1.0 - dones
+        # The value of a forced step is never trained, so a rollout that ends on one has none.
+        ahead = np.where(
+            self._next_masks().sum(axis=1) > 1, last_values.cpu().numpy()[:, 0], np.nan
+        )
+        ends = dones
         for step in reversed(range(self.buffer_size)):
-            decided = self.decided[step]
-            discount = np.where(decided, self.gamma, 1.0)
-            self.returns[step] = self.rewards[step] + discount * goes_on * ahead
-            trust = np.where(decided, self.gae_lambda, 1.0)
-            ahead = trust * self.returns[step] + (1 - trust) * self.values[step]
-            goes_on = 1.0 - self.episode_starts[step]
+            decided, value = self.decided[step], self.values[step]
+            future = np.where(ends, 0.0, np.where(decided, self.gamma, 1.0) * ahead)
+            self.returns[step] = total = self.rewards[step] + future
+            blend = value + self.gae_lambda * np.nan_to_num(total - value)
+            ahead, ends = np.where(decided, blend, total), self.episode_starts[step] > 0
+        self._usable = self.decided & ~np.isnan(self.returns)
+        self.returns[:] = np.where(np.isnan(self.returns), self.values, self.returns)
         self.advantages = self.returns - self.values
 
     def get(  # type: ignore[override]  # as in the class that it extends
         self, batch_size: int | None = None
     ) -> Generator[MaskableRolloutBufferSamples, None, None]:
-        chosen = np.random.permutation(np.flatnonzero(self.decided))
+        chosen = np.random.permutation(np.flatnonzero(self._usable))
         if len(chosen) < 2:  # SB3 needs one minibatch with a spread; forced steps move no logit
             chosen = np.arange(self.decided.size)
         arrays = (
@@ -117,6 +126,7 @@ def build_model(
         Policy,
         env,
         rollout_buffer_class=DecisionBuffer,
+        rollout_buffer_kwargs={"next_masks": env.action_masks},
         policy_kwargs={"network": Network(mission, hp.architecture)},
         stats_window_size=2000,
         device=device,

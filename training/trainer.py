@@ -1,5 +1,6 @@
 """A training run from start to finish: updates, validation, checkpoints and logs."""
 
+import copy
 import os
 import shlex
 import signal
@@ -15,6 +16,7 @@ from typing import Any
 from rich.progress import Progress
 from torch.utils.tensorboard import SummaryWriter
 
+from ..agents.loading import identity
 from ..agents.neural import NeuralAgent
 from ..agents.runs import Checkpoint, Manifest, Run, open_run
 from ..envs.core.batch import BatchOptions
@@ -117,8 +119,20 @@ class _Training:
             storage.load_checkpoint(
                 folder, self.start, self.learner.network, self.learner.optimizer
             )
-        self.validation_options = replace(options, stream="validation")
+        self._note_opponent()
+        # An opponent that was given as an object may have memory of the training games.
+        rival = copy.deepcopy(options.opponent)
+        self.validation_options = replace(options, stream="validation", opponent=rival)
         self.seconds = self.start.seconds
+
+    def _note_opponent(self) -> None:
+        manifest, version = self.manifest, identity(self.learner.batch.opponent)["version"]
+        if manifest.checkpoints and version != manifest.opponent_version:
+            raise UsageError(
+                f"the opponent {manifest.opponent} has changed since {self.folder} last trained, "
+                f"from {manifest.opponent_version} to {version}"
+            )
+        manifest.opponent_version = version
 
     @property
     def spent(self) -> float:

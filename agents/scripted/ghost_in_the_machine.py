@@ -5,7 +5,6 @@ of thumb, averaged over the helm die. On the hijackers' side it is the Hijack AI
 """
 
 import math
-from typing import NamedTuple
 
 from ...envs.core.game import PASS
 from ...envs.core.jit import rule
@@ -18,9 +17,10 @@ from ...envs.ghost_in_the_machine.rules.geometry import Pose, compose, pose_of, 
 from ...envs.ghost_in_the_machine.rules.hijack import chart_maneuver
 from ...envs.ghost_in_the_machine.rules.infection import helm_is_out
 from ...envs.ghost_in_the_machine.rules.movement import may_choose, power_change
-from ...envs.ghost_in_the_machine.rules.ships import in_play, is_player, nearest_enemy
+from ...envs.ghost_in_the_machine.rules.ships import in_play, is_player, moves_later, nearest_enemy
 from ...envs.ghost_in_the_machine.state import (
     MANEUVERS,
+    Difficulty,
     Game,
     Phase,
     Scenario,
@@ -29,40 +29,29 @@ from ...envs.ghost_in_the_machine.state import (
 VERSION = "1"
 
 
-class Weights(NamedTuple):
-    """What each thing is worth when the captain sets the dial."""
-
-    escape: float = 17.0
-    desertion: float = 100.0  # leaving when it may not
-    asteroid: float = 7.5
-    bump: float = 3.2
-    power: float = 0.15  # for each Auxiliary Power token after the move
-    power_without_engineer: float = 5.0
-    stalled: float = 5.0  # no action in this round, for want of an engineer
-    cornered: float = 36.0  # times the least chance of leaving in the next round
-    cornered_if_boarded: float = 4.0  # the same, when only fresh boarders would make it matter
-    exit_in_reach: float = 3.3
-    under_fire: float = 0.5
-    pursuit: float = 10.0  # times a hijacker's nearness, with shields up
-    pursuit_unshielded: float = 7.0
-    caution: float = 600.0  # mm, at which nearness falls to nothing
-
-
-_TYPICAL_ROLL = 3
-_DIAL = Weights()
+# What each thing is worth to the captain as it sets the dial.
+ESCAPE = 45.0
+EXIT_IN_REACH = 1.5
+DESERTION = -90.0  # leaving when it may not
+ASTEROID = -16.0
+BUMP = -7.0
+POWER = -0.1  # for each Auxiliary Power token gained
+POWER_WITHOUT_ENGINEER = -35.0
+STALLED = -9.0  # no action in this round, for want of an engineer
+CORNERED = -85.0  # times the least chance of leaving in the next round
+CORNERED_IF_BOARDED = -14.0  # the same, when only fresh boarders would make it matter
+PURSUIT = -5.0  # times a hijacker's nearness
+PURSUIT_UNSHIELDED = -8.0
+CAUTION = 630.0  # mm, at which nearness falls to nothing
+TYPICAL_ROLL = 3  # the face of its die that a hijacker is taken to roll
 
 
 @rule
 def pick(game: Game, scenario: Scenario, index: int) -> int:
-    return pick_with(game, scenario, index, _DIAL)
-
-
-@rule
-def pick_with(game: Game, scenario: Scenario, index: int, weights: Weights) -> int:
     if not is_player(scenario, index):
         return hijack_action(game, scenario, index)
     if game.phase == Phase.PLANNING:
-        return actions.FIRST_MANEUVER + _pick_maneuver(game, scenario, index, weights)
+        return actions.FIRST_MANEUVER + _pick_maneuver(game, scenario, index)
     if game.phase == Phase.ACTION:
         return _pick_action(game, scenario, index)
     return _pick_target(game, scenario, index)
@@ -94,7 +83,7 @@ def _pick_target(game: Game, scenario: Scenario, index: int) -> int:
 
 
 @rule
-def _pick_maneuver(game: Game, scenario: Scenario, index: int, weights: Weights) -> int:
+def _pick_maneuver(game: Game, scenario: Scenario, index: int) -> int:
     ship, card = game.ships[index], scenario.cards[index]
     touching = asteroid_maneuvers(game, scenario, index)
     best, best_worth, last_bearing = 0, -math.inf, -1
@@ -106,39 +95,33 @@ def _pick_maneuver(game: Game, scenario: Scenario, index: int, weights: Weights)
             worth, last_bearing = 0.0, bearing
             for speed in range(1, templates.TOP_SPEED[bearing] + 1):
                 flown = templates.maneuver_at(bearing, speed)
-                worth += HELM_CHANCE[flown] * _worth(
-                    game, scenario, index, flown, touching, weights
-                )
+                worth += HELM_CHANCE[flown] * _worth(game, scenario, index, flown, touching)
         else:
-            worth = _worth(game, scenario, index, maneuver, touching, weights)
+            worth = _worth(game, scenario, index, maneuver, touching)
         if worth > best_worth:
             best, best_worth = maneuver, worth
     return best
 
 
 @rule
-def _worth(
-    game: Game, scenario: Scenario, index: int, maneuver: int, touching: int, weights: Weights
-) -> float:
+def _worth(game: Game, scenario: Scenario, index: int, maneuver: int, touching: int) -> float:
     ship, card = game.ships[index], scenario.cards[index]
     end = compose(pose_of(ship), templates.end_pose(maneuver))
     if geometry.off_board(end):
-        return weights.escape if ship.may_retreat else -weights.desertion
-    worth = -weights.asteroid * ((touching >> maneuver) & 1)
+        return ESCAPE if ship.may_retreat else DESERTION
     power = max(ship.auxiliary_power + power_change(card, maneuver), 0)
-    if card.engineer:
-        worth -= weights.power * power
-    elif power > 0:
-        worth -= weights.stalled + weights.power_without_engineer * power
-    actions_needed = ship.boarders + -(-ship.disabled // card.scan_tokens)
-    must_stay = actions_needed > int(card.engineer or power == 0)
-    cornered = weights.cornered if must_stay else weights.cornered_if_boarded
-    worth -= cornered * _least_chance_to_leave(game, scenario, index, end, power)
+    acts = card.engineer or power == 0
+    worth = ASTEROID * ((touching >> maneuver) & 1) + (0.0 if acts else STALLED)
+    worth += (POWER if card.engineer else POWER_WITHOUT_ENGINEER) * (power - ship.auxiliary_power)
+    actions_needed = ship.boarders + math.ceil(ship.disabled / card.scan_tokens)
+    must_stay = actions_needed > int(acts)
+    risk = _least_chance_to_leave(game, scenario, index, end, power)
+    worth += risk * (CORNERED if must_stay else CORNERED_IF_BOARDED)
     if not must_stay and _can_leave(scenario, index, end):
-        worth += weights.exit_in_reach
+        worth += EXIT_IN_REACH
     for other in range(scenario.ships):
         if other != index and in_play(game.ships[other]):
-            worth -= _danger(game, scenario, index, other, end, weights)
+            worth += _threat(game, scenario, index, other, end)
     return worth
 
 
@@ -165,7 +148,9 @@ def _least_chance_to_leave(
 @rule
 def _on_dial(scenario: Scenario, index: int, maneuver: int, power: int) -> bool:
     card = scenario.cards[index]
-    return card.dial[maneuver] != 0 and (power == 0 or power_change(card, maneuver) <= 0)
+    return card.dial[maneuver] != Difficulty.ABSENT and (
+        power == 0 or power_change(card, maneuver) <= 0
+    )
 
 
 @rule
@@ -178,25 +163,13 @@ def _can_leave(scenario: Scenario, index: int, pose: Pose) -> bool:
 
 
 @rule
-def _danger(
-    game: Game, scenario: Scenario, index: int, other: int, end: Pose, weights: Weights
-) -> float:
-    """What one other ship threatens, if the captain ends at `end`."""
-    ship, rival = game.ships[index], game.ships[other]
+def _threat(game: Game, scenario: Scenario, index: int, other: int, end: Pose) -> float:
+    """What one other ship is worth, if the captain ends at `end`."""
+    here, later = pose_of(game.ships[other]), moves_later(scenario, other, index)
     if is_player(scenario, other):
-        return weights.bump if other > index and geometry.overlap(end, pose_of(rival)) else 0.0
-    moves_first = scenario.cards[other].skill < scenario.cards[index].skill
-    prey = nearest_enemy(game, scenario, other, False)
-    maneuver = chart_maneuver(game, other, pose_of(game.ships[prey]), _TYPICAL_ROLL)
-    expected = compose(pose_of(rival), templates.end_pose(maneuver))
-    danger = 0.0
-    if geometry.overlap(end, expected if moves_first else pose_of(rival)):
-        danger += weights.bump
-    ahead, left = geometry.to_local(expected, end.x, end.y)
-    distance = math.sqrt(squared(ahead, left))
-    if ship.shields > 0 and ahead > abs(left) and distance < 340:
-        danger += weights.under_fire * (1 - distance / 500)
-    nearness = max(1 - distance / weights.caution, 0.0)
-    return danger + nearness * (
-        weights.pursuit_unshielded if ship.shields == 0 else weights.pursuit
-    )
+        return BUMP if later and geometry.overlap(end, here) else 0.0
+    prey = pose_of(game.ships[nearest_enemy(game, scenario, other, False)])
+    expected = compose(here, templates.end_pose(chart_maneuver(game, other, prey, TYPICAL_ROLL)))
+    nearness = max(1 - math.sqrt(squared(end.x - expected.x, end.y - expected.y)) / CAUTION, 0.0)
+    worth = nearness * (PURSUIT if game.ships[index].shields > 0 else PURSUIT_UNSHIELDED)
+    return worth + (BUMP if geometry.overlap(end, here if later else expected) else 0.0)

@@ -10,7 +10,7 @@ import numpy as np
 from pettingzoo import AECEnv
 
 from ..core.errors import unknown
-from ..core.game import ANY_SIDE, PASS
+from ..core.game import PASS
 from ..core.records import Mask
 from .spaces import pack
 from .table import Table
@@ -48,18 +48,22 @@ class MissionAECEnv(Table, AECEnv):  # type: ignore[misc]
         if agent not in self.action_spaces:
             raise unknown("agent", agent, self.possible_agents)
         index = self.possible_agents.index(agent)
+        desk = self.games.desk
         if index in self._seats:
-            features = self._features[self._seats.index(index)]
+            features, _ = desk.seats.rows[self._seats.index(index)]
         else:
-            features = self.games.glance([index]).observation[0]
+            desk.one.agents[0] = index
+            desk.one.look()
+            features, _ = desk.one.rows[0]
         return pack(features.copy(), self._mask_of(index), self._mask_in_info)
 
     def _open_decision(self) -> None:
-        self._seats: list[int] = self.games.seat(ANY_SIDE).tolist()[0]
-        features, masks, active = self.games.glance(self._seats)
-        self._features, self._masks = features.copy(), masks.copy()
+        desk = self.games.desk
+        desk.fill_seats()
+        desk.seats.look()
+        self._seats: list[int] = desk.seats.agents.tolist()
         # A game that has ended has no active seat, and still needs an agent selected.
-        self._queue: list[int] = list(compress(self._seats, active.tolist())) or self._seats[:1]
+        self._queue: list[int] = list(compress(self._seats, desk.seats.active)) or self._seats[:1]
         self._chosen: dict[int, int] = {}
 
     def _select(self) -> None:
@@ -71,8 +75,7 @@ class MissionAECEnv(Table, AECEnv):  # type: ignore[misc]
 
     def _mask_of(self, agent: int) -> Mask:
         if agent in self._queue:
-            offered: Mask = self._masks[self._seats.index(agent)].copy()
-            return offered
-        waiting = np.zeros(self._masks.shape[1], np.int8)
+            return self.games.desk.seats.rows[self._seats.index(agent)][1].copy()
+        waiting = np.zeros(len(self.game_spec.action_names), np.int8)
         waiting[PASS] = 1
         return waiting

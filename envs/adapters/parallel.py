@@ -1,5 +1,7 @@
 """PettingZoo's Parallel form. An agent with nothing to decide can only pass."""
 
+from collections.abc import Mapping
+from itertools import compress
 from typing import Any
 
 from pettingzoo import ParallelEnv
@@ -21,43 +23,48 @@ class MissionParallelEnv(Table, ParallelEnv):  # type: ignore[misc]
 
     def step(self, actions: dict[str, Any]) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent, ByAgent]:
         self._require_agents()
-        names = self.possible_agents
-        chosen, replaced = self._vet(actions)
-        for agent in replaced:
-            self._illegal[agent] += 1
-        rewards = self._play(chosen)
+        rewards = self._play(self._vet(actions))
         observations, infos = self._look()
         if self._terminated or self._truncated:
             self.agents = []
-        terminations = dict.fromkeys(names, self._terminated)
-        return observations, rewards, terminations, dict.fromkeys(names, self._truncated), infos
+        terminations = dict.fromkeys(rewards, self._terminated)
+        return observations, rewards, terminations, dict.fromkeys(rewards, self._truncated), infos
 
-    def _vet(self, actions: dict[str, Any]) -> tuple[dict[int, int], list[int]]:
-        """The deciding agents' actions, and who gave a masked one. It changes nothing."""
-        if not hasattr(actions, "keys"):
+    def _vet(self, actions: dict[str, Any]) -> dict[int, int]:
+        """The deciding agents' actions. If it raises, it has changed nothing."""
+        if not isinstance(actions, dict) or actions.keys() != self.action_spaces.keys():
+            actions = self._complete(actions)
+        _, _, _, masks, active = self.games.desk.everyone
+        chosen, replaced = {}, []
+        for agent, name in enumerate(self.possible_agents):
+            action, illegal = self._referee.vet(actions[name], masks[agent], agent)
+            if active[agent]:
+                chosen[agent] = action
+            if illegal:
+                replaced.append(agent)
+        for agent in replaced:
+            self._illegal[agent] += 1
+        return chosen
+
+    def _complete(self, actions: object) -> dict[str, Any]:
+        """An agent that can only pass may be left out."""
+        if not isinstance(actions, Mapping):
             raise UsageError(f"actions must be a dict from agent names, not {actions!r}")
         for name in actions:
             if name not in self.action_spaces:
                 raise unknown("agent", name, self.possible_agents)
-        chosen, replaced = {}, []
-        for agent, name in enumerate(self.possible_agents):
-            if self._active[agent] and name not in actions:
+        for name in compress(self.possible_agents, self.games.desk.everyone.active):
+            if name not in actions:
                 raise UsageError(f"{name} must decide, and has no action")
-            action, illegal = self._referee.vet(actions.get(name, PASS), self._masks[agent], agent)
-            if self._active[agent]:
-                chosen[agent] = action
-            if illegal:
-                replaced.append(agent)
-        return chosen, replaced
+        return dict.fromkeys(self.possible_agents, PASS) | dict(actions)
 
     def _look(self) -> tuple[ByAgent, ByAgent]:
-        features, masks, active = self.games.glance(list(range(len(self.possible_agents))))
-        self._active: list[bool] = active.tolist()
-        self._masks: list[bytes] = []
+        look, _, rows, _, _ = self.games.desk.everyone
+        look()
         observations, infos = {}, {}
         for agent, name in enumerate(self.possible_agents):
-            mask = masks[agent].copy()
-            self._masks.append(mask.tobytes())
-            observations[name] = pack(features[agent].copy(), mask, self._mask_in_info)
+            features, mask = rows[agent]
+            mask = mask.copy()
+            observations[name] = pack(features.copy(), mask, self._mask_in_info)
             infos[name] = self._info(agent, mask)
         return observations, infos

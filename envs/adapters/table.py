@@ -48,10 +48,9 @@ class Table:
         }
         self.action_spaces = {name: spaces.action_space(mission) for name in self.possible_agents}
         self.state_space = spaces.feature_space(mission.state)
-        self.games = SoloGame(config, recording=self.render_mode == "ansi")
+        self.games = SoloGame(config, is_shaped(reward), self.render_mode == "ansi")
         self.games.seed(None, stream)
         self._stream = stream
-        self._shaped = is_shaped(reward)
         self._referee = Referee(config, illegal)
         self._next_game = 0
         self._cycles = 0
@@ -103,14 +102,15 @@ class Table:
 
     def _play(self, chosen: dict[int, int]) -> dict[str, float]:
         """Play the deciding agents' legal actions, and give every agent's reward."""
-        games = self.games
-        totals = games.step(chosen, self._shaped)
-        rewards = {name: totals[i] - self._paid[i] for i, name in enumerate(self.possible_agents)}
-        self._paid = totals
+        totals = self.games.step(chosen)
+        rewards = dict.fromkeys(self.possible_agents, 0.0)
+        if totals is not None:
+            for agent, name in enumerate(self.possible_agents):
+                rewards[name] = totals[agent] - self._paid[agent]
+            self._paid, self._terminated = totals, bool(self.games.desk.over[0])
         self._cycles += 1
-        self._terminated = games.over
         if self._terminated:
-            self._outcomes = [games.outcome_of(side) for side in games.config.cast.sides]
+            self._outcomes = list(map(self.games.outcome_of, self.games.config.cast.sides))
         elif self.max_cycles is not None:
             self._truncated = self._cycles >= self.max_cycles
         if self.render_mode == "human":

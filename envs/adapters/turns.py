@@ -48,6 +48,7 @@ class Turns:
         self._waiting = self._view.active.copy()
         self._chosen = np.zeros(self._waiting.shape, np.int64)
         self.illegal_actions[:] = 0
+        self.last_seats = np.zeros(len(self._rows), np.int64)
 
     def offer(self) -> tuple[Floats, Mask, Ints]:
         """The features, mask and agent of the seat that is asked in each game."""
@@ -55,12 +56,15 @@ class Turns:
         return view.observation[asked], view.action_mask[asked], view.agent[asked]
 
     def _asked(self) -> tuple[Ints, Ints]:
-        return self._rows, self._waiting.argmax(axis=1)
+        """A game that has ended is seen from the seat that decided last."""
+        waiting = self._waiting
+        return self._rows, np.where(waiting.any(axis=1), waiting.argmax(axis=1), self.last_seats)
 
     def step(self, actions: ArrayLike) -> Result:
         view, asked = self.view, self._asked()
         chosen, illegal = self._referee.vet_all(actions, view.action_mask[asked], view.agent[asked])
         self._chosen[asked], self._waiting[asked] = chosen, False
+        self.last_seats = asked[1]
         ready: Bools = np.count_nonzero(self._waiting, axis=1) == 0
         # Games that are not ready stand still, but the batch checks their actions too.
         filled = np.where(ready[:, None], self._chosen, view.action_mask.argmax(axis=2))

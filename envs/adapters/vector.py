@@ -85,7 +85,7 @@ class MissionVectorEnv(VectorEnv[Any, Any, Any]):
         only_pass = (np.arange(view.action_mask.shape[-1]) == PASS).astype(np.int8)
         observations = np.full(self.num_envs, None, object)
         for row in np.flatnonzero(ended):
-            features = view.final_observation[row, 0].copy()
+            features = view.final_observation[row, self._turns.last_seats[row]].copy()
             observations[row] = spaces.pack(features, only_pass.copy(), self._mask_in_info)
         info = {
             "outcome": result.outcome,

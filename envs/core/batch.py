@@ -124,7 +124,8 @@ class Batch:
         self._let_opponent_play()
         self._cycles += moving
 
-        totals = np.where(moving[:, None], self.games.score(self._shaped), self._paid)
+        totals = self.games.score(self._shaped)
+        totals[~moving] = self._paid[~moving]
         reward, self._paid = totals - self._paid, totals
         terminated = moving & self.games.records["over"]
         truncated = moving & ~terminated & (self._cycles >= (self._max_cycles or np.inf))
@@ -160,7 +161,7 @@ class Batch:
             agents = self.games.seat(side)
             sight = self.games.look(np.where(waiting[:, None], agents, -1))
             masks, deciding = sight.action_mask.copy(), np.where(sight.active, agents, -1)
-            view = self._view(agents.copy(), sight, waiting & self._unmet)
+            view = self._view(side, agents.copy(), sight, waiting & self._unmet)
             self._unmet &= ~waiting
             chosen, illegal = self._referee.vet_all(self.opponent.act(view), masks, agents)
             self.opponent_illegal_actions += illegal.sum(axis=1) * waiting
@@ -176,12 +177,12 @@ class Batch:
             sight.action_mask[~self._live] = np.arange(sight.action_mask.shape[-1]) == 0
         # The caller may write to its view, and the engine must get only what was really offered.
         self._offer = agents.copy(), sight.action_mask.copy(), sight.active.copy()
-        view = self._view(agents, sight, first)
+        view = self._view(self._side, agents, sight, first)
         if self._options.state:
             view.state = self.games.state()
         return view
 
-    def _view(self, agents: Ints, sight: Sight, first: Bools) -> View:
+    def _view(self, side: int, agents: Ints, sight: Sight, first: Bools) -> View:
         return View(
             observation=sight.observation,
             action_mask=sight.action_mask,
@@ -198,4 +199,5 @@ class Batch:
             illegal_actions=np.zeros(agents.shape, np.bool_),
             _games=self.games,
             _changes=self.games.changes,
+            _side=side,
         )

@@ -17,6 +17,7 @@ from .settings import Section, check, flatten, merge
 
 SCENARIO_FORMAT = 1
 MAX_FILE_BYTES = 256 * 1024
+MAX_LINE_BYTES = 4000  # the TOML reader takes quadratic time and memory on a long dotted key
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,8 @@ def read_scenario(mission: Mission, file: Path) -> tuple[str, dict[str, Any]]:
             content = stream.read(MAX_FILE_BYTES + 1)
         if len(content) > MAX_FILE_BYTES:
             raise UsageError(f"larger than the limit of {MAX_FILE_BYTES // 1024} KiB")
+        if max(map(len, content.split(b"\n"))) > MAX_LINE_BYTES:
+            raise UsageError(f"has a line of more than {MAX_LINE_BYTES:,} bytes")
         values = flatten(tomllib.loads(content.decode("utf-8-sig")))
     except OSError as error:
         raise UsageError(f"cannot be read: {error.strerror}") from None

@@ -23,4 +23,5 @@ class BaseGame:
 def seed_game(game: BaseGame, key: int) -> None:
     seed_stream(game.setup, derive(key, 0))
     seed_stream(game.dice, derive(key, 1))
-    game.agent_key = derive(key, 2)
+    # `derive` can be undone, and an agent must not get from its seeds to the dice.
+    game.agent_key = derive(key, 2) ^ derive(key, 3)

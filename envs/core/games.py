@@ -13,6 +13,7 @@ from .dice import derive
 from .engine import Engine, Kernel, Task, compiled_engine
 from .errors import one_of, whole_number
 from .events import Event, Log, take_events
+from .game import ANY_SIDE
 from .records import Bools, Floats, Ints, Mask, Records, copy_records, dtype_of, new_records
 
 MAX_GAMES = 65_536
@@ -39,7 +40,7 @@ def _silent_log() -> Records:
 class Games:
     """Trusts its callers: agents and actions must be valid before they come here."""
 
-    _REBUILT: tuple[str, ...] = ("engine", "_log", "_pool")  # left out of copies
+    _REBUILT: tuple[str, ...] = ("engine", "log", "_pool")  # left out of copies
 
     def __init__(self, config: Config, count: int, threads: int = 1, recording: bool = False):
         self.config = config
@@ -64,7 +65,7 @@ class Games:
         return compiled_engine(self.config.mission, self.config.record, _silent_log())
 
     @cached_property
-    def _log(self) -> Records:
+    def log(self) -> Records:
         if not self.recording:
             return _silent_log()
         log = new_records(Log, 1)
@@ -105,9 +106,9 @@ class Games:
     def play(self, tasks: Ints, agents: Ints, actions: Ints) -> None:
         """A seat with nothing to decide must hold the agent -1."""
         self.changes += 1
-        self._run(self.engine.play, (self._log, self.key), self.records, tasks, agents, actions)
+        self._run(self.engine.play, (self.log, self.key), self.records, tasks, agents, actions)
         if self.recording:
-            self.events += take_events(self._log)
+            self.events += take_events(self.log)
 
     def seat(self, side: int) -> Ints:
         agents = np.empty((self.count, self.config.cast.seats[side]), np.int64)
@@ -149,9 +150,13 @@ class Games:
         seeds: Ints = derive(self.records["agent_key"], self.records["steps"])
         return seeds
 
-    def as_known(self, sides: Ints) -> Records:
-        """Copies of the games with fresh dice, and all that each side does not know drawn anew."""
+    def as_known(self, side: int) -> Records:
+        """Copies of the games with fresh dice, and all that a side does not know drawn anew.
+
+        ANY_SIDE stands for the one that must decide in each game.
+        """
+        sides = self.records["mover"].copy() if side == ANY_SIDE else np.full(self.count, side)
         known = copy_records(self.records)
         seeds = derive(self.decision_seeds(), np.full(self.count, MAX_GAME_ID))
-        self._run(self.engine.redraw, (), known, np.ascontiguousarray(sides), seeds)
+        self._run(self.engine.redraw, (), known, sides, seeds)
         return known

@@ -20,7 +20,7 @@ class Referee:
         self.action_names = config.mission.action_names
         self.agent_names = config.cast.names
 
-    def vet(self, action: Any, mask: Mask | bytes, agent: int) -> tuple[int, bool]:
+    def vet(self, action: Any, mask: Mask | memoryview, agent: int) -> tuple[int, bool]:
         """The action to play, and whether it is a replacement."""
         try:
             number = operator.index(action)
@@ -40,7 +40,10 @@ class Referee:
 
     def vet_all(self, actions: ArrayLike, masks: Mask, agents: Ints) -> tuple[Ints, Bools]:
         """`vet` for an array of seats."""
-        given = np.asarray(actions)
+        try:
+            given = np.asarray(actions)
+        except ValueError:  # ragged
+            given = np.asarray(actions, object)
         if given.shape != agents.shape or given.dtype.kind not in "iu":
             raise UsageError(
                 f"actions must be whole numbers of shape {agents.shape}, "

@@ -47,7 +47,10 @@ class Rules(NamedTuple):
     """Fill a zeroed state record with everything, hidden or not, but the dice to come."""
 
     score: Callable[[Any, Any, bool, Floats], None]
-    """Write each agent's total reward since the start, with shaping if (shaped)."""
+    """Write each agent's total reward since the start, with shaping if (shaped).
+
+    Without shaping it is 0 until the game is over.
+    """
 
     redraw: Callable[[Any, Any, int], None]
     """Draw anew, from the game's own fresh streams, all that (side) does not know."""

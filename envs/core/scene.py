@@ -16,6 +16,18 @@ class Colour(NamedTuple):
         return self._replace(alpha=alpha)
 
 
+class Box(NamedTuple):
+    left: float
+    top: float
+    width: float
+    height: float
+
+    def shared_area(self, other: "Box") -> float:
+        across = min(self.left + self.width, other.left + other.width) - max(self.left, other.left)
+        down = min(self.top + self.height, other.top + other.height) - max(self.top, other.top)
+        return max(across, 0) * max(down, 0)
+
+
 class Polygon(NamedTuple):
     points: list[Point]
     fill: Colour | None

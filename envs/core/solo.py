@@ -1,95 +1,107 @@
-"""One game at a time. Making small arrays costs more than playing, so all are made once."""
+"""One game at a time. Python costs more than the rules here, so every call is prepared once."""
 
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
 
 from .config import Config
 from .engine import Task
-from .game import NO_WINNER
-from .games import Games, Sight
-from .records import Bools, Floats, Ints, Records, dtype_of
+from .events import take_events
+from .game import ANY_SIDE, NO_WINNER
+from .games import Games
+from .records import Floats, Mask, dtype_of
 
 
-class _Seats:
-    """Buffers for looking through the eyes of a fixed number of agents."""
+class Eyes(NamedTuple):
+    """`look()` fills the buffers, a row for each of `agents`."""
 
-    def __init__(self, games: Games, count: int) -> None:
-        self.agents = np.zeros((1, count), np.int64)
-        features, masks, active = games.empty_sight(self.agents)
-        as_records = features.view(dtype_of(games.config.mission.observation))
-        self.arguments = self.agents, features, as_records, masks, active
-        self.sight = Sight(features[0], masks[0], active[0])
+    look: Callable[[], None]
+    agents: memoryview
+    rows: list[tuple[Floats, Mask]]  # features and mask
+    masks: list[memoryview]
+    active: memoryview
 
 
-class _Desk(NamedTuple):
-    raw: np.ndarray[tuple[int], np.dtype[np.uint8]]
-    game_id: Ints
-    over: Bools
-    winner: Ints
-    start: Ints
-    step: Ints
-    agents: Ints
-    actions: Ints
-    totals: Floats
-    seats: dict[int, _Seats]
+class Desk:
+    """A game's engine calls, bound to their buffers. Memoryviews index faster than arrays."""
+
+    def __init__(self, games: "SoloGame") -> None:
+        cast, engine, records = games.config.cast, games.engine, games.records
+        scenario, count = games.config.record, len(cast.names)
+        agents, actions = np.full((1, count), -1, np.int64), np.zeros((1, count), np.int64)
+        start, step = np.array([[Task.START], [Task.STEP]], np.int64)
+        totals = np.zeros((1, count), np.float32)
+        self.agents, self.actions = agents[0].data, actions[0].data
+        self.totals = totals[0].data
+        self.over, self.winner = records["over"].data, records["winner"].data
+        self.raw, self.game_id = records.view(np.uint8), records["game_id"].data
+        self.start = lambda key: engine.play(
+            scenario, games.log, key, records, start, agents, actions
+        )
+        self.step = partial(engine.play, scenario, games.log, 0, records, step, agents, actions)
+        self.score = partial(engine.score, scenario, games.shaped, records, totals)
+        self.everyone = _eyes(games, np.arange(count, dtype=np.int64)[None])
+        self.one = _eyes(games, np.zeros((1, 1), np.int64))
+        seated = np.zeros((1, cast.seats[ANY_SIDE]), np.int64)
+        self.seats = _eyes(games, seated)
+        self.fill_seats = partial(engine.seat, scenario, ANY_SIDE, records, seated)
+
+
+def _eyes(games: Games, agents: np.ndarray) -> Eyes:
+    features, masks, active = games.empty_sight(agents)
+    as_records = features.view(dtype_of(games.config.mission.observation))
+    arguments = games.config.record, games.records, agents, features, as_records, masks, active
+    return Eyes(
+        look=partial(games.engine.look, *arguments),
+        agents=agents[0].data,
+        rows=list(zip(features[0], masks[0], strict=True)),
+        masks=[mask.data for mask in masks[0]],
+        active=active[0].data,
+    )
 
 
 class SoloGame(Games):
-    _REBUILT = (*Games._REBUILT, "_desk")
+    _REBUILT = (*Games._REBUILT, "desk")
 
-    def __init__(self, config: Config, recording: bool) -> None:
+    def __init__(self, config: Config, shaped: bool, recording: bool) -> None:
         super().__init__(config, 1, recording=recording)
+        self.shaped = shaped
 
     @cached_property
-    def _desk(self) -> _Desk:
-        records: Records = self.records
-        shape = 1, len(self.config.cast.names)
-        return _Desk(
-            raw=records.view(np.uint8),
-            game_id=records["game_id"],
-            over=records["over"],
-            winner=records["winner"],
-            start=np.array([Task.START], np.int64),
-            step=np.array([Task.STEP], np.int64),
-            agents=np.zeros(shape, np.int64),
-            actions=np.zeros(shape, np.int64),
-            totals=np.zeros(shape, np.float32),
-            seats={},
-        )
-
-    @property
-    def over(self) -> bool:
-        return bool(self._desk.over[0])
-
-    def outcome_of(self, side: int) -> int:
-        winner = self._desk.winner[0]
-        return 0 if not self.over or winner == NO_WINNER else 1 if winner == side else -1
+    def desk(self) -> Desk:
+        desk = Desk(self)
+        if self.changes:  # a copy of a game in progress
+            desk.fill_seats()
+            desk.seats.look()
+            desk.everyone.look()
+        return desk
 
     def begin(self, game_id: int) -> None:
-        desk = self._desk
+        desk = self.desk
         desk.raw.fill(0)
         desk.game_id[0] = game_id
-        self.events = []
-        self.play(desk.start, desk.agents, desk.actions)
+        desk.start(self.key)
+        self.changes += 1
+        if self.recording:
+            self.events = take_events(self.log)
 
-    def step(self, chosen: dict[int, int], shaped: bool) -> list[float]:
-        """Play the action of each deciding agent, and give every agent's total reward."""
-        desk = self._desk
-        desk.agents.fill(-1)
+    def step(self, chosen: dict[int, int]) -> list[float] | None:
+        """Play each deciding agent's action. Gives the total rewards, if they can have changed."""
+        desk = self.desk
         for agent, action in chosen.items():
-            desk.agents[0, agent], desk.actions[0, agent] = agent, action
-        self.events = []
-        self.play(desk.step, desk.agents, desk.actions)
-        self.engine.score(self.config.record, shaped, self.records, desk.totals)
-        totals: list[float] = desk.totals.tolist()[0]
-        return totals
+            desk.agents[agent], desk.actions[agent] = agent, action
+        desk.step()
+        for agent in chosen:
+            desk.agents[agent] = -1
+        if self.recording:
+            self.events = take_events(self.log)
+        if not (self.shaped or desk.over[0]):
+            return None
+        desk.score()
+        return desk.totals.tolist()  # type: ignore[return-value]
 
-    def glance(self, agents: list[int]) -> Sight:
-        """What some agents see, in buffers that the next glance of that size overwrites."""
-        known = self._desk.seats
-        seats = known.get(len(agents)) or known.setdefault(len(agents), _Seats(self, len(agents)))
-        seats.agents[0] = agents
-        self.engine.look(self.config.record, self.records, *seats.arguments)
-        return seats.sight
+    def outcome_of(self, side: int) -> int:
+        winner = self.desk.winner[0]
+        return 0 if winner == NO_WINNER else 1 if winner == side else -1

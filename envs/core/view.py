@@ -64,6 +64,7 @@ class View:
 
     _games: Games = field(repr=False)
     _changes: int = field(repr=False)
+    _side: int = field(repr=False)
     final_observation: Floats | None = None  # games, seats, features; zero unless it ended
     state: Floats | None = None  # games, state features
 
@@ -71,8 +72,7 @@ class View:
         """Copies of the game records, with hidden facts and the dice to come drawn anew."""
         if self._changes != self._games.changes:
             raise UsageError("known_games() must be called before the batch's next step")
-        deciding = self.active.argmax(axis=1)
-        return self._games.as_known(self.side[np.arange(len(deciding)), deciding])
+        return self._games.as_known(self._side)
 
 
 @runtime_checkable

@@ -10,7 +10,7 @@ from .rules import templates
 from .rules.actions import may_lock
 from .rules.combat import has_shot
 from .rules.geometry import squared
-from .rules.movement import may_choose
+from .rules.movement import open_maneuvers
 from .rules.ships import enemies_of, in_play, is_player
 from .state import MANEUVERS, MAX_HIJACKERS, Action, Game, Phase, Scenario
 
@@ -76,12 +76,9 @@ def sets_dial(game: Game) -> bool:
 @rule
 def legal_actions(game: Game, scenario: Scenario, index: int) -> int:
     """A bit for each action that the ship may take, if this phase leaves it a choice."""
-    ship, options = game.ships[index], 0
+    ship = game.ships[index]
     if sets_dial(game):
-        for maneuver in range(MANEUVERS):
-            allowed = may_choose(ship, scenario.cards[index], maneuver)
-            options |= int(allowed) << (FIRST_MANEUVER + maneuver)
-        return options
+        return open_maneuvers(ship, scenario.cards[index]) << FIRST_MANEUVER
     options = 1 << PASS
     if game.phase == Phase.ACTION:
         options |= 1 << EVADE | 1 << SCAN | 1 << BATTLE_STATIONS

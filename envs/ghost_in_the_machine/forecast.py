@@ -1,6 +1,6 @@
 """What a player could measure with the templates before setting the dial."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 
@@ -42,10 +42,12 @@ from .state import MANEUVERS, Game, Scenario
 HORIZON = 400.0  # the distance that features count as 1
 # That the helm die gives each template of a bearing. The longest takes all higher rolls too.
 HELM_CHANCE = np.where(TOP_SPEED[BEARING] == SPEED, 7 - SPEED, 1) / 6
+_HELM_CHANCE = HELM_CHANCE.astype(np.float32)
 _TURN_LEFT, _TURN_RIGHT = NAMES.index("turn_left_3"), NAMES.index("turn_right_3")
+_STRAIGHTS, _COME_ABOUT = 0b111111, NAMES.index("come_about_1")
 _LEAD = 120.0  # how far an enemy is taken to fly straight on
 _HALF_CLOSE = 200.0  # the distance at which closeness is one half
-Row = Array[float]
+Row = Array[Any]  # of float32
 _REACH = float(np.hypot(END_X, END_Y).max()) + CORNER
 _WIDEST = float(END_Y.max()) + 2 * CORNER
 _SCALED_X, _SCALED_Y = (END_X / HORIZON).astype(np.float32), (END_Y / HORIZON).astype(np.float32)
@@ -62,7 +64,6 @@ class Forecast:
     asteroid: Annotated[Row, NAMES, Feature("Chance of touching an asteroid")]
     bump: Annotated[Row, NAMES, Feature("Chance of ending on a ship that moves later")]
     power: Annotated[Row, NAMES, Feature("Auxiliary Power: 1 for red, 0 for white, -1 for green")]
-    enemy_distance: Annotated[Row, NAMES, Feature("From its end to the nearest enemy, at most 1")]
     pursuit: Annotated[Row, NAMES, Feature("Closeness of its end to where the enemies are heading")]
     cornered: Annotated[Row, NAMES, Feature("Chance that a turn 3 either way would then leave")]
     edge_gap: Annotated[Row, NAMES, Feature("From its end to the nearest edge, at most 1")]
@@ -84,12 +85,13 @@ def asteroid_maneuvers(game: Game, scenario: Scenario, index: int) -> int:
             inside_x = abs(x - _BOX_X[maneuver]) < _BOX_HALF_X[maneuver] + radius
             inside_y = abs(y - _BOX_Y[maneuver]) < _BOX_HALF_Y[maneuver] + radius
             near |= int(inside_x & inside_y) << maneuver
+        near &= ~(_STRAIGHTS << _COME_ABOUT) & ~touching
         maneuver = 0
         while near >> maneuver:
             if (near >> maneuver) & 1 and maneuver_touches_circle(maneuver, x, y, radius):
                 touching |= 1 << maneuver
             maneuver += 1
-    return touching
+    return touching | (touching & _STRAIGHTS) << _COME_ABOUT  # which fly the same templates
 
 
 @rule
@@ -107,7 +109,6 @@ def forecast_dial(game: Game, scenario: Scenario, index: int, out: Forecast) -> 
         _average_over_die(out.asteroid)
         _average_over_die(out.bump)
         _average_over_die(out.power)
-        _average_over_die(out.enemy_distance)
         _average_over_die(out.pursuit)
         _average_over_die(out.cornered)
         _average_over_die(out.edge_gap)
@@ -129,18 +130,12 @@ def _measure_edges(pose: Pose, out: Forecast) -> None:
 
 @rule
 def _measure_ships(game: Game, scenario: Scenario, index: int, out: Forecast) -> None:
-    pose, nearest, bumping = pose_of(game.ships[index]), out.enemy_distance, 0
-    for maneuver in range(MANEUVERS):
-        nearest[maneuver] = 1.0
+    pose, bumping = pose_of(game.ships[index]), 0
     for other in range(scenario.ships):
         if other == index or not in_play(game.ships[other]):
             continue
         seen = relative(pose, pose_of(game.ships[other]))
         if is_player(scenario, other) != is_player(scenario, index):
-            x, y = np.float32(seen.x / HORIZON), np.float32(seen.y / HORIZON)
-            for maneuver in range(MANEUVERS):
-                run, rise = _SCALED_X[maneuver] - x, _SCALED_Y[maneuver] - y
-                nearest[maneuver] = min(nearest[maneuver], np.sqrt(run * run + rise * rise))
             _add_pursuer(seen, out.pursuit)
         if moves_later(scenario, other, index) and squared(seen.x, seen.y) < (_REACH + CORNER) ** 2:
             for maneuver in range(MANEUVERS):
@@ -164,8 +159,8 @@ def _add_pursuer(seen: Pose, pursuit: Row) -> None:
 def _average_over_die(row: Row) -> None:
     """The helm die makes all speeds of a bearing alike."""
     for bearing in range(BEARINGS):
-        mean, first = 0.0, FIRST[bearing]
+        mean, first = np.float32(0), FIRST[bearing]
         for maneuver in range(first, first + TOP_SPEED[bearing]):
-            mean += HELM_CHANCE[maneuver] * row[maneuver]
+            mean += _HELM_CHANCE[maneuver] * row[maneuver]
         for maneuver in range(first, first + TOP_SPEED[bearing]):
             row[maneuver] = mean

@@ -40,7 +40,7 @@ _SENTENCES = {
     Kind.DAMAGE: "    {actor} loses {a} shield and {b} hull",
     Kind.DESTROYED: "  {actor} is destroyed",
     Kind.ESCAPED: "  {actor} escapes",
-    Kind.FLED: "  {actor} leaves the board when it may not retreat",
+    Kind.FLED: "  {actor} flies off the board",
     Kind.PURGE: "  {actor} purges {a} of the infection, and {b} is left",
     Kind.REPEL: "  {actor} repels {a} of the boarders, and {b} is left",
     Kind.END: "{ending}",

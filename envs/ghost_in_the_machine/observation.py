@@ -110,7 +110,7 @@ class Observation:
 class Piece(Tokens):
     in_play: Annotated[float, Feature("1 if in play")]
     escaped: Annotated[float, Feature("1 if it has escaped")]
-    gone: Annotated[float, Feature("1 if destroyed or lost")]
+    gone: Annotated[float, Feature("1 if destroyed, lost or fled")]
     hijacker: Annotated[float, Feature("1 for a hijacker")]
     skill: Annotated[float, Feature("Skill / 4")]
     x: Annotated[float, Feature("East of the board's centre")]
@@ -263,7 +263,7 @@ def _fill_piece(game: Game, scenario: Scenario, index: int, out: Piece) -> None:
     ship = game.ships[index]
     out.hijacker, out.skill = not is_player(scenario, index), scenario.cards[index].skill / 4
     out.escaped = ship.status == Status.ESCAPED
-    out.gone = ship.status == Status.DESTROYED or ship.status == Status.LOST
+    out.gone = ship.status >= Status.DESTROYED
     if not in_play(ship):
         return
     _fill_tokens(ship, out)

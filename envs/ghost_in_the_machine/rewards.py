@@ -13,6 +13,7 @@ from .state import Ending, Game, Scenario, Status
 PER_TOKEN_PURGED = 0.1
 PER_BOARDER = -0.1
 MOST_BOARDERS = 6
+FOR_ESCAPING = 1.0  # its own, which tells a ship more than the fate of the whole fleet does
 
 
 @rule
@@ -25,6 +26,7 @@ def score(game: Game, scenario: Scenario, shaped: bool, totals: Floats) -> None:
         if shaped:
             total += PER_TOKEN_PURGED * (scenario.disabled_tokens - ship.disabled)
             total += PER_BOARDER * min(ship.boarders, MOST_BOARDERS)
+            total += FOR_ESCAPING * (ship.status == Status.ESCAPED)
         totals[index] = total
         mean += total / scenario.players
     for index in range(scenario.players, len(totals)):
@@ -34,11 +36,14 @@ def score(game: Game, scenario: Scenario, shaped: bool, totals: Floats) -> None:
 def report(games: Records, scenario: Scenario) -> dict[str, NDArray[Any]]:
     players = games["ships"][:, : scenario.players]
     hijackers = games["ships"][:, scenario.players : scenario.ships]
+    escaped = players["status"] == Status.ESCAPED
     return {
         "ending": np.array([ending.name.lower() for ending in Ending])[games["ending"]],
         "xp": players["xp"].mean(axis=1),
         "rounds": games["round_number"].copy(),
-        "ships_escaped": (players["status"] == Status.ESCAPED).sum(axis=1),
+        "ships_escaped": escaped.sum(axis=1),
+        "ships_escaped_boarded": (escaped & (players["boarders"] > 0)).sum(axis=1),
         "ships_destroyed": (players["status"] == Status.DESTROYED).sum(axis=1),
         "hijackers_destroyed": (hijackers["status"] == Status.DESTROYED).sum(axis=1),
+        "hijackers_fled": (hijackers["status"] == Status.FLED).sum(axis=1),
     }

@@ -87,6 +87,13 @@ class FormationRow(Section):
         max_length=6, description="It has a ship for each of these player counts that is reached"
     )
 
+    @field_validator("bearing", mode="before")
+    @classmethod
+    def _refuse_switch(cls, value: object) -> object:
+        if isinstance(value, bool):  # pydantic would take true for 1
+            raise ValueError(f'should be 1 to 6 or "roll", not {value}')
+        return value
+
 
 class Crew(Section):
     science_officer: bool = Field(description="A player's Scan action gives two tokens")
@@ -175,6 +182,9 @@ class Settings(Section):
     retreat: Annotated[Literal["own", "fleet"], AnyCase] = Field(
         description='Which cards must be clear to retreat: its "own", or those of the "fleet"'
     )
+    cards_judged: Annotated[Literal["planning", "leaving"], AnyCase] = Field(
+        description='When a card must be clear to retreat: in "planning", or on "leaving"'
+    )
     elite_shields: int = Field(ge=0, le=2, description="Extra shields of an elite hijacker")
     crew: Crew
     skill: Skill
@@ -235,6 +245,7 @@ def build(settings: Settings) -> Records:
     scenario.players, scenario.rounds = settings.players, settings.rounds
     scenario.hijacker_agents = settings.hijackers == "agents"
     scenario.fleet_retreat = settings.retreat == "fleet"
+    scenario.judged_on_leaving = settings.cards_judged == "leaving"
     scenario.asteroids = settings.asteroids.count
     scenario.min_radius = settings.asteroids.min_radius
     scenario.max_radius = settings.asteroids.max_radius
@@ -306,3 +317,5 @@ def _print_card(card: Card, ship: ShipClass, side: Side, skill: int) -> None:
     card.arc_sin, card.arc_cos = half_arc[ship.arc]
     for maneuver, difficulty in ship.dial().items():
         card.dial[maneuver] = difficulty
+        card.maneuvers |= 1 << maneuver
+        card.red_maneuvers |= (difficulty == Difficulty.RED) << maneuver

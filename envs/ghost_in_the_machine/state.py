@@ -40,6 +40,7 @@ class Status(IntEnum):
     ESCAPED = 2
     DESTROYED = 3
     LOST = 4  # to the hijackers, with tokens on its card
+    FLED = 5  # a hijacker that flew off the board
 
 
 class Difficulty(IntEnum):
@@ -84,6 +85,8 @@ class Card:
     scan_tokens: int  # that one Scan action gives
     engineer: bool
     dial: Annotated[Array[Difficulty], MANEUVERS]
+    maneuvers: int  # a bit for each on the dial
+    red_maneuvers: int
 
 
 class Formation:
@@ -110,6 +113,7 @@ class Scenario:
     rounds: int
     hijacker_agents: bool
     fleet_retreat: bool
+    judged_on_leaving: bool
     asteroids: int
     min_radius: float
     max_radius: float
@@ -164,7 +168,7 @@ class Ship:
     repel_stations: int
     lock: int  # a ship, or NOBODY
     lost_action: bool  # to a bump or an asteroid, in this round
-    was_clear: bool  # its card, when the dials were set
+    was_clear: bool  # its card, when last judged
     may_retreat: bool
     options: int  # a bit for each legal action number; 0 unless it has a real choice now
     maneuver: int  # on its dial, and secret until flown

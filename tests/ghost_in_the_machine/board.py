@@ -26,7 +26,8 @@ class Board:
     def __init__(self, scenario="default", **settings):
         self.config = load_config(MISSION, scenario, settings)
         self.scenario = record_at(self.config.record)
-        self.game = record_at(new_records(Game, 1))
+        self.records = new_records(Game, 1)
+        self.game = record_at(self.records)
         self._log = new_records(Log, 1)
         self._log["enabled"] = True
         self.log, self.ships = record_at(self._log), self.game.ships

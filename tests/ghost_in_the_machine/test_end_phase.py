@@ -2,6 +2,7 @@
 
 import pytest
 
+from hullbreach.envs.ghost_in_the_machine.rewards import report
 from hullbreach.envs.ghost_in_the_machine.rules.damage import deal_damage
 from hullbreach.envs.ghost_in_the_machine.state import Ending, Side, Status
 from tests.ghost_in_the_machine.board import (
@@ -15,6 +16,7 @@ from tests.ghost_in_the_machine.board import (
     NORTH,
     SECOND,
     SOUTH,
+    STATIONS,
     WEST,
     Board,
 )
@@ -127,12 +129,16 @@ def test_leaving_with_tokens_fails_the_mission_at_once(board, card, dice, ending
     assert (board.game.winner, xp(board)) == (Side.HIJACKERS, [0, 0])
 
 
-def test_cards_are_judged_as_they_stood_when_the_dial_was_set(board):
+@pytest.mark.parametrize(
+    ("settings", "status"), [({}, Status.ESCAPED), ({"cards_judged": "leaving"}, Status.LOST)]
+)
+def test_cards_are_judged_as_they_stood_when_the_dial_was_set(settings, status):
+    board = Board(**settings)
     ship = board.put(FIRST, 880, 400, disabled=0)
     board.set_dials()
     ship.boarders = 1
     board.fly(FIRST, "straight_1")
-    assert ship.status == Status.ESCAPED
+    assert ship.status == status
 
 
 def test_under_fleet_retreat_leaving_early_only_costs_a_point():
@@ -166,7 +172,8 @@ def test_round_nine_is_not_the_end(board):
 
 
 @pytest.mark.parametrize(
-    ("last", "earned"), [(Status.DESTROYED, 3), (Status.IN_PLAY, 2), (Status.WAITING, 2)]
+    ("last", "earned"),
+    [(Status.DESTROYED, 3), (Status.IN_PLAY, 2), (Status.WAITING, 2), (Status.FLED, 2)],
 )
 def test_the_bonus_needs_every_hijacker_destroyed(board, last, earned):
     board.ships["status"][ALPHA : DELTA + 1] = [Status.DESTROYED] * 3 + [last]
@@ -191,5 +198,30 @@ def test_losing_every_ship_is_failure(board):
     assert (board.game.over, board.game.ending, xp(board)) == (True, Ending.NO_SURVIVORS, [0, 0])
 
 
-def test_a_hijacker_that_leaves_is_destroyed(board):
-    assert (leave(board, ALPHA).status, board.game.over) == (Status.DESTROYED, False)
+def test_a_hijacker_that_leaves_is_gone_but_not_destroyed(board):
+    assert (leave(board, ALPHA).status, board.game.over) == (Status.FLED, False)
+
+
+def test_a_token_spent_in_combat_repels_nobody(board):
+    ship = board.put(FIRST, 200, 400, disabled=0, boarders=1, battle_stations=1)
+    board.put(ALPHA, 400, 400)
+    board.attack(FIRST, ALPHA, STATIONS, BLANK, BLANK, BLANK, MISS, MISS)
+    board.end_phase()
+    assert ship.boarders == 1
+
+
+def test_the_report_of_a_game_whose_last_ship_is_destroyed_with_tokens():
+    board = Board(xp={"success": 4, "all_destroyed": 3})
+    board.ships["status"][ALPHA : DELTA + 1] = Status.DESTROYED
+    leave(board, FIRST).boarders = 1
+    board.call(deal_damage, SECOND, 6, 0, board.log)
+    assert {key: column[0] for key, column in report(board.records, board.scenario).items()} == {
+        "ending": "success",
+        "xp": 6.5,
+        "rounds": 0,
+        "ships_escaped": 1,
+        "ships_escaped_boarded": 1,
+        "ships_destroyed": 1,
+        "hijackers_destroyed": 4,
+        "hijackers_fled": 0,
+    }

@@ -85,6 +85,7 @@ def test_range_inside_the_arc(rng, degrees):
         distance = oracle.shot_distance(attacker, degrees, target)
         assert band == (math.ceil(distance / 100) if distance <= 300 else combat.OUT_OF_RANGE)
         assert not band or math.sqrt(ruler.squared) == pytest.approx(distance, abs=1e-3)
+        assert board.call(combat.has_shot, FIRST, ALPHA) == (distance <= 300)
         bands.add(band)
     assert bands == {0, 1, 2, 3}
 

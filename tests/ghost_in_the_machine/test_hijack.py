@@ -205,3 +205,19 @@ def test_a_round_moves_by_rising_skill_and_fires_by_falling_skill(board):
         *[("ATTACK", ELITE), ("ATTACK", FIRST), ("ATTACK", SECOND), ("ATTACK", ALPHA)],
     ]
     assert (board.game.round_number, board.game.phase) == (2, Phase.PLANNING)
+
+
+def test_shields_restored_by_a_purge_bring_fire_instead_of_boarders(board):
+    chase(board, 0, 100)
+    board.put(FIRST, 550, 450, shields=0, disabled=2, scan=2)
+    board.end_phase()
+    board.call(perform_action, ALPHA, board.log)
+    assert board.ships[FIRST].boarders == 0
+    assert fire(board, *[BLANK] * 4, MISS, MISS) == [(ALPHA, FIRST)]
+
+
+def test_not_even_an_engineer_gives_back_a_lost_action(board):
+    board.put(FIRST, 400, 400, lost_action=True)
+    board.game.phase, board.game.skill_step = Phase.ACTION, 1
+    board.call(play.ask)
+    assert [board.ships[index].options != 0 for index in (FIRST, SECOND)] == [False, True]

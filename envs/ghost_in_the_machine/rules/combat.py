@@ -5,7 +5,7 @@ import math
 from ...core.events import NOBODY, Log, emit
 from ...core.jit import rule
 from ..events import Kind
-from ..state import MAX_RANGE, RANGE_BAND, Action, Game, Scenario
+from ..state import BASE, MAX_RANGE, RANGE_BAND, Action, Game, Scenario
 from .damage import Pool, deal_damage, roll_attack, roll_defence
 from .geometry import (
     CORNER,
@@ -17,10 +17,12 @@ from .geometry import (
     range_band,
     relative,
     squared,
+    to_local,
 )
 from .infection import weaken_attack
 
 _REACH = MAX_RANGE * RANGE_BAND + 2 * CORNER  # between centres
+_SURE = MAX_RANGE * RANGE_BAND + BASE
 OUT_OF_RANGE = 0
 
 
@@ -38,6 +40,11 @@ def measure_shot(game: Game, scenario: Scenario, index: int, target: int) -> tup
 
 @rule
 def has_shot(game: Game, scenario: Scenario, index: int, target: int) -> bool:
+    """A target whose centre is in arc and in range needs no finer measuring."""
+    card, enemy = scenario.cards[index], game.ships[target]
+    ahead, left = to_local(pose_of(game.ships[index]), enemy.x, enemy.y)
+    if ahead * card.arc_sin >= abs(left) * card.arc_cos and squared(ahead, left) < _SURE * _SURE:
+        return True
     return measure_shot(game, scenario, index, target)[0] != OUT_OF_RANGE
 
 

@@ -9,7 +9,7 @@ from .ships import in_play, is_clear, is_player
 
 @rule
 def judge_cards(game: Game, scenario: Scenario) -> None:
-    """Settle who may retreat in this round, as the dials are set."""
+    """Settle who may retreat."""
     all_clear = True
     for index in range(scenario.players):
         ship = game.ships[index]
@@ -23,17 +23,17 @@ def judge_cards(game: Game, scenario: Scenario) -> None:
 @rule
 def leave_board(game: Game, scenario: Scenario, index: int, log: Log) -> None:
     ship = game.ships[index]
-    if ship.may_retreat:
-        emit(log, Kind.ESCAPED, index)
-        remove(game, scenario, index, Status.ESCAPED, log)
-        return
-    emit(log, Kind.FLED, index)
-    if is_player(scenario, index) and not ship.was_clear:
+    if scenario.judged_on_leaving:
+        judge_cards(game, scenario)
+    emit(log, Kind.ESCAPED if ship.may_retreat else Kind.FLED, index)
+    if not is_player(scenario, index):
+        remove(game, scenario, index, Status.FLED, log)
+    elif ship.was_clear:
+        remove(game, scenario, index, Status.ESCAPED if ship.may_retreat else Status.DESTROYED, log)
+    else:
         ship.status = Status.LOST
         ending = Ending.LEFT_INFECTED if ship.disabled > 0 else Ending.LEFT_BOARDED
         _finish(game, scenario, ending, log)
-    else:
-        remove(game, scenario, index, Status.DESTROYED, log)
 
 
 @rule

@@ -26,11 +26,14 @@ _REFINEMENTS = 5  # halvings of that step, which leave a bumped ship within 0.12
 
 
 @rule
+def open_maneuvers(ship: Ship, card: Card) -> int:
+    """A bit for each maneuver that the ship may dial."""
+    return card.maneuvers & ~(card.red_maneuvers if ship.auxiliary_power > 0 else 0)
+
+
+@rule
 def may_choose(ship: Ship, card: Card, maneuver: int) -> bool:
-    difficulty = card.dial[maneuver]
-    if difficulty == Difficulty.RED:
-        return ship.auxiliary_power == 0
-    return difficulty != Difficulty.ABSENT
+    return (open_maneuvers(ship, card) >> maneuver) & 1 == 1
 
 
 @rule

@@ -6,10 +6,10 @@ from collections.abc import Iterable
 import numpy as np
 
 from ...core.events import NOBODY
-from ...core.scene import Circle, Colour, Glyph, Label, Line, Point, Polygon, Scene, rectangle
+from ...core.scene import Box, Circle, Colour, Glyph, Label, Line, Point, Polygon, Scene, rectangle
 from ..rules import templates
 from ..rules.geometry import HALF, Pose, from_local, pose_of
-from ..rules.ships import in_play
+from ..rules.ships import in_play, moves_later
 from ..state import (
     BASE,
     BOARD,
@@ -19,6 +19,7 @@ from ..state import (
     Asteroid,
     Game,
     Scenario,
+    Ship,
     Status,
 )
 from . import style
@@ -32,6 +33,14 @@ _ROCK, _ROCK_RIM, _CRATER = Colour(92, 88, 92), Colour(146, 140, 138), Colour(70
 _ARROWS = "→↗↑↖←↙↓↘"
 _STARS = np.random.default_rng(0).random((160, 3)).tolist()
 _BEARING_LABELS = [(0, 1), (0, 2), (1, 3), (2, 3), (3, 2), (3, 1)]  # in thirds of the board
+_TAG_WIDTH, _TOKEN_PITCH, _ROW = 28, 19, 20
+_FAR = MARGIN + BOARD_PIXELS
+_SURROUND = (
+    Box(0, 0, style.WIDTH, MARGIN),
+    Box(0, _FAR, style.WIDTH, MARGIN),
+    Box(0, 0, MARGIN, style.HEIGHT),
+    Box(_FAR, 0, style.WIDTH - _FAR, style.HEIGHT),
+)
 
 
 def _pixel(x: float, y: float) -> Point:
@@ -61,8 +70,7 @@ def draw_board(scene: Scene, game: Game, scenario: Scenario) -> None:
         _draw_aims(scene, game, scenario, index)
     for index in shown:
         _draw_ship(scene, game, scenario, index)
-    for index in shown:
-        _draw_markers(scene, game, scenario, index)
+    _draw_markers(scene, game, scenario, shown)
 
 
 def _is_on_board(game: Game, index: int) -> bool:
@@ -74,14 +82,7 @@ def _is_on_board(game: Game, index: int) -> bool:
 
 def _draw_frame(scene: Scene) -> None:
     """Covers whatever has spilled over the board's edge."""
-    far = MARGIN + BOARD_PIXELS
-    for strip in (
-        rectangle(0, 0, scene.width, MARGIN),
-        rectangle(0, far, scene.width, MARGIN),
-        rectangle(0, 0, MARGIN, scene.height),
-        rectangle(far, 0, scene.width - far, scene.height),
-    ):
-        scene.shapes.append(Polygon(strip, style.PANEL))
+    scene.shapes += [Polygon(rectangle(*strip), style.PANEL) for strip in _SURROUND]
     edge = rectangle(MARGIN, MARGIN, BOARD_PIXELS, BOARD_PIXELS)
     scene.shapes.append(Polygon(edge, None, style.FRAME, 1.5))
     for bearing, thirds in enumerate(_BEARING_LABELS, 1):
@@ -119,6 +120,9 @@ def _draw_arc(scene: Scene, game: Game, scenario: Scenario, index: int) -> None:
         rim = _outline(pose, _range_line(arc, band * RANGE_BAND))
         scene.shapes.append(Polygon([_pixel(pose.x, pose.y), *rim], colour.faded(int(10 * crowd))))
         scene.shapes.append(Line(rim, colour.faded(int(40 * crowd))))
+    sides = [rim[0], _pixel(pose.x, pose.y), rim[-1]]
+    if arc < 360:
+        scene.shapes.append(Line(sides, colour.faded(int(60 * crowd))))
 
 
 def _draw_trail(scene: Scene, game: Game, scenario: Scenario, index: int) -> None:
@@ -145,7 +149,11 @@ def _draw_aims(scene: Scene, game: Game, scenario: Scenario, index: int) -> None
     ):
         if other == NOBODY or not in_play(game.ships[other]):
             continue
-        end = np.array(_pixel(game.ships[other].x, game.ships[other].y))
+        target = game.ships[other]
+        has_flown = moves_later(scenario, other, index) and target.maneuver == NO_MANEUVER
+        # A boarding points to where the ship stood at the time.
+        stood = target.trail if colour == style.BOARDERS.colour and has_flown else target
+        end = np.array(_pixel(stood.x, stood.y))
         pieces = 1 + 2 * int(math.dist(origin, end) / 12) if dashed else 1
         stops = [(x, y) for x, y in np.linspace(origin, end, pieces + 1).tolist()]
         scene.shapes += [Line(stops[i : i + 2], colour, 2) for i in range(0, pieces, 2)]
@@ -166,17 +174,37 @@ def _draw_ship(scene: Scene, game: Game, scenario: Scenario, index: int) -> None
     )
 
 
-def _draw_markers(scene: Scene, game: Game, scenario: Scenario, index: int) -> None:
-    ship = game.ships[index]
-    x, y = _pixel(ship.x, ship.y)
-    clearance = HALF * _SCALE * (abs(ship.cos) + abs(ship.sin)) + 11
-    plate = rectangle(x - 14, y - clearance - 7, 28, 15)
-    scene.shapes.append(Polygon(plate, style.SPACE.faded(190)))
-    tag = tag_of(scenario, index)
-    scene.shapes.append(
-        Label((x, y - clearance + 1), tag, colour_of(scenario, index), 13, "middle")
+def _draw_markers(scene: Scene, game: Game, scenario: Scenario, shown: list[int]) -> None:
+    """Each ship's name and tokens, in a row on whichever side of it hides the least."""
+    bases = {index: _bounds(game.ships[index]) for index in shown}
+    taken = list(bases.values())
+    for index, base in bases.items():
+        tokens = style.tokens_of(game.ships[index])
+        row = min(
+            _places_beside(base, _TAG_WIDTH + _TOKEN_PITCH * len(tokens)),
+            key=lambda box: sum(box.shared_area(other) for other in [*taken, *_SURROUND]),
+        )
+        taken.append(row)
+        middle, colour = row.top + row.height / 2, colour_of(scenario, index)
+        scene.shapes.append(Polygon(rectangle(*row), style.SPACE.faded(170)))
+        name_at = row.left + _TAG_WIDTH / 2, middle + 1
+        scene.shapes.append(Label(name_at, tag_of(scenario, index), colour, 13, "middle"))
+        for place, (token, count) in enumerate(tokens.items()):
+            left = row.left + _TAG_WIDTH + _TOKEN_PITCH * (place + 0.5)
+            style.draw_token(scene, (left, middle), token, count)
+
+
+def _bounds(ship: Ship) -> Box:
+    (x, y), half = _pixel(ship.x, ship.y), HALF * _SCALE * (abs(ship.cos) + abs(ship.sin)) + 2
+    return Box(x - half, y - half, 2 * half, 2 * half)
+
+
+def _places_beside(base: Box, width: float) -> list[Box]:
+    centred, level = base.left + (base.width - width) / 2, base.top + (base.height - _ROW) / 2
+    corners = (
+        (centred, base.top + base.height),
+        (centred, base.top - _ROW),
+        (base.left + base.width, level),
+        (base.left - width, level),
     )
-    tokens = style.tokens_of(ship)
-    for place, (token, count) in enumerate(tokens.items()):
-        offset = 19 * (place - (len(tokens) - 1) / 2)
-        style.draw_token(scene, (x + offset, y + clearance), token, count)
+    return [Box(left, top, width, _ROW) for left, top in corners]

@@ -1,0 +1,84 @@
+"""Files that are made from the code. `make generated` rewrites them, and a test compares them."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+
+from hullbreach.agents import make_agent
+from hullbreach.cli.listing import mission_tables
+from hullbreach.envs.adapters.rendering import Renderer
+from hullbreach.envs.core.batch import Batch, BatchOptions
+from hullbreach.envs.core.config import load_config
+from hullbreach.envs.core.records import record_at
+from hullbreach.envs.registry import find_mission
+from tests.support import GHOST
+
+ROOT = Path(__file__).parents[1]
+# The mission, scenario, changes, agent and seed of each.
+PLAYTHROUGHS = {
+    "ghost_scripted": (GHOST, "default", {}, "scripted", 1),
+    "ghost_random_stock": (GHOST, "stock", {"player_ships": ["explorer", "cruiser"]}, "random", 2),
+    "ghost_hijacker_agents": (
+        GHOST,
+        "default",
+        {"hijackers": "agents", "rounds": 4},
+        "scripted",
+        3,
+    ),
+}
+_TABLE = re.compile(r"(<!-- generated: (\w+) (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
+
+
+def start(mission, scenario, changes, agent, seed):
+    config = load_config(find_mission(mission), scenario, changes)
+    batch = Batch(config, 1, seed, BatchOptions(restart=False, recording=True))
+    return batch, batch.reset(), make_agent(agent, batch.spec)
+
+
+def playthrough(*game):
+    batch, view, agent = start(*game)
+    spec, config = batch.spec, batch.spec.config
+    lines = ["{}, scenario {} {}, played by {}, seed {}".format(*game)]
+    while True:
+        lines += [config.mission.narrate(record_at(config.record), e) for e in batch.games.events]
+        if view.terminated[0]:
+            break
+        actions = agent.act(view)
+        for seat in np.flatnonzero(view.active[0]):
+            name, action = (
+                spec.agent_names[view.agent[0, seat]],
+                spec.action_names[actions[0, seat]],
+            )
+            lines.append(f"> {name}: {action} (of {view.action_mask[0, seat].sum()})")
+        view = batch.step(actions)
+    batch.games.events = []
+    lines += [f"Rewards: {view.reward[0].tolist()}", Renderer("ansi").render(batch.games)]
+    return "\n".join(lines) + "\n"
+
+
+def texts():
+    for name, game in PLAYTHROUGHS.items():
+        yield ROOT / "tests/playthroughs" / f"{name}.txt", playthrough(*game)
+    for page in sorted((ROOT / "docs").glob("*.md")):
+        text = page.read_text("utf-8")
+        if _TABLE.search(text):
+            yield page, _TABLE.sub(lambda m: f"{m[1]}{mission_tables(m[2])[m[3]]}\n{m[4]}", text)
+
+
+def draw_picture():
+    from PIL import Image
+
+    batch, view, agent = start(GHOST, "default", {"players": 3}, "scripted", PICTURE_SEED)
+    for _ in range(PICTURE_STEPS):
+        view = batch.step(agent.act(view))
+    picture = Image.fromarray(Renderer("rgb_array").render(batch.games))
+    picture.save(ROOT / "docs/images" / f"{GHOST}.png", optimize=True)
+
+
+PICTURE_SEED, PICTURE_STEPS = 3, 9
+
+if __name__ == "__main__":
+    for file, text in texts():
+        file.write_text(text, "utf-8")
+    draw_picture()

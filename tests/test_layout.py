@@ -1,0 +1,72 @@
+"""Promises about the source as a whole."""
+
+import ast
+import subprocess
+import sys
+from importlib.util import resolve_name
+from pathlib import Path
+
+import pytest
+
+from hullbreach.envs.core import jit
+from hullbreach.envs.registry import MISSIONS
+
+ROOT = Path(__file__).parents[1]
+LAYERS = ["envs", "agents", "evaluation", "training", "cli"]
+
+
+def imports(file):
+    package = ".".join(["hullbreach", *file.relative_to(ROOT).parts[:-1]])
+    for node in ast.walk(ast.parse(file.read_text("utf-8"))):
+        if isinstance(node, ast.ImportFrom) and node.level:
+            module = resolve_name("." * node.level + (node.module or ""), package)
+            yield from (f"{module}.{alias.name}".split(".")[1:] for alias in node.names)
+
+
+@pytest.mark.parametrize("layer", LAYERS)
+def test_imports_run_one_way(layer):
+    used = {path[0] for file in (ROOT / layer).rglob("*.py") for path in imports(file)}
+    assert layer in used
+    assert used <= set(LAYERS[: LAYERS.index(layer) + 1])
+
+
+def test_playing_and_listing_never_import_torch():
+    code = (
+        "import sys, hullbreach.cli; from hullbreach.evaluation import evaluate;"
+        f"evaluate({MISSIONS[0].name!r}, 'scripted', games=2); sys.exit('torch' in sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_the_cache_key_covers_every_file_with_a_rule():
+    watched = {ROOT / "envs/core" / name for name in jit._CORE_SOURCES}
+    watched |= {file.resolve() for mission in MISSIONS for file in mission.compiled_sources}
+    with_rules = {f for f in (ROOT / "envs").rglob("*.py") if "\n@rule\n" in f.read_text("utf-8")}
+    assert len(with_rules) > 10
+    assert with_rules <= watched
+
+
+def test_an_edit_in_another_file_is_compiled_and_announced(tmp_path):
+    (tmp_path / "kernel.py").write_text(
+        "from pathlib import Path\n"
+        "from hullbreach.envs.core import jit\n"
+        "from law import answer\n"
+        "def build(digest):\n"
+        "    def run():\n"
+        "        _ = digest\n"
+        "        return answer()\n"
+        "    return jit.entry_point(run, 'test')\n"
+        "with jit.announce_compiling('the law'):\n"
+        "    print(build(jit.source_digest([Path('law.py')]))())\n"
+    )
+    results = []
+    for value in (1, 1, 22):
+        law = (
+            f"from hullbreach.envs.core.jit import rule\n@rule\ndef answer():\n    return {value}\n"
+        )
+        (tmp_path / "law.py").write_text(law)
+        done = subprocess.run(
+            [sys.executable, "kernel.py"], cwd=tmp_path, capture_output=True, text=True
+        )
+        results.append((done.stdout.strip(), "Compiling the law" in done.stderr))
+    assert results == [("1", True), ("1", False), ("22", True)]
