@@ -117,7 +117,7 @@ def test_known_games_do_not_hold_the_dice_to_come():
     for stream in ("dice", "setup"):
         batch.games.records[stream]["key"] += 1
     assert view.known_games().tobytes() == known.tobytes()
-    assert known["ships"].tobytes() == batch.games.records["ships"].tobytes()
+    assert (known["ships"] == batch.games.records["ships"]).all()
 
 
 def test_rewards_are_xp_and_shaping_only_adds_to_them():
