@@ -37,7 +37,7 @@ class Desk:
         self.totals = totals[0].data
         self.over, self.winner = records["over"].data, records["winner"].data
         self.raw, self.game_id = records.view(np.uint8), records["game_id"].data
-        self.start = lambda key: engine.play(
+        self.start: Callable[[int], None] = lambda key: engine.play(
             scenario, games.log, key, records, start, agents, actions
         )
         self.step = partial(engine.play, scenario, games.log, 0, records, step, agents, actions)
@@ -100,7 +100,8 @@ class SoloGame(Games):
         if not (self.shaped or desk.over[0]):
             return None
         desk.score()
-        return desk.totals.tolist()  # type: ignore[return-value]
+        totals: list[float] = desk.totals.tolist()
+        return totals
 
     def outcome_of(self, side: int) -> int:
         winner = self.desk.winner[0]
