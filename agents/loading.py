@@ -13,10 +13,10 @@ from typing import Any, cast
 from ..envs.core.errors import UsageError, plain_name, unknown
 from ..envs.core.mission import Mission
 from ..envs.core.view import Agent, AgentChoice, Spec
-from . import scripted
 from .names import parse_agent
 from .runs import Run, open_run
 from .sampling import RandomAgent
+from .scripted import automaton, scripted_agent
 
 _IMPORT_PATH = re.compile(r"[A-Za-z_][\w.]*:[A-Za-z_][\w.]*")
 
@@ -24,8 +24,8 @@ _IMPORT_PATH = re.compile(r"[A-Za-z_][\w.]*:[A-Za-z_][\w.]*")
 def built_in_agents(mission: Mission) -> dict[str, Callable[[Spec], Agent]]:
     agents: dict[str, Callable[[Spec], Agent]] = {"random": RandomAgent}
     if mission.automaton:
-        agents[mission.automaton.agent] = scripted.automaton
-    return agents | {"scripted": scripted.scripted}
+        agents[mission.automaton.agent] = automaton
+    return agents | {"scripted": scripted_agent(mission)}
 
 
 def make_agent(agent: AgentChoice, spec: Spec, device: str = "cpu") -> Agent:

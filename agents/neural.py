@@ -17,6 +17,8 @@ from .sampling import sample_actions
 
 
 class NeuralAgent:
+    stateless = True
+
     def __init__(self, network: Network, greedy: bool = True, version: str = "") -> None:
         self.network, self.greedy, self.version = network, greedy, version
 

@@ -23,6 +23,7 @@ class RandomAgent:
     """Every legal action is equally likely."""
 
     version = "1"
+    stateless, reads_features = True, False
 
     def __init__(self, spec: Spec) -> None:
         pass

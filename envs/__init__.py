@@ -1,11 +1,19 @@
 """The missions as environments. Importing this registers their ids."""
 
-from . import ghost_in_the_machine
+from . import boarding_action, ghost_in_the_machine
 from .catalogue import list_missions
 from .core.errors import UsageError
 from .core.view import Spec, View
 from .registry import make_batch, register_missions
 
-__all__ = ["Spec", "UsageError", "View", "ghost_in_the_machine", "list_missions", "make_batch"]
+__all__ = [
+    "Spec",
+    "UsageError",
+    "View",
+    "boarding_action",
+    "ghost_in_the_machine",
+    "list_missions",
+    "make_batch",
+]
 
 register_missions()

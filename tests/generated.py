@@ -76,7 +76,7 @@ def draw_picture():
     picture.save(ROOT / "docs/images" / f"{GHOST}.png", optimize=True)
 
 
-PICTURE_SEED, PICTURE_STEPS = 3, 9
+PICTURE_SEED, PICTURE_STEPS = 41, 8
 
 if __name__ == "__main__":
     for file, text in texts():

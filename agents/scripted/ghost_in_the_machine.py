@@ -8,6 +8,7 @@ import math
 
 from ...envs.core.game import PASS
 from ...envs.core.jit import rule
+from ...envs.core.view import Spec
 from ...envs.ghost_in_the_machine import actions
 from ...envs.ghost_in_the_machine.forecast import HELM_CHANCE, asteroid_maneuvers
 from ...envs.ghost_in_the_machine.play import hijack_action
@@ -25,6 +26,7 @@ from ...envs.ghost_in_the_machine.state import (
     Phase,
     Scenario,
 )
+from .script import Script
 
 VERSION = "1"
 
@@ -44,6 +46,10 @@ PURSUIT = -5.0  # times a hijacker's nearness
 PURSUIT_UNSHIELDED = -8.0
 CAUTION = 630.0  # mm, at which nearness falls to nothing
 TYPICAL_ROLL = 3  # the face of its die that a hijacker is taken to roll
+
+
+def build(spec: Spec) -> Script:
+    return Script(spec, "scripted", pick, VERSION)
 
 
 @rule

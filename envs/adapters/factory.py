@@ -13,8 +13,8 @@ from .single import MissionEnv
 from .vector import MissionVectorEnv
 
 PLAY_OPTIONS = ("illegal", "reward", "max_cycles", "stream")
-_TABLE_OPTIONS = (*PLAY_OPTIONS, "render_mode", "mask")
-_SIDE_OPTIONS = (*_TABLE_OPTIONS, "side", "opponent")
+_TABLE_OPTIONS = (*PLAY_OPTIONS, "render_mode", "mask", "viewpoint")
+_SIDE_OPTIONS = (*PLAY_OPTIONS, "render_mode", "mask", "side", "opponent")
 
 
 def split_keywords(

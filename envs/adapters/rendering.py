@@ -13,7 +13,6 @@ from ..core.scene import Scene
 
 RENDER_MODES = ["human", "rgb_array", "ansi"]
 RENDER_FPS = 2
-_COLUMNS, _ROWS = 62, 27
 
 Frame = NDArray[np.uint8] | str | None
 
@@ -63,10 +62,11 @@ class Renderer:
 
 
 def _text_board(scene: Scene) -> list[str]:
-    grid = [[" "] * _COLUMNS for _ in range(_ROWS)]
+    columns, rows = scene.grid
+    grid = [[" "] * columns for _ in range(rows)]
     for (x, y), text in scene.glyphs:
-        row = min(max(int(y * _ROWS), 0), _ROWS - 1)
-        column = min(max(round(x * _COLUMNS - len(text) / 2), 0), _COLUMNS - len(text))
+        row = min(max(int(y * rows), 0), rows - 1)
+        column = min(max(round(x * columns - len(text) / 2), 0), columns - len(text))
         grid[row][column : column + len(text)] = text
-    border = f"+{'-' * _COLUMNS}+"
+    border = f"+{'-' * columns}+"
     return [border, *(f"|{''.join(line)}|" for line in grid), border]

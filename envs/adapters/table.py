@@ -6,7 +6,8 @@ from gymnasium import Space
 
 from ..core.batch import check_max_cycles, is_shaped
 from ..core.config import Config
-from ..core.errors import UsageError, whole_number
+from ..core.errors import UsageError, one_of, whole_number
+from ..core.game import ANY_SIDE
 from ..core.games import MAX_GAME_ID
 from ..core.legality import Referee
 from ..core.records import Floats, Mask
@@ -22,6 +23,7 @@ class Table:
         config: Config,
         *,
         render_mode: str | None = None,
+        viewpoint: str | None = None,
         mask: str = "observation",
         illegal: str = "replace",
         reward: str = "outcome",
@@ -37,6 +39,9 @@ class Table:
         }
         self._renderer = Renderer(render_mode)
         self.render_mode = self._renderer.mode
+        self._viewpoint = ANY_SIDE
+        if viewpoint is not None:
+            self._viewpoint = mission.sides.index(one_of("viewpoint", viewpoint, mission.sides))
         self.max_cycles = check_max_cycles(max_cycles)
         self.game_spec = make_spec(config, None)
         self.possible_agents = list(config.cast.names)
@@ -72,7 +77,7 @@ class Table:
 
     def render(self) -> Frame:
         self._require_game("render")
-        return self._renderer.render(self.games)
+        return self._renderer.render(self.games, 0, self._viewpoint)
 
     def close(self) -> None:
         self._renderer.close()

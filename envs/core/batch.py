@@ -156,16 +156,22 @@ class Batch:
     def _let_opponent_play(self) -> None:
         if self.opponent is None:
             return
-        records, side = self.games.records, 1 - self._side
+        games, records, side = self.games, self.games.records, 1 - self._side
+        stateless = getattr(self.opponent, "stateless", False)
+        features = getattr(self.opponent, "reads_features", True)
         while (waiting := self._live & ~records["over"] & (records["mover"] == side)).any():
-            agents = self.games.seat(side)
-            sight = self.games.look(np.where(waiting[:, None], agents, -1))
-            masks, deciding = sight.action_mask.copy(), np.where(sight.active, agents, -1)
-            view = self._view(side, agents.copy(), sight, waiting & self._unmet)
+            rows = np.flatnonzero(waiting) if stateless else games.rows
+            agents = games.seat(side)
+            seated = agents[rows]
+            looking = np.where(waiting[rows, None], seated, -1)
+            sight = games.look(looking, games.empty_sight(looking, features), rows)
+            masks, actions = sight.action_mask.copy(), np.zeros_like(agents)
+            agents[rows] = np.where(sight.active, seated, -1)
+            view = self._view(side, rows, seated.copy(), sight, (waiting & self._unmet)[rows])
             self._unmet &= ~waiting
-            chosen, illegal = self._referee.vet_all(self.opponent.act(view), masks, agents)
-            self.opponent_illegal_actions += illegal.sum(axis=1) * waiting
-            self.games.play(waiting * Task.STEP, deciding, chosen)
+            actions[rows], illegal = self._referee.vet_all(self.opponent.act(view), masks, seated)
+            self.opponent_illegal_actions[rows] += illegal.sum(axis=1) * waiting[rows]
+            games.play(waiting * Task.STEP, agents, actions)
 
     def _offer_view(self, first: Bools) -> View:
         agents = self.games.seat(self._side)
@@ -177,27 +183,28 @@ class Batch:
             sight.action_mask[~self._live] = np.arange(sight.action_mask.shape[-1]) == 0
         # The caller may write to its view, and the engine must get only what was really offered.
         self._offer = agents.copy(), sight.action_mask.copy(), sight.active.copy()
-        view = self._view(self._side, agents, sight, first)
+        view = self._view(self._side, self.games.rows, agents, sight, first)
         if self._options.state:
             view.state = self.games.state()
         return view
 
-    def _view(self, side: int, agents: Ints, sight: Sight, first: Bools) -> View:
+    def _view(self, side: int, rows: Ints, agents: Ints, sight: Sight, first: Bools) -> View:
         return View(
             observation=sight.observation,
             action_mask=sight.action_mask,
             agent=agents,
             side=self._sides[agents],
             active=sight.active,
-            game_id=self.games.records["game_id"].copy(),
+            game_id=self.games.records["game_id"][rows],
             first=first,
-            seed=self.games.decision_seeds(),
-            reward=np.zeros_like(self._paid),
-            terminated=np.zeros(self.num_games, np.bool_),
-            truncated=np.zeros(self.num_games, np.bool_),
-            outcome=np.zeros((self.num_games, 2), np.int8),
+            seed=self.games.decision_seeds(rows),
+            reward=np.zeros((len(rows), len(self._sides)), np.float32),
+            terminated=np.zeros(len(rows), np.bool_),
+            truncated=np.zeros(len(rows), np.bool_),
+            outcome=np.zeros((len(rows), 2), np.int8),
             illegal_actions=np.zeros(agents.shape, np.bool_),
             _games=self.games,
             _changes=self.games.changes,
             _side=side,
+            _rows=rows,
         )

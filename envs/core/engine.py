@@ -68,22 +68,24 @@ def plain_engine(rules: Rules, digest: str = "") -> Engine:
     def look(
         scenario: Any,
         games: Any,
+        rows: Ints,
         agents: Ints,
         features: Floats,
         records: Any,
         masks: Mask,
         active: Bools,
     ) -> None:
+        """`rows` picks the games. With arrays of no features it gives only the masks."""
         _ = digest
-        for row in range(len(games)):
-            game = games[row]
+        for row in range(len(rows)):
+            game = games[rows[row]]
             for seat in range(agents.shape[1]):
                 agent, mask, numbers = agents[row, seat], masks[row, seat], features[row, seat]
                 for index in range(len(numbers)):
                     numbers[index] = 0.0
                 for index in range(len(mask)):
                     mask[index] = 0
-                if agent >= 0:
+                if agent >= 0 and len(numbers) > 0:
                     observe(game, scenario[0], agent, records[row, seat, 0])
                 active[row, seat] = (
                     agent >= 0 and not game.over and legal(game, scenario[0], agent, mask)
@@ -125,10 +127,11 @@ def compiled_engine(mission: Mission, scenario: Records, log: Records) -> Engine
 
     games, column, table = none(dtype_of(mission.game), 1), none(np.int64, 1), none(np.int64, 2)
     features, records = none(np.float32, 3), none(dtype_of(mission.observation), 3)
+    masks = none(np.int8, 3)
     with announce_compiling(f"the rules of {mission.title}"):
         engine.play(scenario, log, 0, games, column, table, table)
         engine.seat(scenario, 0, games, table)
-        engine.look(scenario, games, table, features, records, none(np.int8, 3), none(np.bool_, 2))
+        engine.look(scenario, games, column, table, features, records, masks, none(np.bool_, 2))
         engine.survey(scenario, games, none(dtype_of(mission.state), 2))
         engine.score(scenario, False, games, none(np.float32, 2))
         engine.redraw(scenario, games, column, column)
@@ -136,16 +139,16 @@ def compiled_engine(mission: Mission, scenario: Records, log: Records) -> Engine
     return engine
 
 
-def compile_script(
-    pick: Callable[[Any, Any, int], int], owner: str, digest: str
-) -> Callable[[Records, Records, Ints, Bools, Ints], None]:
-    """Compile a `@rule` that picks an action, given the game, the scenario and the agent."""
+def compile_script(pick: Callable[..., int], owner: str, digest: str) -> Kernel:
+    """Compile a `@rule` that picks an action, given the game, scenario, agent and any style."""
 
-    def act(scenario: Any, games: Any, agents: Ints, active: Bools, actions: Ints) -> None:
+    def act(
+        scenario: Any, style: tuple[Any, ...], games: Any, agents: Ints, active: Bools, out: Ints
+    ) -> None:
         _ = digest
         for row in range(len(games)):
             for seat in range(agents.shape[1]):
                 if active[row, seat]:
-                    actions[row, seat] = pick(games[row], scenario[0], agents[row, seat])
+                    out[row, seat] = pick(games[row], scenario[0], agents[row, seat], *style)
 
     return entry_point(act, owner)

@@ -21,6 +21,7 @@ MAX_THREADS = 256
 MAX_GAME_ID = 2**62
 # One seed gives each purpose its own games, so that no training game can be in a test.
 STREAMS = ("training", "validation", "evaluation")
+_FEWEST_TO_SHARE = 48  # of a part of the games: fewer are done before another thread wakes
 _OUTCOMES = np.array([(1, -1), (-1, 1), (0, 0)], np.int8)  # by winner; NO_WINNER is the last
 
 
@@ -49,6 +50,7 @@ class Games:
         self.recording = recording and count == 1
         self.events: list[Event] = []  # while recording; the owner clears it
         self.records = new_records(config.mission.game, count)
+        self.rows = np.arange(self.count)
         self.key = 0
         self.changes = 0
 
@@ -77,10 +79,11 @@ class Games:
         return ThreadPoolExecutor(self.threads - 1)
 
     def _run(self, kernel: Kernel, shared: tuple[Any, ...], *rows: NDArray[Any]) -> None:
-        if self.threads == 1:
+        count = len(rows[0])
+        if self.threads == 1 or count < min(self.count, _FEWEST_TO_SHARE):
             kernel(self.config.record, *shared, *rows)
             return
-        edges = [self.count * part // self.threads for part in range(self.threads + 1)]
+        edges = [count * part // self.threads for part in range(self.threads + 1)]
         own, *others = (
             (self.config.record, *shared, *(array[start:stop] for array in rows))
             for start, stop in pairwise(edges)
@@ -115,19 +118,22 @@ class Games:
         self._run(self.engine.seat, (side,), self.records, agents)
         return agents
 
-    def empty_sight(self, agents: Ints) -> Sight:
+    def empty_sight(self, agents: Ints, features: bool = True) -> Sight:
         mission = self.config.mission
         return Sight(
-            np.empty((*agents.shape, len(mission.features)), np.float32),
+            np.empty((*agents.shape, len(mission.features) * features), np.float32),
             np.empty((*agents.shape, len(mission.action_names)), np.int8),
             np.empty(agents.shape, np.bool_),
         )
 
-    def look(self, agents: Ints, buffers: Sight | None = None) -> Sight:
-        """The agent -1 sees nothing, and can only pass."""
+    def look(self, agents: Ints, buffers: Sight | None = None, rows: Ints | None = None) -> Sight:
+        """In all games, or those in `rows`. The agent -1 sees nothing, and can only pass."""
         features, mask, active = sight = buffers or self.empty_sight(agents)
         as_records = features.view(dtype_of(self.config.mission.observation))
-        self._run(self.engine.look, (), self.records, agents, features, as_records, mask, active)
+        rows = self.rows if rows is None else rows
+        self._run(
+            self.engine.look, (self.records,), rows, agents, features, as_records, mask, active
+        )
         return sight
 
     def state(self) -> Floats:
@@ -146,17 +152,17 @@ class Games:
         outcome[rows] = _OUTCOMES[self.records["winner"][rows]]
         return outcome
 
-    def decision_seeds(self) -> Ints:
-        seeds: Ints = derive(self.records["agent_key"], self.records["steps"])
+    def decision_seeds(self, rows: Ints) -> Ints:
+        seeds: Ints = derive(self.records["agent_key"][rows], self.records["steps"][rows])
         return seeds
 
-    def as_known(self, side: int) -> Records:
-        """Copies of the games with fresh dice, and all that a side does not know drawn anew.
+    def as_known(self, side: int, rows: Ints) -> Records:
+        """Copies of some games with fresh dice, and all that a side does not know drawn anew.
 
         ANY_SIDE stands for the one that must decide in each game.
         """
-        sides = self.records["mover"].copy() if side == ANY_SIDE else np.full(self.count, side)
-        known = copy_records(self.records)
-        seeds = derive(self.decision_seeds(), np.full(self.count, MAX_GAME_ID))
+        known = copy_records(self.records, rows)
+        sides = known["mover"].copy() if side == ANY_SIDE else np.full(len(rows), side)
+        seeds = derive(self.decision_seeds(rows), np.full(len(rows), MAX_GAME_ID))
         self._run(self.engine.redraw, (), known, sides, seeds)
         return known

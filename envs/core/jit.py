@@ -47,7 +47,7 @@ class _Notice(event.Listener):
         if not self.given:
             self.given = True
             print(
-                f"Compiling {self.subject}. This happens once, and takes up to a minute.",
+                f"Compiling {self.subject}. This happens once, and takes a minute or so.",
                 file=sys.stderr,
                 flush=True,
             )

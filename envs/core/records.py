@@ -26,6 +26,10 @@ class Array(Protocol[T]):
     def __len__(self) -> int: ...
 
 
+class Bytes(Array[int], Protocol):
+    """`Annotated[Bytes, 100]`, for large tables and for text. Widen what is read with np.int64."""
+
+
 class Feature(NamedTuple):
     """Marks a float32 field that a network reads: `Annotated[float, Feature("meaning")]`.
 
@@ -40,7 +44,8 @@ def _field_dtype(hint: Any) -> np.dtype[Any]:
         inner, *names, note = get_args(hint)
         if isinstance(note, Feature):
             return np.dtype((np.float32, tuple(map(len, names))))
-        return np.dtype((_field_dtype(get_args(inner)[0]), (note,)))
+        element = np.dtype(np.uint8) if inner is Bytes else _field_dtype(get_args(inner)[0])
+        return np.dtype((element.base, (note, *element.shape)))
     # One integer width, since Numba compiles a rule again for each width that it is called with.
     for python_type, numpy_type in ((bool, np.bool_), (int, np.int64), (float, np.float64)):
         if issubclass(hint, python_type):
@@ -60,9 +65,10 @@ def new_records(record: type, count: int) -> Records:
     return np.zeros(count, dtype_of(record))
 
 
-def copy_records(records: Records) -> Records:
+def copy_records(records: Records, rows: Ints) -> Records:
     # NumPy copies nested records field by field, many times slower than their bytes.
-    return records.view(np.uint8).copy().view(records.dtype)
+    raw = records.view(np.uint8).reshape(len(records), -1)
+    return raw.take(rows, axis=0).reshape(-1).view(records.dtype)
 
 
 def record_at(records: Records, index: int = 0) -> Any:
@@ -75,7 +81,7 @@ def features_of(record: type, prefix: str = "") -> Iterator[tuple[str, str]]:
     for name, hint in get_type_hints(record, include_extras=True).items():
         inner, *names, note = get_args(hint) or (hint, None)
         if isinstance(note, Feature):
-            for owner in [f"{action}." for action in names[0]] if names else [prefix]:
+            for owner in [f"{owner}." for owner in names[0]] if names else [prefix]:
                 yield owner + name, note.meaning
         elif note is None:
             yield from features_of(inner, f"{prefix}{name}.")

@@ -1,5 +1,6 @@
 """A picture as plain shapes, which any back end can draw. The origin is at the top left."""
 
+import math
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -76,8 +77,17 @@ class Scene:
     background: Colour
     shapes: list[Shape] = field(default_factory=list)  # later ones lie on top
     glyphs: list[Glyph] = field(default_factory=list)
+    grid: tuple[int, int] = (62, 27)  # the board's columns and rows in a terminal
     caption: list[str] = field(default_factory=list)  # the side panel, in words
 
 
 def rectangle(left: float, top: float, width: float, height: float) -> list[Point]:
     return [(left, top), (left + width, top), (left + width, top + height), (left, top + height)]
+
+
+def dashes(line: Line) -> list[Line]:
+    """A straight line in pieces."""
+    (x, y), (to_x, to_y) = line.points
+    pieces = 1 + 2 * int(math.dist(*line.points) / 12)
+    stops = [(x + (to_x - x) * n / pieces, y + (to_y - y) * n / pieces) for n in range(pieces + 1)]
+    return [line._replace(points=stops[n : n + 2]) for n in range(0, pieces, 2)]

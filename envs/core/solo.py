@@ -52,9 +52,9 @@ class Desk:
 def _eyes(games: Games, agents: np.ndarray) -> Eyes:
     features, masks, active = games.empty_sight(agents)
     as_records = features.view(dtype_of(games.config.mission.observation))
-    arguments = games.config.record, games.records, agents, features, as_records, masks, active
+    arguments = games.records, games.rows, agents, features, as_records, masks, active
     return Eyes(
-        look=partial(games.engine.look, *arguments),
+        look=partial(games.engine.look, games.config.record, *arguments),
         agents=agents[0].data,
         rows=list(zip(features[0], masks[0], strict=True)),
         masks=[mask.data for mask in masks[0]],

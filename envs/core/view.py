@@ -1,7 +1,7 @@
 """What an agent is given."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from os import PathLike
 from typing import Any, Protocol, runtime_checkable
 
@@ -65,6 +65,7 @@ class View:
     _games: Games = field(repr=False)
     _changes: int = field(repr=False)
     _side: int = field(repr=False)
+    _rows: Ints = field(repr=False)
     final_observation: Floats | None = None  # games, seats, features; zero unless it ended
     state: Floats | None = None  # games, state features
 
@@ -72,11 +73,24 @@ class View:
         """Copies of the game records, with hidden facts and the dice to come drawn anew."""
         if self._changes != self._games.changes:
             raise UsageError("known_games() must be called before the batch's next step")
-        return self._games.as_known(self._side)
+        return self._games.as_known(self._side, self._rows)
+
+
+def narrowed(view: View, rows: Ints) -> View:
+    """Only some of a view's games."""
+    arrays = {name: value for name, value in vars(view).items() if isinstance(value, np.ndarray)}
+    changes: dict[str, Any] = {name: array[rows] for name, array in arrays.items()}
+    return replace(view, **changes)
 
 
 @runtime_checkable
 class Agent(Protocol):
+    """Two optional attributes make an opponent cheaper to run.
+
+    With `stateless = True` its views hold only the games that wait for it, so rows are not steady.
+    With `reads_features = False` their observations are empty.
+    """
+
     def act(self, view: View) -> ArrayLike:
         """Whole numbers, shaped (games, seats)."""
 

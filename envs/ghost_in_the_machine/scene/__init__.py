@@ -1,10 +1,10 @@
 """The game as a picture: the board, and a panel of ship cards beside it."""
 
 from ...core.scene import Scene
+from ...core.theme import HEIGHT, PANEL, WIDTH
 from ..state import Game, Scenario
 from .board import draw_board
 from .panel import draw_panel
-from .style import HEIGHT, PANEL, WIDTH
 
 
 def draw(game: Game, scenario: Scenario, side: int) -> Scene:

@@ -5,8 +5,22 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from ...core import theme
 from ...core.events import NOBODY
-from ...core.scene import Box, Circle, Colour, Glyph, Label, Line, Point, Polygon, Scene, rectangle
+from ...core.scene import (
+    Box,
+    Circle,
+    Colour,
+    Glyph,
+    Label,
+    Line,
+    Point,
+    Polygon,
+    Scene,
+    dashes,
+    rectangle,
+)
+from ...core.theme import BOARD_PIXELS, MARGIN
 from ..rules import templates
 from ..rules.geometry import HALF, Pose, from_local, pose_of
 from ..rules.ships import in_play, moves_later
@@ -23,7 +37,7 @@ from ..state import (
     Status,
 )
 from . import style
-from .style import BOARD_PIXELS, MARGIN, colour_of, tag_of
+from .style import colour_of, tag_of
 
 _SCALE = BOARD_PIXELS / BOARD
 _BASE = [(HALF, HALF), (-HALF, HALF), (-HALF, -HALF), (HALF, -HALF)]
@@ -36,10 +50,10 @@ _BEARING_LABELS = [(0, 1), (0, 2), (1, 3), (2, 3), (3, 2), (3, 1)]  # in thirds 
 _TAG_WIDTH, _TOKEN_PITCH, _ROW = 28, 19, 20
 _FAR = MARGIN + BOARD_PIXELS
 _SURROUND = (
-    Box(0, 0, style.WIDTH, MARGIN),
-    Box(0, _FAR, style.WIDTH, MARGIN),
-    Box(0, 0, MARGIN, style.HEIGHT),
-    Box(_FAR, 0, style.WIDTH - _FAR, style.HEIGHT),
+    Box(0, 0, theme.WIDTH, MARGIN),
+    Box(0, _FAR, theme.WIDTH, MARGIN),
+    Box(0, 0, MARGIN, theme.HEIGHT),
+    Box(_FAR, 0, theme.WIDTH - _FAR, theme.HEIGHT),
 )
 
 
@@ -53,9 +67,9 @@ def _outline(pose: Pose, points: Iterable[Point]) -> list[Point]:
 
 def draw_board(scene: Scene, game: Game, scenario: Scenario) -> None:
     area = rectangle(MARGIN, MARGIN, BOARD_PIXELS, BOARD_PIXELS)
-    scene.shapes.append(Polygon(area, style.SPACE))
+    scene.shapes.append(Polygon(area, theme.SPACE))
     for x, y, light in _STARS:
-        star = style.TEXT.faded(int(30 + 90 * light))
+        star = theme.TEXT.faded(int(30 + 90 * light))
         scene.shapes.append(Circle(_pixel(x * BOARD, y * BOARD), 0.4 + 0.6 * light, star))
     shown = [i for i in range(scenario.ships) if _is_on_board(game, i)]
     for index in shown:
@@ -82,12 +96,12 @@ def _is_on_board(game: Game, index: int) -> bool:
 
 def _draw_frame(scene: Scene) -> None:
     """Covers whatever has spilled over the board's edge."""
-    scene.shapes += [Polygon(rectangle(*strip), style.PANEL) for strip in _SURROUND]
+    scene.shapes += [Polygon(rectangle(*strip), theme.PANEL) for strip in _SURROUND]
     edge = rectangle(MARGIN, MARGIN, BOARD_PIXELS, BOARD_PIXELS)
-    scene.shapes.append(Polygon(edge, None, style.FRAME, 1.5))
+    scene.shapes.append(Polygon(edge, None, theme.FRAME, 1.5))
     for bearing, thirds in enumerate(_BEARING_LABELS, 1):
         x, y = ({0: -14, 3: BOARD + 14}.get(third, third * BOARD / 3) for third in thirds)
-        scene.shapes.append(Label(_pixel(x, y), str(bearing), style.DIM, 12, "middle"))
+        scene.shapes.append(Label(_pixel(x, y), str(bearing), theme.DIM, 12, "middle"))
 
 
 def _draw_asteroid(scene: Scene, asteroid: Asteroid) -> None:
@@ -141,9 +155,8 @@ def _draw_trail(scene: Scene, game: Game, scenario: Scenario, index: int) -> Non
 
 def _draw_aims(scene: Scene, game: Game, scenario: Scenario, index: int) -> None:
     ship = game.ships[index]
-    origin = np.array(_pixel(ship.x, ship.y))
     for other, colour, dashed in (
-        (ship.lock, style.TEXT.faded(150), True),
+        (ship.lock, theme.TEXT.faded(150), True),
         (ship.boarded, style.BOARDERS.colour, True),
         (ship.fired_at, colour_of(scenario, index), False),
     ):
@@ -153,19 +166,17 @@ def _draw_aims(scene: Scene, game: Game, scenario: Scenario, index: int) -> None
         has_flown = moves_later(scenario, other, index) and target.maneuver == NO_MANEUVER
         # A boarding points to where the ship stood at the time.
         stood = target.trail if colour == style.BOARDERS.colour and has_flown else target
-        end = np.array(_pixel(stood.x, stood.y))
-        pieces = 1 + 2 * int(math.dist(origin, end) / 12) if dashed else 1
-        stops = [(x, y) for x, y in np.linspace(origin, end, pieces + 1).tolist()]
-        scene.shapes += [Line(stops[i : i + 2], colour, 2) for i in range(0, pieces, 2)]
+        line = Line([_pixel(ship.x, ship.y), _pixel(stood.x, stood.y)], colour, 2)
+        scene.shapes += dashes(line) if dashed else [line]
 
 
 def _draw_ship(scene: Scene, game: Game, scenario: Scenario, index: int) -> None:
     ship, colour = game.ships[index], colour_of(scenario, index)
     pose = pose_of(ship)
-    scene.shapes.append(Polygon(_outline(pose, _BASE), style.CARD, colour, 1.5))
+    scene.shapes.append(Polygon(_outline(pose, _BASE), theme.CARD, colour, 1.5))
     half = _CRUISER if index < scenario.players else _RAIDER
     hull = _outline(pose, [*half, *((x, -y) for x, y in reversed(half[1:]))])
-    elite = style.TEXT if scenario.cards[index].elite else None
+    elite = theme.TEXT if scenario.cards[index].elite else None
     scene.shapes.append(Polygon(hull, colour, elite, 1.5))
     scene.shapes.append(Line(_outline(pose, [(HALF, -HALF), (HALF, HALF)]), colour, 3.5))
     arrow = _ARROWS[round(math.atan2(ship.sin, ship.cos) / (math.pi / 4)) % len(_ARROWS)]
@@ -186,7 +197,7 @@ def _draw_markers(scene: Scene, game: Game, scenario: Scenario, shown: list[int]
         )
         taken.append(row)
         middle, colour = row.top + row.height / 2, colour_of(scenario, index)
-        scene.shapes.append(Polygon(rectangle(*row), style.SPACE.faded(170)))
+        scene.shapes.append(Polygon(rectangle(*row), theme.SPACE.faded(170)))
         name_at = row.left + _TAG_WIDTH / 2, middle + 1
         scene.shapes.append(Label(name_at, tag_of(scenario, index), colour, 13, "middle"))
         for place, (token, count) in enumerate(tokens.items()):

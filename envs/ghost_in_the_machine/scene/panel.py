@@ -1,5 +1,6 @@
 """The panel beside the board: the round, a card for each ship, and a key."""
 
+from ...core import theme
 from ...core.events import NOBODY
 from ...core.scene import Colour, Label, Line, Polygon, Scene, rectangle
 from ..narration import ENDINGS
@@ -8,9 +9,8 @@ from ..scenario import ship_names
 from ..state import Ending, Game, Phase, Scenario, Ship, Status
 from . import style
 
-_LEFT = style.HEIGHT + 8
-_WIDTH = style.WIDTH - _LEFT - style.MARGIN
-_TOP, _KEY_TOP = 104, style.HEIGHT - 122
+_LEFT, _WIDTH = theme.PANEL_LEFT, theme.PANEL_WIDTH
+_TOP, _KEY_TOP = 104, theme.HEIGHT - 122
 _PHASES = {
     Phase.PLANNING: "Planning",
     Phase.MOVEMENT: "Activation: maneuvers",
@@ -23,9 +23,9 @@ def draw_panel(scene: Scene, game: Game, scenario: Scenario) -> None:
     stage = ENDINGS[Ending(game.ending)] if game.over else _PHASES[Phase(game.phase)]
     clock = f"Round {game.round_number} of {scenario.rounds}"
     scene.shapes += [
-        Label((_LEFT, 38), "Ghost in the Machine", style.TEXT, 24),
-        Label((_LEFT, 66), clock, style.DIM, 14),
-        Label((_LEFT, 86), stage, style.TEXT if game.over else style.DIM, 14),
+        Label((_LEFT, 38), "Ghost in the Machine", theme.TEXT, 24),
+        Label((_LEFT, 66), clock, theme.DIM, 14),
+        Label((_LEFT, 86), stage, theme.TEXT if game.over else theme.DIM, 14),
     ]
     scene.caption.append(f"{clock}. {stage}")
     pitch = min((_KEY_TOP - _TOP - 14) / scenario.ships, 62)
@@ -56,14 +56,14 @@ def _draw_card(
     shown = ship.status in (Status.IN_PLAY, Status.LOST)
     colour = style.colour_of(scenario, index)
     scene.shapes += [
-        Polygon(rectangle(_LEFT, top, _WIDTH, height), style.CARD.faded(255 if shown else 130)),
+        Polygon(rectangle(_LEFT, top, _WIDTH, height), theme.CARD.faded(255 if shown else 130)),
         Polygon(rectangle(_LEFT, top, 3, height), colour),
         Label((_LEFT + 12, middle), style.tag_of(scenario, index), colour, 15),
     ]
     if card.elite:
-        scene.shapes.append(Label((_LEFT + 44, middle), "elite", style.DIM, 10))
+        scene.shapes.append(Label((_LEFT + 44, middle), "elite", theme.DIM, 10))
     if not shown:
-        scene.shapes.append(Label((_LEFT + 78, middle), _status(ship), style.DIM, 13))
+        scene.shapes.append(Label((_LEFT + 78, middle), _status(ship), theme.DIM, 13))
         return
     _draw_bar(scene, middle - 10, ship.shields, card.shields, style.SHIELD)
     _draw_bar(scene, middle + 2, ship.hull, card.hull, style.HULL)
@@ -71,7 +71,7 @@ def _draw_card(
         style.draw_token(scene, (_LEFT + 196 + 22 * place, middle), token, count)
     note = "lost" if ship.status == Status.LOST else "clear" if ship.may_retreat else ""
     if note == "lost" or (note and ship.boarders == 0):
-        scene.shapes.append(Label((_LEFT + _WIDTH - 8, middle), note, style.TEXT, 12, "end"))
+        scene.shapes.append(Label((_LEFT + _WIDTH - 8, middle), note, theme.TEXT, 12, "end"))
 
 
 def _draw_bar(scene: Scene, top: float, left: int, printed: int, colour: Colour) -> None:
@@ -87,7 +87,7 @@ def _draw_key(scene: Scene) -> None:
 
     def name(item: int, text: str) -> None:
         x, y = place(item)
-        scene.shapes.append(Label((x + 15, y), text, style.DIM, 12))
+        scene.shapes.append(Label((x + 15, y), text, theme.DIM, 12))
 
     for item, token in enumerate((*style.TOKENS[:4], style.EVADE, style.STATIONS)):
         style.draw_token(scene, place(item), token)
@@ -98,7 +98,7 @@ def _draw_key(scene: Scene) -> None:
         ("Last move", style.PLAYER.faded(70), 14, False),
         ("Attack", style.HIJACKER, 2, False),
         ("Boarding", style.BOARDERS.colour, 2, True),
-        ("Target Lock", style.TEXT.faded(150), 2, True),
+        ("Target Lock", theme.TEXT.faded(150), 2, True),
     )
     for item, (text, colour, width, dashed) in enumerate(strokes, len(style.TOKENS)):
         x, y = place(item)

@@ -1,22 +1,12 @@
-"""The picture's layout, colours and tokens. Blue and orange suit colour-blind eyes."""
+"""The picture's own colours, and its tokens."""
 
 from typing import NamedTuple
 
 from ...core.scene import Circle, Colour, Label, Point, Scene
+from ...core.theme import BLUE, ORANGE, SPACE
 from ..state import Scenario, Ship
 
-WIDTH, HEIGHT = 1200, 832
-MARGIN = 26
-BOARD_PIXELS = HEIGHT - 2 * MARGIN
-
-SPACE = Colour(9, 13, 26)
-PANEL = Colour(19, 25, 42)
-CARD = Colour(30, 38, 61)
-FRAME = Colour(66, 79, 112)
-TEXT = Colour(232, 237, 247)
-DIM = Colour(146, 158, 186)
-PLAYER = Colour(86, 180, 233)
-HIJACKER = Colour(240, 160, 30)
+PLAYER, HIJACKER = BLUE, ORANGE
 SHIELD = Colour(110, 200, 255)
 HULL = Colour(205, 210, 222)
 

@@ -1,0 +1,169 @@
+"""The scripted commanders: each weighs the forecast of every legal action, as a sensible player.
+
+This is a baseline, and frozen: a better commander gets a new name.
+"""
+
+from typing import NamedTuple
+
+from ...envs.boarding_action.actions import BREACH, FIRST_MOVE, NAMES, is_legal
+from ...envs.boarding_action.forecast import Prospect, fighting, prospect
+from ...envs.boarding_action.rules.ending import objectives_destroyed, victory_points
+from ...envs.boarding_action.state import FIRST_ENEMY, Game, Phase, Scenario, Side
+from ...envs.core.errors import UsageError, one_of
+from ...envs.core.game import PASS
+from ...envs.core.jit import rule
+from ...envs.core.view import Spec
+from .script import Script
+
+VERSION = "1"
+_ACTIONS = len(NAMES)
+_FORCED = 1e6
+
+
+class Style(NamedTuple):
+    """What each thing is worth, in points. Distances count for each inch."""
+
+    # Moving.
+    shot: float
+    charge: float
+    wreck: float
+    fire: float
+    threat: float
+    counter: float
+    cover: float
+    objective: float
+    enemy: float
+    friend: float
+    hold: float
+    caution_ahead: float  # multiplies the fear of losses while its side leads
+    # Attacking.
+    points: float
+    menace: float
+    keep_charge: float
+    strike_objective: float
+    reluctance: float  # to charge
+    # Naming objectives, then setting up or arriving.
+    site_edge: float
+    site_spread: float
+    site_cover: float
+    start_objective: float
+    start_friend: float
+    start_fire: float
+    start_shot: float
+    start_wreck: float
+    start_room: float
+    breach: float
+
+
+ATTACKER = Style(
+    shot=1.0, charge=0.7, wreck=200.0, fire=0.4, threat=0.15, counter=0.3, cover=2.0,
+    objective=3.0, enemy=0.5, friend=0.1, hold=0.5, caution_ahead=2.0,
+    points=0.5, menace=0.15, keep_charge=0.7, strike_objective=200.0, reluctance=0.0,
+    site_edge=1.0, site_spread=1.0, site_cover=2.0,
+    start_objective=3.0, start_friend=0.3, start_fire=0.5, start_shot=0.5, start_wreck=50.0,
+    start_room=200.0, breach=15.0,
+)  # fmt: skip
+DEFENDER = Style(
+    shot=1.5, charge=0.5, wreck=0.0, fire=0.3, threat=0.1, counter=0.3, cover=3.0,
+    objective=0.6, enemy=0.2, friend=0.1, hold=1.0, caution_ahead=1.5,
+    points=0.5, menace=0.15, keep_charge=0.7, strike_objective=60.0, reluctance=5.0,
+    site_edge=-1.0, site_spread=1.0, site_cover=2.0,
+    start_objective=1.0, start_friend=0.2, start_fire=0.0, start_shot=0.0, start_wreck=0.0,
+    start_room=0.0, breach=0.0,
+)  # fmt: skip
+_ENTRIES = {"best": 0.0, "breach": _FORCED, "deep_strike": -_FORCED}
+_STANCES = {"balanced": 1.0, "bold": 0.0, "cautious": 3.0}  # multiplies the fear of losses
+_FOCUSES = {"both": 1.0, "objectives": 4.0, "enemies": 0.0}  # multiplies the care for objectives
+
+
+def build(spec: Spec, entry: str = "best", stance: str = "balanced", focus: str = "both") -> Script:
+    entry = one_of("entry", entry, _ENTRIES)
+    rule_name = {"breach": "hull_breach"}.get(entry, entry)
+    if entry != "best" and spec.side != "defender":
+        if not spec.settings[rule_name]["enabled"]:
+            raise UsageError(f"entry={entry} needs {rule_name}, which is off in this scenario")
+        if spec.settings["setup"] == "random":
+            raise UsageError(f'entry={entry} has no effect with setup = "random"')
+    fear = _STANCES[one_of("stance", stance, _STANCES)]
+    care = _FOCUSES[one_of("focus", focus, _FOCUSES)]
+    styles = (
+        style._replace(
+            breach=style.breach + _ENTRIES[entry],
+            **{key: getattr(style, key) * fear for key in ("fire", "threat", "counter")},
+            **{
+                key: getattr(style, key) * care
+                for key in ("wreck", "objective", "strike_objective")
+            },
+        )
+        for style in (ATTACKER, DEFENDER)
+    )
+    return Script(spec, "scripted", pick, VERSION, *styles)
+
+
+@rule
+def pick(game: Game, scenario: Scenario, index: int, attacker: Style, defender: Style) -> int:
+    style = attacker if game.mover == Side.ATTACKER else defender
+    lead = victory_points(game, scenario, game.mover) - victory_points(
+        game, scenario, 1 - game.mover
+    )
+    best, most = PASS, -2 * _FORCED
+    for action in range(_ACTIONS):
+        if is_legal(game, action):
+            hope = prospect(game, scenario, action)
+            if game.phase <= Phase.ARRIVAL:
+                worth = _in_set_up(game, action, hope, style)
+            elif game.phase == Phase.MOVEMENT:
+                worth = _in_movement(game, scenario, action, hope, style, lead > 0)
+            else:
+                worth = _in_attack(game, action, hope, style)
+            if worth > most:
+                best, most = action, worth
+    return best
+
+
+@rule
+def _in_set_up(game: Game, action: int, hope: Prospect, style: Style) -> float:
+    """The defender wants objectives deep inside and by cover; the attacker, the opposite."""
+    if game.phase == Phase.OBJECTIVES:
+        cover = hope.cover if game.mover == Side.DEFENDER else -hope.cover
+        return (
+            style.site_cover * cover
+            - style.site_edge * hope.edge
+            - style.site_spread * hope.objective
+        )
+    worth = -style.start_objective * hope.objective - style.start_friend * hope.friend
+    if game.phase == Phase.DEPLOYMENT:
+        return worth + style.cover * hope.cover
+    worth += style.start_shot * hope.shot + style.start_wreck * hope.wreck
+    worth += style.start_room * hope.room - style.start_fire * (hope.fire + hope.counter)
+    return worth + (style.breach if action == BREACH else 0.0)
+
+
+@rule
+def _in_movement(
+    game: Game, scenario: Scenario, action: int, hope: Prospect, style: Style, ahead: bool
+) -> float:
+    squad, models = scenario.squads[game.acting], fighting(game.units[game.acting])
+    odds = squad.against_objective
+    armed = odds.melee[models] + odds.fire[models][0][1] > 0
+    drawn = armed or game.mover == Side.DEFENDER
+    busy = drawn and objectives_destroyed(game) < game.objective_count
+    fear = style.fire * hope.fire + style.threat * hope.threat + style.counter * hope.counter
+    worth = style.shot * hope.shot + style.charge * hope.charge + style.wreck * hope.wreck
+    worth += style.cover * hope.cover - fear * (style.caution_ahead if ahead else 1.0)
+    worth -= style.friend * hope.friend + (style.objective * hope.objective if busy else 0.0)
+    if not ahead:
+        worth -= style.enemy * hope.enemy
+        # The forecast of a chase stops at a bulkhead, and the chase itself goes round.
+        worth += style.enemy * 6 * (1 - hope.room) if action >= FIRST_MOVE + FIRST_ENEMY else 0.0
+    return worth + (style.hold if action == PASS else 0.0)
+
+
+@rule
+def _in_attack(game: Game, action: int, hope: Prospect, style: Style) -> float:
+    worth = hope.shot + style.strike_objective * hope.wreck + style.menace * hope.threat
+    worth += style.points * hope.points if hope.shot or hope.charge else 0.0
+    if game.phase == Phase.SHOOTING:
+        return worth + style.keep_charge * hope.charge
+    worth += hope.charge - style.fire * hope.fire - style.counter * hope.counter
+    return worth - (style.reluctance if action != PASS else 0.0)

@@ -1,0 +1,410 @@
+"""What a player could reckon of each action with a tape measure and the army lists.
+
+A unit is taken to stand at its centre, so these are estimates. Only the shots of the Shooting
+phase are counted model by model.
+"""
+
+import math
+from typing import NamedTuple
+
+from ..core.game import PASS
+from ..core.jit import rule
+from .actions import (
+    BREACH,
+    FIRST_CHARGE,
+    FIRST_HEADING,
+    FIRST_MOVE,
+    FIRST_SHOT,
+    FIRST_SITE,
+    TAKE_COVER,
+)
+from .rules.arrival import LANDING, MOVE, breach_point
+from .rules.bits import count_bits, has
+from .rules.charges import CHARGE, may_charge, nearest_objective
+from .rules.ending import points_yielded
+from .rules.movement import COMPASS, nearest_cover
+from .rules.objectives import wreck_chance
+from .rules.routes import DIAGONAL, STEP, way_from
+from .rules.shooting import bars_charge, shots_at, within_half_range
+from .rules.sites import SNAP, nearest
+from .rules.squares import edge_gap, in_sight, may_step, on_deck, squared
+from .rules.units import centre_of, enemies_of, enemy_at, is_standing, units_of
+from .rules.wounds import to_hit_at_range
+from .state import (
+    BANDS,
+    FIRST_ENEMY,
+    MAX_OBJECTIVES,
+    NO_SITE,
+    Game,
+    Odds,
+    Phase,
+    Route,
+    Scenario,
+    Side,
+    Squad,
+    Unit,
+)
+
+HORIZON = 48.0  # inches: the distance to something that is not there
+FLAME_HITS = 3.5
+_FRONTAGE = 1.5  # inches by which a unit's nearest model is nearer than its centre
+_PER_DAMAGE = 0.35  # roughly what each Damaged result adds to the odds of a hit
+_DIFFICULT_MOVE = 9  # half inches, on average
+
+
+class Prospect(NamedTuple):
+    """Losses and gains are in points, and distances in inches. `observation.Forecast` has more."""
+
+    shot: float
+    charge: float
+    wreck: float
+    points: float
+    fire: float
+    threat: float
+    counter: float
+    cover: float
+    objective: float
+    enemy: float
+    friend: float
+    edge: float
+    breach: float
+    room: float
+
+
+class Stand(NamedTuple):
+    """Where an action would leave the unit, and in what state."""
+
+    x: int
+    y: int
+    moved: bool
+    may_charge: bool
+    cover: float
+    room: float
+
+
+@rule
+def distance(dx: int, dy: int) -> float:
+    return math.sqrt(squared(dx, dy))
+
+
+@rule
+def fighting(unit: Unit) -> int:
+    return count_bits(unit.on_deck) if unit.on_deck else unit.models_left
+
+
+@rule
+def cover_of(unit: Unit) -> float:
+    return unit.models_in_cover / max(count_bits(unit.on_deck), 1)
+
+
+@rule
+def _worth(squad: Squad, models: int, kills: float) -> float:
+    return min(kills, models) * squad.cost / squad.count
+
+
+@rule
+def _fire(odds: Odds, models: int, moved: bool, inches: float, cover: float) -> float:
+    band = min(max(math.ceil((inches - _FRONTAGE) / 2), 1), BANDS)
+    if band == BANDS:
+        return 0.0
+    return odds.fire[models][int(moved)][band] * (1 + cover * (odds.through_cover - 1))
+
+
+@rule
+def _within(inches: float, reach: float) -> float:
+    """From 1 to 0 over the last 2"."""
+    return min(max((reach + 1 - inches) / 2, 0.0), 1.0)
+
+
+@rule
+def _chance(game: Game, objective: int, hits: float) -> float:
+    """That it falls, from the hits expected to destroy a fresh one."""
+    hits *= 1 + _PER_DAMAGE * game.objectives[objective].damage
+    return hits / (1 + hits * hits / (1 + hits)) if hits else 0.0
+
+
+@rule
+def wreck_from(game: Game, squad: Squad, models: int, stand: Stand, advance: int) -> float:
+    """The best chance against one objective, after going `advance` inches further."""
+    best, odds = 0.0, squad.against_objective
+    for number in range(MAX_OBJECTIVES if squad.side == Side.ATTACKER else 0):
+        if is_standing(game, number):
+            x, y = game.objectives[number].x, game.objectives[number].y
+            way = way_from(game.routes[number], stand.x, stand.y) / STEP - advance
+            hits = odds.melee[models] * _within(way, CHARGE + 1) if stand.may_charge else 0.0
+            inches = distance(x - stand.x, y - stand.y) + _FRONTAGE - advance
+            fire = _fire(odds, models, stand.moved, inches, 0.0)
+            if fire and in_sight(game.deck, stand.x, stand.y, x, y):
+                hits += fire
+            best = max(best, _chance(game, number, hits))
+    return best
+
+
+@rule
+def _walk(game: Game, x: int, y: int, point: int, budget: int) -> tuple[int, int, int]:
+    """One step in a direction, or nearly so. Gives the square and the budget left, 0 if stuck."""
+    for turn in (0, 1, -1):
+        dx, dy = COMPASS[(point + turn) & 7, 0], COMPASS[(point + turn) & 7, 1]
+        cost = DIAGONAL if dx and dy else STEP
+        if cost <= budget and may_step(game.walkable, x, y, dx, dy):
+            return x + dx, y + dy, budget - cost
+    return x, y, 0
+
+
+@rule
+def _point_toward(dx: int, dy: int) -> int:
+    if 2 * abs(dx) < abs(dy):
+        return 0 if dy < 0 else 4
+    if 2 * abs(dy) < abs(dx):
+        return 6 if dx < 0 else 2
+    return (7 if dy < 0 else 5) if dx < 0 else (1 if dy < 0 else 3)
+
+
+@rule
+def _point_along(game: Game, route: Route, x: int, y: int) -> int:
+    best, least = 0, way_from(route, x, y)
+    for point in range(len(COMPASS)):
+        dx, dy = COMPASS[point, 0], COMPASS[point, 1]
+        if may_step(game.walkable, x, y, dx, dy) and way_from(route, x + dx, y + dy) < least:
+            best, least = point, way_from(route, x + dx, y + dy)
+    return best
+
+
+@rule
+def _after_move(game: Game, scenario: Scenario, action: int) -> Stand:
+    unit = game.units[game.acting]
+    start = centre_of(unit)
+    x, y, target = start.x, start.y, action - FIRST_MOVE
+    budget = _DIFFICULT_MOVE if unit.models_in_cover else MOVE * STEP
+    if action == TAKE_COVER:
+        _, x, y = nearest_cover(game, unit)
+        budget = 0
+    while budget:
+        point = action - FIRST_HEADING
+        if target >= FIRST_ENEMY:
+            enemy = centre_of(game.units[enemy_at(scenario, game.acting, target)])
+            if squared(enemy.x - x, enemy.y - y) <= 9:
+                break
+            point = _point_toward(enemy.x - x, enemy.y - y)
+        elif target >= 0:
+            if way_from(game.routes[target], x, y) == 0:
+                break
+            point = _point_along(game, game.routes[target], x, y)
+        x, y, budget = _walk(game, x, y, point, budget)
+    inches, cover = distance(x - start.x, y - start.y), 0.0
+    if action == TAKE_COVER:
+        cover = min(1.3 - inches / MOVE, 0.9)  # the further, the more will fall short
+    elif unit.models_in_cover and has(game.deck.crates[x], y):
+        cover = 0.5
+    return Stand(x, y, True, True, cover, inches / MOVE)
+
+
+@rule
+def _at_site(game: Game, scenario: Scenario, site: int) -> Stand:
+    x, y, models = game.sites[site].x, game.sites[site].y, game.units[game.acting].models_left
+    if game.phase != Phase.ARRIVAL:
+        crates = nearest(game.deck, game.deck.crates, x, y, SNAP, 0).score <= SNAP * SNAP
+        return Stand(x, y, False, False, 1.0 if crates else 0.0, 1.0)
+    free = 0
+    for place in range(len(LANDING)):
+        column, row = x + LANDING[place, 0], y + LANDING[place, 1]
+        free += int(on_deck(game.deck, column, row) and has(game.work.free[column], row))
+    on_target = (7 - scenario.on_target_from) / 6
+    room = scenario.stays_on_deck[site] - on_target * max(1 - free / models, 0.0)
+    return Stand(x, y, True, False, 0.0, room)
+
+
+@rule
+def _in_breach(game: Game, scenario: Scenario) -> Stand:
+    x, y = breach_point(game, scenario)
+    free = scenario.breach_width * scenario.breach_depth
+    for index in range(game.acting):
+        free -= count_bits(game.units[index].on_deck) * int(not game.units[index].just_landed)
+    return Stand(x, y, False, True, 0.0, min(max(free, 0) / game.units[game.acting].models_left, 1))
+
+
+@rule
+def _stand(game: Game, scenario: Scenario, action: int) -> Stand:
+    unit, squad = game.units[game.acting], scenario.squads[game.acting]
+    if action >= FIRST_SITE:
+        return _at_site(game, scenario, action - FIRST_SITE)
+    if action == BREACH:
+        return _in_breach(game, scenario)
+    if PASS < action < FIRST_SHOT:
+        return _after_move(game, scenario, action)
+    charges = may_charge(unit) and (game.phase != Phase.ASSAULT or action != PASS)
+    for number in range(squad.count if FIRST_SHOT <= action < FIRST_CHARGE else 0):
+        if charges and bars_charge(squad.models[number]):
+            charges = shots_at(game, scenario, game.acting, number, action - FIRST_SHOT) == 0
+    centre = centre_of(unit)
+    return Stand(centre.x, centre.y, unit.moved != 0, charges, cover_of(unit), 0.0)
+
+
+@rule
+def _duel(
+    game: Game, scenario: Scenario, other: int, stand: Stand, inches: float, seen: bool
+) -> tuple[float, float, float, float]:
+    """With one enemy: what the unit's fire and charge gain, and what the enemy's would cost it."""
+    squad, enemy, rival = scenario.squads[game.acting], game.units[other], scenario.squads[other]
+    ours, theirs = squad.against[rival.slot], rival.against[squad.slot]
+    own, many = fighting(game.units[game.acting]), fighting(enemy)
+    shot = charge = fire = counter = 0.0
+    if seen and not enemy.contacts:
+        shot = _worth(rival, many, _fire(ours, own, stand.moved, inches, cover_of(enemy)))
+    net = _worth(rival, many, ours.melee[own]) - _worth(squad, own, theirs.melee[many])
+    if seen and stand.may_charge:
+        charge = net * _within(inches, CHARGE + 2 * _FRONTAGE)
+    if not (enemy.contacts or enemy.falling_back):
+        kills = _fire(theirs, many, True, inches - MOVE, stand.cover)
+        if seen:
+            kills = max(kills, _fire(theirs, many, False, inches, stand.cover))
+        fire = _worth(squad, own, kills)
+        counter = max(-net, 0.0) * _within(inches, MOVE + CHARGE + (2 * _FRONTAGE if seen else 0))
+    return shot, charge, fire, counter
+
+
+@rule
+def _friend_gap(game: Game, scenario: Scenario, x: int, y: int) -> float:
+    least = int(HORIZON) ** 2
+    start, stop = units_of(scenario, game.mover)
+    for index in range(start, stop):
+        unit = game.units[index]
+        if index != game.acting and unit.on_deck:
+            least = min(least, squared(centre_of(unit).x - x, centre_of(unit).y - y))
+        elif game.phase == Phase.DEPLOYMENT and unit.site != NO_SITE:
+            least = min(least, squared(game.sites[unit.site].x - x, game.sites[unit.site].y - y))
+    return math.sqrt(least)
+
+
+@rule
+def _outlook(game: Game, scenario: Scenario, stand: Stand) -> Prospect:
+    """A marker counts as the mean of all the units that it may be."""
+    shot = charge = fire = threat = counter = 0.0
+    enemy_gap, hidden = HORIZON, game.mover == Side.ATTACKER and not game.revealed
+    start, stop = enemies_of(scenario, game.acting)
+    for other in range(start, start + game.marker_count if hidden else stop):
+        x, y = game.markers[other - start].x, game.markers[other - start].y
+        if not hidden:
+            if not game.units[other].on_deck:
+                continue
+            x, y = centre_of(game.units[other]).x, centre_of(game.units[other]).y
+        inches = distance(x - stand.x, y - stand.y)
+        seen = in_sight(game.deck, stand.x, stand.y, x, y)
+        share, gains = 1 / (stop - start) if hidden else 1.0, 0.0
+        for suspect in range(start if hidden else other, stop if hidden else other + 1):
+            volley, melee, losses, risk = _duel(game, scenario, suspect, stand, inches, seen)
+            gains, charge = gains + share * volley, max(charge, melee)
+            fire += share * losses if seen else 0.0
+            threat += 0.0 if seen else share * losses
+            counter += share * risk
+        shot, enemy_gap = max(shot, gains), min(enemy_gap, inches)
+    x, y, models = stand.x, stand.y, fighting(game.units[game.acting])
+    wreck = wreck_from(game, scenario.squads[game.acting], models, stand, 0)
+    goal, way = nearest_objective(game, x, y)
+    breach_x, breach_y = breach_point(game, scenario) if game.breach else (x, y)
+    return Prospect(
+        shot,
+        charge,
+        wreck,
+        0.0,
+        fire,
+        threat,
+        counter,
+        stand.cover,
+        way / STEP if goal >= 0 else 0.0,
+        enemy_gap,
+        _friend_gap(game, scenario, x, y),
+        float(edge_gap(game.deck, x, y)),
+        distance(breach_x - x, breach_y - y),
+        stand.room,
+    )
+
+
+@rule
+def _volley(game: Game, scenario: Scenario, target: int) -> float:
+    """Kills, or hits that would destroy a fresh objective."""
+    index, total = game.acting, 0.0
+    unit, squad = game.units[index], scenario.squads[index]
+    for number in range(squad.count):
+        shots, profile = shots_at(game, scenario, index, number, target), squad.models[number]
+        if target >= FIRST_ENEMY:
+            hits = min(shots, FLAME_HITS) if profile.gun.flame else shots
+            total += hits * squad.against[target - FIRST_ENEMY].per_shot[number]
+        elif shots:
+            model, objective = unit.models[number], game.objectives[target]
+            gap = squared(model.x - objective.x, model.y - objective.y)
+            aim = 1.0 if profile.gun.flame else (7 - to_hit_at_range(profile.bs)) / 6
+            total += shots * aim * wreck_chance(profile.gun, within_half_range(profile, gap))
+    return total
+
+
+@rule
+def _points_from(unit: Unit, squad: Squad, kills: float) -> float:
+    """A fair share of the victory points that the next threshold gives."""
+    left = unit.models_left
+    threshold = (squad.count - 1) // 2 if 2 * left >= squad.count else 0
+    stake = points_yielded(squad, threshold, False) - points_yielded(squad, left, False)
+    return stake * min(kills / (left - threshold), 1.0) * (0.25 if unit.falling_back else 1.0)
+
+
+@rule
+def _attack(
+    game: Game, scenario: Scenario, action: int, stand: Stand
+) -> tuple[float, float, float, float]:
+    """Net gain, chance of a wreck, victory points, and what the target could do to the unit."""
+    shooting = action < FIRST_CHARGE
+    target = action - (FIRST_SHOT if shooting else FIRST_CHARGE)
+    squad, own = scenario.squads[game.acting], fighting(game.units[game.acting])
+    if target < FIRST_ENEMY:
+        hits = _volley(game, scenario, target) if shooting else squad.against_objective.melee[own]
+        chance = _chance(game, target, hits)
+        return 0.0, chance, 2 * scenario.objective_points * chance, 0.0
+    other = enemy_at(scenario, game.acting, target)
+    enemy, rival = game.units[other], scenario.squads[other]
+    odds, many, centre = squad.against[rival.slot], fighting(enemy), centre_of(enemy)
+    kills, losses = odds.melee[own], _worth(squad, own, rival.against[squad.slot].melee[many])
+    if shooting:
+        through = 1 + cover_of(enemy) * (odds.through_cover - 1)
+        kills, losses = _volley(game, scenario, target) * through, 0.0
+    inches = distance(centre.x - stand.x, centre.y - stand.y)
+    _, _, fire, counter = _duel(game, scenario, other, stand, inches, True)
+    saved = wreck_from(game, rival, many, Stand(centre.x, centre.y, True, True, 0.0, 0.0), MOVE)
+    saved *= min(kills / many, 1.0) if shooting else 1.0
+    gain = _worth(rival, many, kills) - losses
+    return gain, saved, _points_from(enemy, rival, kills), fire + counter
+
+
+@rule
+def prospect(game: Game, scenario: Scenario, action: int) -> Prospect:
+    """For a legal action of the acting unit."""
+    stand = _stand(game, scenario, action)
+    here = _outlook(game, scenario, stand)
+    if game.phase < Phase.SHOOTING:
+        return here
+    shot = wreck = points = menace = 0.0
+    charge = here.charge if game.phase == Phase.SHOOTING else 0.0
+    if action != PASS:
+        gain, wreck, points, menace = _attack(game, scenario, action, stand)
+        shot, charge = (gain, charge) if game.phase == Phase.SHOOTING else (0.0, gain)
+    if game.phase == Phase.SHOOTING and stand.may_charge:
+        squad, models = scenario.squads[game.acting], fighting(game.units[game.acting])
+        by_hand = Stand(stand.x, stand.y, stand.moved, False, 0.0, 0.0)
+        batter = here.wreck - wreck_from(game, squad, models, by_hand, 0)
+        charge = max(charge, 2 * scenario.objective_points * batter)
+    locked = game.phase == Phase.ASSAULT and action >= FIRST_CHARGE + FIRST_ENEMY
+    return Prospect(
+        shot,
+        charge,
+        wreck,
+        points,
+        0.0 if locked else here.fire,
+        menace,
+        0.0 if locked else here.counter,
+        0.0 if action >= FIRST_CHARGE else here.cover,
+        here.objective,
+        here.enemy,
+        here.friend,
+        here.edge,
+        here.breach,
+        here.room,
+    )

@@ -1,0 +1,361 @@
+"""What a unit sees, measured from its centre, and the whole state for centralised critics."""
+
+from typing import Annotated
+
+from ..core.jit import rule
+from ..core.mission import FEATURE_LIMIT
+from ..core.records import Array, Feature
+from .actions import NAMES, is_legal
+from .forecast import cover_of, distance, fighting, prospect
+from .rules.arrival import breach_point
+from .rules.bits import count_bits, has
+from .rules.charges import nearest_objective
+from .rules.ending import points_yielded, victory_points
+from .rules.routes import STEP, way_from
+from .rules.squares import in_sight
+from .rules.units import centre_of, enemies_of, is_standing, side_of, units_of
+from .state import (
+    MAX_HEIGHT,
+    MAX_MODELS,
+    MAX_OBJECTIVES,
+    MAX_UNITS,
+    MAX_WIDTH,
+    NO_SITE,
+    Game,
+    Phase,
+    Scenario,
+    Side,
+)
+
+_PER_INCH = 1 / 24  # so that the largest deck stays within FEATURE_LIMIT
+_PER_MOVE = 1 / 12
+_PER_POINT = 1 / 25
+_SHORT_RANGE = 6  # as a band
+Row = Array[float]
+_SQUARES = tuple(f"square_{number}" for number in range(MAX_WIDTH * MAX_HEIGHT))
+
+
+class Clock:
+    objectives: Annotated[float, Feature("1 while objectives are named")]
+    deployment: Annotated[float, Feature("1 while the defender sets up")]
+    arrival: Annotated[float, Feature("1 while the attacker arrives")]
+    movement: Annotated[float, Feature("1 in a Movement phase")]
+    shooting: Annotated[float, Feature("1 in a Shooting phase")]
+    assault: Annotated[float, Feature("1 in an Assault phase")]
+    attackers_turn: Annotated[float, Feature("1 if the attacker must decide")]
+    turn: Annotated[float, Feature("The turn / 6")]
+    turns_to_come: Annotated[float, Feature("Expected turns after this one / 6")]
+    may_end: Annotated[float, Feature("The chance that this is the last turn")]
+    lead: Annotated[float, Feature("The attacker's lead in victory points as things stand / 200")]
+    objective_count: Annotated[float, Feature("Objectives in this game / 3")]
+    objectives_standing: Annotated[float, Feature("Those that are named and standing / 3")]
+    width: Annotated[float, Feature("Of the deck")]
+    height: Annotated[float, Feature("Of the deck")]
+
+
+class Bearing:
+    present: Annotated[float, Feature("1 if it is on the deck")]
+    east: Annotated[float, Feature("How far east it is")]
+    south: Annotated[float, Feature("How far south it is")]
+    distance: Annotated[float, Feature("In a straight line")]
+    in_sight: Annotated[float, Feature("1 if its centre is in sight")]
+
+
+class Condition:
+    models: Annotated[float, Feature("Models on the deck / 10")]
+    outside: Annotated[float, Feature("Models not yet placed / 10")]
+    left: Annotated[float, Feature("Share of its models that are left")]
+    at_stake: Annotated[float, Feature("Victory points that it has not yet given up / 100")]
+    in_cover: Annotated[float, Feature("Share of its models in crates")]
+    in_melee: Annotated[float, Feature("1 if it touches an enemy")]
+    falling_back: Annotated[float, Feature("1 if it is falling back")]
+    to_objective: Annotated[float, Feature("Its route to the nearest standing objective")]
+
+
+class Own(Condition):
+    attacker: Annotated[float, Feature("1 for a boarder")]
+    deciding: Annotated[float, Feature("1 if it must decide now")]
+    lead: Annotated[float, Feature("Its side's lead in victory points as things stand / 200")]
+    ahead: Annotated[float, Feature("1 if its side leads, -1 if it trails")]
+    x: Annotated[float, Feature("From the west edge; the middle of the deck until it is placed")]
+    y: Annotated[float, Feature("From the north edge")]
+    moved: Annotated[float, Feature("1 if it has moved in this turn")]
+    just_landed: Annotated[float, Feature("1 in the turn of its Deep Strike")]
+    steadfast: Annotated[float, Feature("1 if it is steadfast")]
+    toughness: Annotated[float, Feature("Of its cheapest model / 4")]
+    armour: Annotated[float, Feature("The chance of that model's armour save")]
+    reach: Annotated[float, Feature("The longest range of its guns")]
+    breaks_by_fire: Annotated[float, Feature('Objectives that its fire would destroy at 6"')]
+    breaks_by_hand: Annotated[float, Feature("The same for its charge")]
+
+
+class Friend(Bearing, Condition):
+    acts_later: Annotated[float, Feature("1 if it acts after the observer in each phase")]
+
+
+class Enemy(Bearing, Condition):
+    """Until the reveal a slot holds a marker, with only its bearing."""
+
+    hidden: Annotated[float, Feature("1 for a marker. Markers are in order of site")]
+    our_fire: Annotated[float, Feature('Its models that the observer would shoot at 12" / 3')]
+    our_charge: Annotated[float, Feature("The same for a charge")]
+    their_fire: Annotated[float, Feature("The observer's models that it would shoot at 12\" / 3")]
+    their_charge: Annotated[float, Feature("The same for a charge")]
+
+
+class Goal(Bearing):
+    destroyed: Annotated[float, Feature("1 if it is destroyed; it is then not present")]
+    damage: Annotated[float, Feature("Damaged results / 2")]
+    route: Annotated[float, Feature("The shortest route to it")]
+
+
+class Forecast:
+    """Of each legal action, where it would leave the unit. Points are divided by 25."""
+
+    shot: Annotated[Row, NAMES, Feature("Points that this fire, or the best from there, kills")]
+    charge: Annotated[Row, NAMES, Feature("Net points of this charge, or of the best from there")]
+    wreck: Annotated[Row, NAMES, Feature("Chance that it destroys an objective, or saves one")]
+    points: Annotated[Row, NAMES, Feature("Victory points that an attack can expect, halved")]
+    fire: Annotated[Row, NAMES, Feature("Points lost to the fire of enemies in sight")]
+    threat: Annotated[Row, NAMES, Feature("The same from those out of sight, or from the target")]
+    counter: Annotated[Row, NAMES, Feature("Net points lost to enemies that could charge")]
+    cover: Annotated[Row, NAMES, Feature("Share of the unit in crates")]
+    objective: Annotated[Row, NAMES, Feature('Route to the nearest standing objective / 12"')]
+    enemy: Annotated[Row, NAMES, Feature('Distance to the nearest enemy / 12"')]
+    friend: Annotated[Row, NAMES, Feature('Distance to the nearest friend / 12"')]
+    edge: Annotated[Row, NAMES, Feature('Distance to the nearest edge / 12"')]
+    breach: Annotated[Row, NAMES, Feature('Distance to the breach / 12"')]
+    room: Annotated[Row, NAMES, Feature('Length of a move / 6", or share that arrives')]
+
+
+class Observation:
+    game: Clock
+    own: Own
+    breach_area: Bearing
+    objective: Annotated[Array[Goal], MAX_OBJECTIVES]
+    enemy: Annotated[Array[Enemy], MAX_UNITS]
+    friend: Annotated[Array[Friend], MAX_UNITS - 1]
+    forecast: Forecast
+
+
+class Piece:
+    present: Annotated[float, Feature("1 if it is on the deck")]
+    x: Annotated[float, Feature("From the west edge")]
+    y: Annotated[float, Feature("From the north edge")]
+
+
+class Target(Piece):
+    damage: Annotated[float, Feature("Damaged results / 2")]
+
+
+class Figure(Piece):
+    wounds: Annotated[float, Feature("Wounds left / 2")]
+    moved: Annotated[float, Feature("1 if it has moved in this turn")]
+
+
+class Force(Condition, Piece):
+    """A hidden unit is at its site."""
+
+    deciding: Annotated[float, Feature("1 if it must decide now")]
+    just_landed: Annotated[float, Feature("1 in the turn of its Deep Strike")]
+    fired_heavily: Annotated[float, Feature("1 if its fire bars a charge")]
+    charged: Annotated[float, Feature("1 if it has charged in this turn")]
+    model: Annotated[Array[Figure], MAX_MODELS]
+
+
+class State:
+    game: Clock
+    breach_area: Piece
+    objective: Annotated[Array[Target], MAX_OBJECTIVES]
+    boarder: Annotated[Array[Force], MAX_UNITS]
+    defender: Annotated[Array[Force], MAX_UNITS]
+    terrain: Annotated[Row, _SQUARES, Feature("At 48 x + y: 1 floor, 0.5 crates, else 0")]
+
+
+@rule
+def _clip(value: float) -> float:
+    return min(max(value, -FEATURE_LIMIT), FEATURE_LIMIT)
+
+
+@rule
+def _where(game: Game, index: int) -> tuple[bool, int, int]:
+    """As its own side knows it."""
+    unit = game.units[index]
+    if unit.on_deck:
+        return True, centre_of(unit).x, centre_of(unit).y
+    if game.revealed or unit.site == NO_SITE:
+        return False, game.deck.width // 2, game.deck.height // 2
+    for number in range(game.marker_count):
+        if game.markers[number].site == unit.site:
+            return True, game.markers[number].x, game.markers[number].y
+    return True, game.sites[unit.site].x, game.sites[unit.site].y
+
+
+@rule
+def _fill_clock(game: Game, scenario: Scenario, out: Clock) -> None:
+    phase, turn = game.phase, game.turn
+    out.objectives, out.deployment = phase == Phase.OBJECTIVES, phase == Phase.DEPLOYMENT
+    out.arrival, out.movement = phase == Phase.ARRIVAL, phase == Phase.MOVEMENT
+    out.shooting, out.assault = phase == Phase.SHOOTING, phase == Phase.ASSAULT
+    out.attackers_turn = game.mover == Side.ATTACKER
+    out.turn, out.turns_to_come = turn / 6, scenario.turns_to_come[turn] / 6
+    out.may_end = (scenario.go_on[turn] - 1) / 6
+    lead = victory_points(game, scenario, Side.ATTACKER.value)
+    out.lead = _clip((lead - victory_points(game, scenario, Side.DEFENDER.value)) / 200)
+    out.objective_count = game.objective_count / MAX_OBJECTIVES
+    for number in range(game.objectives_named):
+        out.objectives_standing += int(is_standing(game, number)) / MAX_OBJECTIVES
+    out.width, out.height = game.deck.width * _PER_INCH, game.deck.height * _PER_INCH
+
+
+@rule
+def _bearing(game: Game, x: int, y: int, to_x: int, to_y: int) -> tuple[float, float, float, float]:
+    dx, dy = to_x - x, to_y - y
+    seen = 1.0 if in_sight(game.deck, x, y, to_x, to_y) else 0.0
+    return dx * _PER_INCH, dy * _PER_INCH, distance(dx, dy) * _PER_INCH, seen
+
+
+@rule
+def _fill_condition(game: Game, scenario: Scenario, index: int, out: Condition) -> None:
+    unit, squad = game.units[index], scenario.squads[index]
+    out.models, out.outside = count_bits(unit.on_deck) / 10, count_bits(unit.outside) / 10
+    out.left = unit.models_left / squad.count
+    out.at_stake = _clip((squad.cost - points_yielded(squad, unit.models_left, False)) / 100)
+    out.in_cover, out.in_melee = cover_of(unit), unit.contacts != 0
+    out.falling_back = unit.falling_back
+    if unit.on_deck:
+        goal, way = nearest_objective(game, centre_of(unit).x, centre_of(unit).y)
+        out.to_objective = _clip(way / STEP * _PER_INCH) if goal >= 0 else 0.0
+
+
+@rule
+def _fill_own(game: Game, scenario: Scenario, index: int, lead: float, out: Own) -> None:
+    unit, squad = game.units[index], scenario.squads[index]
+    _fill_condition(game, scenario, index, out)
+    out.attacker, out.deciding = squad.side == Side.ATTACKER, index == game.acting and not game.over
+    out.lead = lead if squad.side == Side.ATTACKER else -lead
+    out.ahead = int(out.lead > 0) - int(out.lead < 0)
+    out.moved, out.just_landed, out.steadfast = unit.moved != 0, unit.just_landed, squad.steadfast
+    out.toughness, out.armour = squad.models[0].toughness / 4, (7 - squad.models[0].save) / 6
+    for number in range(squad.count):
+        if has(unit.on_deck | unit.outside, number):
+            out.reach = max(out.reach, squad.models[number].gun.reach * _PER_INCH)
+    models, odds = fighting(unit), squad.against_objective
+    out.breaks_by_fire = _clip(odds.fire[models][0][_SHORT_RANGE // 2])
+    out.breaks_by_hand = _clip(odds.melee[models])
+
+
+@rule
+def _fill_enemies(game: Game, scenario: Scenario, index: int, seen: Observation) -> None:
+    squad, own = scenario.squads[index], fighting(game.units[index])
+    _, x, y = _where(game, index)
+    start, stop = enemies_of(scenario, index)
+    if squad.side == Side.ATTACKER and not game.revealed:
+        for slot in range(game.marker_count):
+            out, marker = seen.enemy[slot], game.markers[slot]
+            out.present = out.hidden = 1.0
+            out.east, out.south, out.distance, out.in_sight = _bearing(
+                game, x, y, marker.x, marker.y
+            )
+        return
+    for other in range(start, stop):
+        out, many = seen.enemy[other - start], fighting(game.units[other])
+        _fill_condition(game, scenario, other, out)
+        present, to_x, to_y = _where(game, other)
+        if present:
+            out.present = 1.0
+            out.east, out.south, out.distance, out.in_sight = _bearing(game, x, y, to_x, to_y)
+        ours, theirs = squad.against[other - start], scenario.squads[other].against[squad.slot]
+        if many:
+            out.our_fire = _clip(ours.fire[own][0][_SHORT_RANGE] / 3)
+            out.our_charge = _clip(ours.melee[own] / 3)
+            out.their_fire = _clip(theirs.fire[many][0][_SHORT_RANGE] / 3)
+            out.their_charge = _clip(theirs.melee[many] / 3)
+
+
+@rule
+def _fill_forecast(game: Game, scenario: Scenario, out: Forecast) -> None:
+    for action in range(len(out.shot)):
+        if is_legal(game, action):
+            hope = prospect(game, scenario, action)
+            out.shot[action] = _clip(hope.shot * _PER_POINT)
+            out.charge[action] = _clip(hope.charge * _PER_POINT)
+            out.wreck[action], out.points[action] = hope.wreck, _clip(hope.points * _PER_POINT / 2)
+            out.fire[action] = _clip(hope.fire * _PER_POINT)
+            out.threat[action] = _clip(hope.threat * _PER_POINT)
+            out.counter[action] = _clip(hope.counter * _PER_POINT)
+            out.cover[action], out.room[action] = hope.cover, hope.room
+            out.objective[action] = _clip(hope.objective * _PER_MOVE)
+            out.enemy[action], out.friend[action] = hope.enemy * _PER_MOVE, hope.friend * _PER_MOVE
+            out.edge[action] = hope.edge * _PER_MOVE
+            out.breach[action] = _clip(hope.breach * _PER_MOVE)
+
+
+@rule
+def observe(game: Game, scenario: Scenario, index: int, seen: Observation) -> None:
+    _, x, y = _where(game, index)
+    _fill_clock(game, scenario, seen.game)
+    _fill_own(game, scenario, index, seen.game.lead, seen.own)
+    seen.own.x, seen.own.y = x * _PER_INCH, y * _PER_INCH
+    if game.breach:
+        area, (to_x, to_y) = seen.breach_area, breach_point(game, scenario)
+        area.present = 1.0
+        area.east, area.south, area.distance, area.in_sight = _bearing(game, x, y, to_x, to_y)
+    for number in range(game.objectives_named):
+        goal, objective = seen.objective[number], game.objectives[number]
+        goal.destroyed = objective.destroyed
+        if not objective.destroyed:
+            goal.present, goal.damage = 1.0, objective.damage / 2
+            goal.east, goal.south, goal.distance, goal.in_sight = _bearing(
+                game, x, y, objective.x, objective.y
+            )
+            goal.route = _clip(way_from(game.routes[number], x, y) / STEP * _PER_INCH)
+    _fill_enemies(game, scenario, index, seen)
+    start, stop = units_of(scenario, side_of(scenario, index))
+    for other in range(start, stop):
+        if other != index:
+            out = seen.friend[other - start - int(other > index)]
+            _fill_condition(game, scenario, other, out)
+            present, to_x, to_y = _where(game, other)
+            if present:
+                out.present, out.acts_later = 1.0, other > index
+                out.east, out.south, out.distance, out.in_sight = _bearing(game, x, y, to_x, to_y)
+    if index == game.acting and not game.over:
+        _fill_forecast(game, scenario, seen.forecast)
+
+
+@rule
+def _fill_force(game: Game, scenario: Scenario, index: int, out: Force) -> None:
+    unit = game.units[index]
+    _fill_condition(game, scenario, index, out)
+    present, x, y = _where(game, index)
+    if present:
+        out.present, out.x, out.y = 1.0, x * _PER_INCH, y * _PER_INCH
+    out.deciding, out.just_landed = index == game.acting and not game.over, unit.just_landed
+    out.fired_heavily, out.charged = unit.fired_heavily, unit.charged
+    for number in range(scenario.squads[index].count):
+        model, figure = unit.models[number], out.model[number]
+        figure.wounds = model.wounds / 2 if has(unit.on_deck | unit.outside, number) else 0.0
+        if has(unit.on_deck, number):
+            figure.present, figure.moved = 1.0, has(unit.moved, number)
+            figure.x, figure.y = model.x * _PER_INCH, model.y * _PER_INCH
+
+
+@rule
+def survey(game: Game, scenario: Scenario, out: State) -> None:
+    _fill_clock(game, scenario, out.game)
+    if game.breach:
+        area, (x, y) = out.breach_area, breach_point(game, scenario)
+        area.present, area.x, area.y = 1.0, x * _PER_INCH, y * _PER_INCH
+    for number in range(game.objectives_named):
+        target, objective = out.objective[number], game.objectives[number]
+        target.present, target.damage = not objective.destroyed, objective.damage / 2
+        target.x, target.y = objective.x * _PER_INCH, objective.y * _PER_INCH
+    for index in range(scenario.units):
+        squad = scenario.squads[index]
+        forces = out.boarder if squad.side == Side.ATTACKER else out.defender
+        _fill_force(game, scenario, index, forces[squad.slot])
+    for x in range(game.deck.width):
+        floor, crates = game.deck.floor[x], game.deck.crates[x]
+        for y in range(game.deck.height):
+            out.terrain[x * MAX_HEIGHT + y] = ((floor >> y) & 1) - ((crates >> y) & 1) / 2

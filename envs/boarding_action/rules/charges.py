@@ -1,0 +1,151 @@
+"""Moves in the Assault phase: charging, piling in and consolidating."""
+
+from ...core.events import NOBODY, Log, emit
+from ...core.jit import rule
+from ..events import Kind
+from ..state import FAR, FIRST_ENEMY, MAX_OBJECTIVES, Game, Profile, Scenario, Unit
+from .bits import has, lowest_bit
+from .movement import add_models, any_in_crates, difficult_ground, may_move
+from .placing import Heading, chart_for, march, scramble, survey_ground
+from .routes import STEP, add_contacts, begin_flood, spread, way_from
+from .squares import CONTACT, near
+from .units import (
+    centre_of,
+    enemy_at,
+    gap_between,
+    gap_to,
+    is_standing,
+    main_body,
+    may_attack_objective,
+    side_of,
+    take_stock,
+)
+
+CHARGE, PILE_IN, CONSOLIDATE = 6, 6, 3
+_BEYOND_ANY_CHARGE = (CHARGE + 2) ** 2
+
+
+@rule
+def may_charge(unit: Unit) -> bool:
+    return may_move(unit) and not unit.fired_heavily
+
+
+@rule
+def can_wreck_in_melee(profile: Profile) -> bool:
+    return profile.melee.wreck > 0 or profile.grenade.wreck > 0
+
+
+@rule
+def may_charge_at(game: Game, scenario: Scenario, index: int, target: int) -> bool:
+    unit, squad = game.units[index], scenario.squads[index]
+    if target >= FIRST_ENEMY:
+        gap = gap_between(unit, game.units[enemy_at(scenario, index, target)])
+    else:
+        armed = False
+        for number in range(squad.count):
+            armed |= has(unit.on_deck, number) and can_wreck_in_melee(squad.models[number])
+        if not (armed and may_attack_objective(game, scenario, index, target)):
+            return False
+        gap = gap_to(unit, game.objectives[target].x, game.objectives[target].y)
+    return gap < _BEYOND_ANY_CHARGE and _reaches(game, scenario, index, target, CHARGE, True)
+
+
+@rule
+def _add_enemy_contacts(game: Game, enemy: Unit) -> None:
+    models = enemy.on_deck
+    while models:
+        model = enemy.models[lowest_bit(models)]
+        add_contacts(game.work.flood, game.work.free, model.x, model.y)
+        models &= models - 1
+
+
+@rule
+def _aim(game: Game, scenario: Scenario, index: int, target: int, crates: bool) -> None:
+    """Start a flood from the squares in which the unit could touch its target."""
+    unit, work = game.units[index], game.work
+    survey_ground(game, side_of(scenario, index), crates, target >= FIRST_ENEMY)
+    begin_flood(work.flood)
+    if target >= FIRST_ENEMY:
+        _add_enemy_contacts(game, game.units[enemy_at(scenario, index, target)])
+        return
+    objective = game.objectives[target]
+    add_contacts(work.flood, work.free, objective.x, objective.y)
+    for number in range(scenario.squads[index].count):
+        dx, dy = unit.models[number].x - objective.x, unit.models[number].y - objective.y
+        if dx * dx + dy * dy <= CONTACT:
+            add_models(game, unit, unit.on_deck & (1 << number))
+
+
+@rule
+def _reaches(
+    game: Game, scenario: Scenario, index: int, target: int, inches: int, crates: bool
+) -> bool:
+    unit, flood = game.units[index], game.work.flood
+    _aim(game, scenario, index, target, crates)
+    spread(flood, game.work.passable, inches * STEP)
+    for number in range(scenario.squads[index].count):
+        model = unit.models[number]
+        if has(unit.on_deck, number) and has(flood.seen[model.x], model.y):
+            return True
+    return False
+
+
+@rule
+def charge(game: Game, scenario: Scenario, index: int, target: int, log: Log) -> None:
+    """If difficult ground leaves every model short, none moves."""
+    unit = game.units[index]
+    crates = any_in_crates(game, unit, unit.on_deck) or not _reaches(
+        game, scenario, index, target, CHARGE, False
+    )
+    inches = difficult_ground(game, index, log) if crates else CHARGE
+    arrives = _reaches(game, scenario, index, target, inches, crates)
+    enemy = enemy_at(scenario, index, target) if target >= FIRST_ENEMY else NOBODY
+    emit(log, Kind.CHARGE, index, enemy, target, int(arrives))
+    if arrives:
+        unit.charged, unit.charged_at = True, 1 << target
+        _aim(game, scenario, index, target, crates)
+        chart_for(game, unit, unit.on_deck, game.work.passable)
+        scramble(game, scenario, index, unit.on_deck, inches * STEP)
+        take_stock(game, scenario, index)
+
+
+@rule
+def pile_in(game: Game, scenario: Scenario, index: int, enemies: int) -> None:
+    """Models that touch no enemy close in on some enemy units."""
+    unit, side, loose = game.units[index], side_of(scenario, index), 0
+    for number in range(scenario.squads[index].count):
+        model = unit.models[number]
+        if has(unit.on_deck, number) and not has(near(game.held[1 - side], model.x), model.y):
+            loose |= 1 << number
+    if not loose:
+        return
+    survey_ground(game, side, True, True)
+    begin_flood(game.work.flood)
+    while enemies:
+        _add_enemy_contacts(game, game.units[lowest_bit(enemies)])
+        enemies &= enemies - 1
+    chart_for(game, unit, loose, game.work.passable)
+    scramble(game, scenario, index, loose, PILE_IN * STEP)
+    take_stock(game, scenario, index)
+
+
+@rule
+def nearest_objective(game: Game, x: int, y: int) -> tuple[int, int]:
+    """The standing one with the shortest route, or NOBODY, and the length of that."""
+    nearest, least = NOBODY, FAR
+    for number in range(MAX_OBJECTIVES):
+        if is_standing(game, number) and way_from(game.routes[number], x, y) < least:
+            nearest, least = number, way_from(game.routes[number], x, y)
+    return nearest, least
+
+
+@rule
+def consolidate(game: Game, scenario: Scenario, index: int, log: Log) -> None:
+    """Toward the nearest standing objective."""
+    unit = game.units[index]
+    goal = nearest_objective(game, centre_of(unit).x, centre_of(unit).y)[0]
+    if goal != NOBODY:
+        body, route = main_body(unit), game.routes[goal]
+        march(game, scenario, index, body, route, Heading(0, 0), CONSOLIDATE * STEP, True)
+        take_stock(game, scenario, index)
+        emit(log, Kind.MOVE, index, NOBODY, centre_of(unit).x, centre_of(unit).y)

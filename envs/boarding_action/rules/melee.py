@@ -1,0 +1,219 @@
+"""Fighting in the Assault phase. A melee is a set of units joined by contact, as bits."""
+
+from ...core.events import NOBODY, Log, emit
+from ...core.jit import rule
+from ..events import Kind
+from ..state import FIRST_ENEMY, Engagement, Game, Profile, Scenario, Side
+from .bits import count_bits, has, lowest_bit, span
+from .charges import consolidate, pile_in
+from .morale import fall_back, passes_morale, two_dice
+from .objectives import hit_objective
+from .squares import CONTACT, squared
+from .units import gap_to, remove_unit, take_stock, units_of
+from .wounds import report_attack, roll_to_hit, take_hit, to_hit_in_melee
+
+SUPPORT_RANGE = 3
+LAST = 0  # as an Initiative
+WORST_ODDS = 4
+
+
+@rule
+def engagement_at(gap: int) -> int:
+    if gap <= CONTACT:
+        return Engagement.CONTACT.value
+    return (Engagement.SUPPORT if gap <= SUPPORT_RANGE**2 else Engagement.NONE).value
+
+
+@rule
+def batter_objective(game: Game, scenario: Scenario, index: int, log: Log) -> None:
+    """If the unit has charged one. Each model takes its blows or a grenade, as the odds say."""
+    unit, squad = game.units[index], scenario.squads[index]
+    if not unit.charged or unit.charged_at >= 1 << FIRST_ENEMY:
+        return
+    target = lowest_bit(unit.charged_at)
+    objective = game.objectives[target]
+    for number in range(squad.count):
+        model, profile = unit.models[number], squad.models[number]
+        engagement = engagement_at(squared(model.x - objective.x, model.y - objective.y))
+        weapon, hits = profile.plain, 1
+        if engagement == Engagement.CONTACT:
+            weapon, hits = profile.melee, profile.attacks + 1
+            if profile.grenade.wreck > 1 - (1 - weapon.wreck) ** hits:
+                weapon, hits = profile.grenade, 1
+        if has(unit.on_deck, number) and engagement and weapon.wreck and not objective.destroyed:
+            emit(log, Kind.OBJECTIVE_ATTACK, index, NOBODY, weapon.number, target)
+            for _ in range(hits):
+                hit_objective(game, scenario, target, weapon, False, log)
+
+
+@rule
+def fight_melees(game: Game, scenario: Scenario, log: Log) -> None:
+    fought = 0
+    for index in range(scenario.units):
+        if game.units[index].contacts and not has(fought, index):
+            melee = _melee_of(game, scenario, index) & ~fought
+            fought |= melee
+            attacker_dealt, defender_dealt = _exchange_blows(game, scenario, melee, log)
+            emit(log, Kind.MELEE, NOBODY, NOBODY, attacker_dealt, defender_dealt)
+            standing = _on_deck(game, scenario, melee)
+            if attacker_dealt != defender_dealt:
+                loser = int(attacker_dealt > defender_dealt)
+                standing = _test_losers(game, scenario, standing, loser, log)
+            _close_ranks(game, scenario, standing, log)
+
+
+@rule
+def _melee_of(game: Game, scenario: Scenario, index: int) -> int:
+    melee, before = 1 << index, 0
+    while melee != before:
+        before = melee
+        for other in range(scenario.units):
+            if has(melee, other):
+                melee |= game.units[other].contacts
+    return melee
+
+
+@rule
+def _of_side(scenario: Scenario, units: int, side: int) -> int:
+    start, stop = units_of(scenario, side)
+    return units & span(start, stop - 1)
+
+
+@rule
+def _on_deck(game: Game, scenario: Scenario, units: int) -> int:
+    for index in range(scenario.units):
+        if not game.units[index].on_deck:
+            units &= ~(1 << index)
+    return units
+
+
+@rule
+def _initiative(profile: Profile, engagement: int) -> int:
+    last = engagement == Engagement.CONTACT and profile.melee.strikes_last
+    return LAST if last else profile.initiative
+
+
+@rule
+def _engage(game: Game, scenario: Scenario, melee: int) -> int:
+    """Settle who fights whom, before any falls. Gives a bit for each Initiative that strikes."""
+    steps = 0
+    for index in range(scenario.units):
+        unit, squad = game.units[index], scenario.squads[index]
+        for number in range(squad.count if has(melee, index) else 0):
+            model, least = unit.models[number], 1 << 30
+            enemies = _of_side(scenario, melee, 1 - squad.side) if has(unit.on_deck, number) else 0
+            while enemies:
+                gap = gap_to(game.units[lowest_bit(enemies)], model.x, model.y)
+                if gap < least:
+                    least, model.foe = gap, lowest_bit(enemies)
+                enemies &= enemies - 1
+            model.engagement = engagement_at(least)
+            steps |= 1 << _initiative(squad.models[number], model.engagement)
+    return steps
+
+
+@rule
+def _exchange_blows(game: Game, scenario: Scenario, melee: int, log: Log) -> tuple[int, int]:
+    """Gives the wounds that each side dealt."""
+    steps, by_attacker, by_defender = _engage(game, scenario, melee), 0, 0
+    for step in range(10, LAST - 1, -1):
+        if not has(steps, step):
+            continue
+        for index in range(scenario.units):
+            unit, squad = game.units[index], scenario.squads[index]
+            for number in range(squad.count if has(melee, index) else 0):
+                engagement = unit.models[number].engagement
+                if engagement and _initiative(squad.models[number], engagement) == step:
+                    wounds = _strike(game, scenario, index, number, log)
+                    by_attacker += wounds if squad.side == Side.ATTACKER else 0
+                    by_defender += wounds if squad.side == Side.DEFENDER else 0
+        # Blows of one Initiative fall together, so only now do the slain stop fighting.
+        for index in range(scenario.units):
+            for number in range(scenario.squads[index].count if has(melee, index) else 0):
+                if not has(game.units[index].on_deck, number):
+                    game.units[index].models[number].engagement = Engagement.NONE
+    for index in range(scenario.units):
+        if has(melee, index):
+            take_stock(game, scenario, index)
+    return by_attacker, by_defender
+
+
+@rule
+def _first_engaged(game: Game, index: int) -> int:
+    unit, models = game.units[index], game.units[index].on_deck
+    while models and not unit.models[lowest_bit(models)].engagement:
+        models &= models - 1
+    return lowest_bit(models) if models else NOBODY
+
+
+@rule
+def _strike(game: Game, scenario: Scenario, index: int, number: int, log: Log) -> int:
+    """One model's blows fall on the cheapest engaged models of its foe."""
+    model, profile = game.units[index].models[number], scenario.squads[index].models[number]
+    weapon, attacks, wounds = profile.plain, 1, 0
+    if model.engagement == Engagement.CONTACT:
+        weapon, attacks = profile.melee, profile.attacks + int(game.units[index].charged)
+    for _ in range(attacks):
+        victim = _first_engaged(game, model.foe)
+        if victim == NOBODY:
+            break
+        die = roll_to_hit(game)
+        if die >= to_hit_in_melee(profile.ws, scenario.squads[model.foe].models[victim].ws):
+            wounds += take_hit(game, scenario, model.foe, victim, weapon, die, False)
+    if game.work.hit_dice:
+        report_attack(game, index, model.foe, weapon, log)
+    return wounds
+
+
+@rule
+def _models_in(game: Game, units: int) -> int:
+    models = 0
+    while units:
+        models += count_bits(game.units[lowest_bit(units)].on_deck)
+        units &= units - 1
+    return models
+
+
+@rule
+def outnumbering_penalty(own: int, enemy: int) -> int:
+    return min(enemy // own, WORST_ODDS) if enemy > own else 0
+
+
+@rule
+def _test_losers(game: Game, scenario: Scenario, melee: int, loser: int, log: Log) -> int:
+    """Gives the units that are still in the fight."""
+    losers, winners = _of_side(scenario, melee, loser), _of_side(scenario, melee, 1 - loser)
+    if not (losers and winners):
+        return melee
+    penalty = outnumbering_penalty(_models_in(game, losers), _models_in(game, winners))
+    for index in range(scenario.units):
+        unit = game.units[index]
+        if not has(losers, index):
+            continue
+        if not unit.falling_back and passes_morale(game, scenario, index, penalty, log):
+            continue
+        flight = two_dice(game)
+        pursuit = two_dice(game)
+        emit(log, Kind.PURSUIT, index, NOBODY, flight, pursuit)
+        if pursuit <= flight:
+            fall_back(game, scenario, index, flight, log)
+        elif scenario.squads[index].steadfast:
+            continue
+        else:
+            remove_unit(game, scenario, index, False, log)
+        melee ^= 1 << index
+    return melee
+
+
+@rule
+def _close_ranks(game: Game, scenario: Scenario, melee: int, log: Log) -> None:
+    """The side whose turn it is goes first."""
+    for side in (game.mover, 1 - game.mover):
+        own, enemies = _of_side(scenario, melee, side), _of_side(scenario, melee, 1 - side)
+        while own:
+            index = lowest_bit(own)
+            if enemies:
+                pile_in(game, scenario, index, enemies)
+            elif not (game.units[index].contacts or game.units[index].falling_back):
+                consolidate(game, scenario, index, log)
+            own &= own - 1

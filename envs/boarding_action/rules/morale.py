@@ -1,0 +1,86 @@
+"""Morale, falling back and regrouping."""
+
+from ...core.dice import roll
+from ...core.events import NOBODY, Log, emit
+from ...core.jit import rule
+from ..events import Kind
+from ..state import CHARTED, FAR, Game, Scenario
+from .bits import has
+from .placing import Heading, chart_for, march, scramble, survey_ground
+from .routes import STEP, add_sources, begin_flood, way_from
+from .squares import inside
+from .units import below_half, enemies_of, gap_between, remove_unit, side_of, take_stock
+
+REGROUP_RANGE = 6
+
+
+@rule
+def two_dice(game: Game) -> int:
+    return roll(game.dice, 6) + roll(game.dice, 6)
+
+
+@rule
+def passes_morale(game: Game, scenario: Scenario, index: int, penalty: int, log: Log) -> bool:
+    unit, squad, leadership = game.units[index], scenario.squads[index], 0
+    for number in range(squad.count):
+        if has(unit.on_deck, number):
+            leadership = max(leadership, squad.models[number].leadership)
+    leadership -= penalty + int(below_half(unit, squad))
+    result = two_dice(game)
+    emit(log, Kind.MORALE, index, NOBODY, result, leadership)
+    return result <= leadership
+
+
+@rule
+def breaks_under_fire(game: Game, scenario: Scenario, index: int, log: Log) -> bool:
+    """At the end of a Shooting phase."""
+    unit = game.units[index]
+    if not unit.on_deck or unit.falling_back or 4 * unit.models_left > 3 * unit.models_before:
+        return False
+    return not passes_morale(game, scenario, index, 0, log)
+
+
+@rule
+def regroups(game: Game, scenario: Scenario, index: int, log: Log) -> bool:
+    """At the start of its move. It then counts as having moved."""
+    unit, squad = game.units[index], scenario.squads[index]
+    start, stop = enemies_of(scenario, index)
+    for other in range(start, stop):
+        if gap_between(unit, game.units[other]) <= REGROUP_RANGE**2:
+            return False
+    if not squad.steadfast and (
+        below_half(unit, squad) or not passes_morale(game, scenario, index, 0, log)
+    ):
+        return False
+    unit.falling_back, unit.moved = False, unit.on_deck
+    emit(log, Kind.REGROUP, index)
+    return True
+
+
+@rule
+def fall_back(game: Game, scenario: Scenario, index: int, inches: int, log: Log) -> None:
+    """By the shortest route to the nearest edge. The unit is gone once a model gets there."""
+    unit, side, work = game.units[index], side_of(scenario, index), game.work
+    unit.falling_back = True
+    emit(log, Kind.FALL_BACK, index, NOBODY, inches)
+    survey_ground(game, side, True, False)
+    begin_flood(work.flood)
+    for x in range(game.deck.width):
+        add_sources(work.flood, x, work.passable[x] & ~inside(game.deck, x, 1))
+    chart_for(game, unit, unit.on_deck, work.passable)
+    way = FAR
+    for number in range(scenario.squads[index].count):
+        if has(unit.on_deck, number):
+            way = min(
+                way, way_from(game.routes[CHARTED], unit.models[number].x, unit.models[number].y)
+            )
+    if way == FAR or way <= inches * STEP:
+        remove_unit(game, scenario, index, way != FAR, log)
+        return
+    models, allowance = unit.on_deck, inches * STEP
+    if not march(
+        game, scenario, index, models, game.routes[CHARTED], Heading(0, 0), allowance, True
+    ):
+        survey_ground(game, side, True, False)
+        scramble(game, scenario, index, models, allowance)
+    take_stock(game, scenario, index)

@@ -1,0 +1,161 @@
+"""How the engine picks a square for each model of a unit that moves."""
+
+from typing import NamedTuple
+
+from ...core.jit import rule
+from ..state import CHARTED, MAX_MODELS, Board, Game, Model, Route, Scenario, Unit
+from .bits import has, lowest_bit, widen
+from .routes import add_sources, begin_flood, chart, spread, way_from
+from .squares import fill, near, squared
+from .units import lift, put, side_of
+
+INCH = 200  # of progress, in a square's score
+NOWHERE = 1 << 30
+EVERYWHERE = -1
+
+
+class Heading(NamedTuple):
+    """In tenths of an inch for each inch. With both at 0, a move follows a route instead."""
+
+    x: int
+    y: int
+
+
+class Choice(NamedTuple):
+    score: int  # the lower the better, or NOWHERE
+    x: int
+    y: int
+
+
+@rule
+def survey_ground(game: Game, side: int, crates: bool, assault: bool) -> None:
+    """Models pass through friends, but not enemies, and end next to one only in an assault."""
+    work, enemy, own = game.work, game.held[1 - side], game.held[side]
+    barred, shunned = 0 if crates else EVERYWHERE, 0 if assault else EVERYWHERE
+    for x in range(game.deck.width):
+        passable = game.walkable[x] & ~enemy[x] & ~(game.deck.crates[x] & barred)
+        work.passable[x] = passable
+        work.free[x] = passable & ~own[x] & ~(near(enemy, x) & shunned)
+        work.zone[x] = EVERYWHERE
+
+
+@rule
+def chart_for(game: Game, unit: Unit, models: int, passable: Board) -> None:
+    """Turn the sources of the flood into a route that serves some models."""
+    work = game.work
+    fill(work.wanted, 0)
+    while models:
+        model = unit.models[lowest_bit(models)]
+        work.wanted[model.x] |= 1 << model.y
+        models &= models - 1
+    chart(work.flood, passable, work.wanted, game.routes[CHARTED])
+
+
+@rule
+def best_reached(game: Game, route: Route, heading: Heading, x: int, y: int) -> Choice:
+    """The best free square that the flood has reached from (x, y)."""
+    work, best = game.work, Choice(NOWHERE, x, y)
+    for column in range(work.flood.left, work.flood.right + 1):
+        squares = work.flood.seen[column] & work.free[column] & work.zone[column]
+        while squares:
+            row = lowest_bit(squares)
+            dx, dy = column - x, row - y
+            if heading.x or heading.y:
+                drift = abs(dx * heading.y - dy * heading.x)
+                score = (drift - 4 * (dx * heading.x + dy * heading.y)) * (INCH // 40)
+            else:
+                score = way_from(route, column, row) * (INCH // 2) + min(squared(dx, dy), 99)
+            if score < best.score:
+                best = Choice(score, column, row)
+            squares &= squares - 1
+    return best
+
+
+@rule
+def best_move(game: Game, model: Model, route: Route, heading: Heading, allowance: int) -> Choice:
+    flood = game.work.flood
+    begin_flood(flood)
+    add_sources(flood, model.x, 1 << model.y)
+    spread(flood, game.work.passable, allowance)
+    return best_reached(game, route, heading, model.x, model.y)
+
+
+@rule
+def rearmost(unit: Unit, models: int, route: Route, heading: Heading) -> int:
+    last, greatest = 0, -NOWHERE
+    while models:
+        number = lowest_bit(models)
+        x, y = unit.models[number].x, unit.models[number].y
+        lag = -(x * heading.x + y * heading.y) if heading.x or heading.y else way_from(route, x, y)
+        if lag > greatest:
+            last, greatest = number, lag
+        models &= models - 1
+    return last
+
+
+@rule
+def claim(game: Game, x: int, y: int, first: bool) -> None:
+    """Take a square, and let the next model stand within two steps of it."""
+    work, floor = game.work, game.deck.floor
+    work.free[x] &= ~(1 << y)
+    if first:
+        fill(work.zone, 0)
+    for column in range(x - 1, x + 2):
+        squares = widen(widen(1 << y) & floor[column])
+        for beside in range(max(column - 1, 0), min(column + 2, game.deck.width)):
+            work.zone[beside] |= squares
+
+
+@rule
+def march(
+    game: Game,
+    scenario: Scenario,
+    index: int,
+    models: int,
+    route: Route,
+    heading: Heading,
+    allowance: int,
+    crates: bool,
+) -> bool:
+    """Move models so that they end in coherency, the rearmost first, or else leave them."""
+    unit, side, plan = game.units[index], side_of(scenario, index), game.work.plan
+    count = scenario.squads[index].count
+    for number in range(count):
+        if has(models, number):
+            lift(game, side, unit.models[number])
+    unplaced = models
+    for pace in (allowance, allowance // 2):  # the others may not be able to follow the first
+        survey_ground(game, side, crates, False)
+        unplaced = models
+        while unplaced:
+            number, first = rearmost(unit, unplaced, route, heading), unplaced == models
+            reach = pace if first else allowance
+            choice = best_move(game, unit.models[number], route, heading, reach)
+            if choice.score == NOWHERE:
+                break
+            plan[number].x, plan[number].y = choice.x, choice.y
+            claim(game, choice.x, choice.y, first)
+            unplaced ^= 1 << number
+        if not unplaced:
+            break
+    for number in range(count):
+        if has(models, number):
+            model = unit.models[number]
+            x, y = (model.x, model.y) if unplaced else (plan[number].x, plan[number].y)
+            put(game, side, model, x, y)
+    return not unplaced
+
+
+@rule
+def scramble(game: Game, scenario: Scenario, index: int, models: int, allowance: int) -> None:
+    """Over the ground as surveyed, each model follows the charted route. The costliest go first."""
+    unit, side, work = game.units[index], side_of(scenario, index), game.work
+    for number in range(MAX_MODELS - 1, -1, -1):
+        if has(models, number):
+            model = unit.models[number]
+            touching = has(near(game.held[1 - side], model.x), model.y)
+            work.free[model.x] |= 0 if touching else 1 << model.y
+            choice = best_move(game, model, game.routes[CHARTED], Heading(0, 0), allowance)
+            lift(game, side, model)
+            put(game, side, model, choice.x, choice.y)
+            work.free[choice.x] &= ~(1 << choice.y)

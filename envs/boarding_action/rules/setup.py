@@ -1,0 +1,146 @@
+"""Objectives, and the defender's hidden set-up."""
+
+from ...core.dice import roll
+from ...core.events import NOBODY, Log, emit
+from ...core.jit import rule
+from ..events import Kind
+from ..state import MAX_OBJECTIVES, NO_SITE, SITES, Game, Marker, Phase, Scenario, Side
+from .bits import has, random_bit
+from .deck import lay_deck, objective_squares
+from .placing import NOWHERE, claim
+from .routes import add_contacts, begin_flood, chart
+from .sites import ANY_RANGE, SNAP, nearest, snap_sites
+from .squares import fill, inside, squared
+from .units import bring_on, centre_of, take_stock, units_of
+
+_CRATE_BONUS = 10  # in square inches: a defender goes about 3" out of its way for cover
+
+
+@rule
+def set_up(game: Game, scenario: Scenario) -> None:
+    lay_deck(game, scenario)
+    game.objective_count = scenario.objectives or roll(game.setup, MAX_OBJECTIVES)
+    for index in range(scenario.units):
+        unit, squad = game.units[index], scenario.squads[index]
+        unit.outside, unit.models_left, unit.site = (1 << squad.count) - 1, squad.count, NO_SITE
+        for number in range(squad.count):
+            unit.models[number].wounds = squad.models[number].wounds
+
+
+@rule
+def open_objective_sites(game: Game, scenario: Scenario) -> None:
+    free, spacing = game.work.free, scenario.objective_spacing
+    for x in range(game.deck.width):
+        free[x] = objective_squares(game.deck, x, scenario.objective_margin)
+    for number in range(game.objectives_named):
+        other = game.objectives[number]
+        for x in range(max(other.x - spacing, 0), min(other.x + spacing, game.deck.width)):
+            for y in range(max(other.y - spacing, 0), min(other.y + spacing, game.deck.height)):
+                if squared(x - other.x, y - other.y) < spacing * spacing:
+                    free[x] &= ~(1 << y)
+    snap_sites(game, 1)
+
+
+@rule
+def name_objective(game: Game, site: int, log: Log) -> None:
+    objective, place = game.objectives[game.objectives_named], game.sites[site]
+    objective.x, objective.y = place.x, place.y
+    game.walkable[place.x] &= ~(1 << place.y)
+    emit(log, Kind.OBJECTIVE, game.acting, NOBODY, game.objectives_named, place.x, place.y)
+    begin_flood(game.work.flood)
+    add_contacts(game.work.flood, game.walkable, place.x, place.y)
+    # Over the floor, so that objectives named later need not be charted in.
+    chart(game.work.flood, game.deck.floor, game.deck.floor, game.routes[game.objectives_named])
+    game.objectives_named += 1
+
+
+@rule
+def _survey_deployment_zone(game: Game, scenario: Scenario) -> None:
+    for x in range(game.deck.width):
+        game.work.free[x] = game.walkable[x] & inside(game.deck, x, scenario.defender_margin)
+
+
+@rule
+def open_deployment_sites(game: Game, scenario: Scenario) -> None:
+    _survey_deployment_zone(game, scenario)
+    snap_sites(game, scenario.unit_count[Side.DEFENDER])
+
+
+@rule
+def deploy(game: Game, index: int, site: int) -> None:
+    game.units[index].site = site
+    game.open_sites &= ~(1 << site)
+
+
+@rule
+def _sites_taken(game: Game, scenario: Scenario) -> int:
+    start, stop = units_of(scenario, Side.DEFENDER.value)
+    taken = 0
+    for index in range(start, stop):
+        if game.units[index].site != NO_SITE:
+            taken |= 1 << game.units[index].site
+    return taken
+
+
+@rule
+def place_markers(game: Game, scenario: Scenario, log: Log) -> None:
+    """All at once, in order of site and of one size, so that nothing tells the units apart."""
+    taken = _sites_taken(game, scenario)
+    _survey_deployment_zone(game, scenario)
+    for site in range(SITES):
+        if has(taken, site):
+            marker = game.markers[game.marker_count]
+            marker.site = site
+            _lay_footprint(game, scenario, marker)
+            game.marker_count += 1
+            emit(log, Kind.MARKER, NOBODY, NOBODY, marker.x, marker.y)
+
+
+@rule
+def _lay_footprint(game: Game, scenario: Scenario, marker: Marker) -> None:
+    work, deck = game.work, game.deck
+    marker.x, marker.y = game.sites[marker.site].x, game.sites[marker.site].y
+    for number in range(scenario.footprint):
+        for x in range(deck.width):
+            work.wanted[x] = work.free[x] & work.zone[x] if number else work.free[x]
+        choice = nearest(deck, work.wanted, marker.x, marker.y, SNAP, _CRATE_BONUS)
+        if choice.score == NOWHERE:
+            choice = nearest(deck, work.wanted, marker.x, marker.y, ANY_RANGE, 0)
+        if choice.score == NOWHERE:
+            choice = nearest(deck, work.free, marker.x, marker.y, ANY_RANGE, 0)
+        if number == 0:
+            marker.x, marker.y = choice.x, choice.y
+        marker.footprint[number].x, marker.footprint[number].y = choice.x, choice.y
+        claim(game, choice.x, choice.y, number == 0)
+        game.held[Side.DEFENDER][choice.x] |= 1 << choice.y
+
+
+@rule
+def reveal(game: Game, scenario: Scenario, log: Log) -> None:
+    game.revealed = True
+    fill(game.held[Side.DEFENDER], 0)
+    start, stop = units_of(scenario, Side.DEFENDER.value)
+    for index in range(start, stop):
+        unit, marker = game.units[index], 0
+        while game.markers[marker].site != unit.site:
+            marker += 1
+        for number in range(scenario.squads[index].count):
+            place = game.markers[marker].footprint[number]
+            bring_on(game, scenario, index, place.x, place.y)
+        take_stock(game, scenario, index)
+        unit.from_x, unit.from_y = centre_of(unit).x, centre_of(unit).y
+        emit(log, Kind.REVEAL, index, NOBODY, unit.from_x, unit.from_y)
+
+
+@rule
+def shuffle_sites(game: Game, scenario: Scenario) -> None:
+    """Deal the hidden units anew to the markers, or before there are any, to the open sites."""
+    deploying = game.phase == Phase.DEPLOYMENT
+    sites = _sites_taken(game, scenario) | (game.open_sites if deploying else 0)
+    start, stop = units_of(scenario, Side.DEFENDER.value)
+    for index in range(start, stop):
+        if game.units[index].site != NO_SITE:
+            game.units[index].site = random_bit(game.dice, sites)
+            sites ^= 1 << game.units[index].site
+    if deploying:
+        game.open_sites = sites

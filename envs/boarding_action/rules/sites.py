@@ -1,0 +1,48 @@
+"""The lattice of sites from which agents choose places."""
+
+from ...core.jit import rule
+from ..state import LATTICE, SITES, Board, Deck, Game
+from .bits import count_bits, has, lowest_bit, span
+from .placing import NOWHERE, Choice
+from .squares import squared
+
+SNAP = 3
+ANY_RANGE = 100
+
+
+@rule
+def site_point(deck: Deck, site: int) -> tuple[int, int]:
+    row, column = site // LATTICE, site % LATTICE
+    return deck.width * (column + 1) // (LATTICE + 1), deck.height * (row + 1) // (LATTICE + 1)
+
+
+@rule
+def nearest(deck: Deck, board: Board, x: int, y: int, reach: int, crate_bonus: int) -> Choice:
+    """The nearest square of a board that is up to `reach` away in both x and y."""
+    best, rows = Choice(NOWHERE, x, y), span(max(y - reach, 0), min(y + reach, deck.height - 1))
+    for column in range(max(x - reach, 0), min(x + reach + 1, deck.width)):
+        squares = board[column] & rows
+        while squares:
+            row = lowest_bit(squares)
+            score = squared(column - x, row - y) - crate_bonus * ((deck.crates[column] >> row) & 1)
+            if score < best.score:
+                best = Choice(score, column, row)
+            squares &= squares - 1
+    return best
+
+
+@rule
+def snap_sites(game: Game, needed: int) -> None:
+    """Open each site that has a free square close by. With too few of those, any distance does."""
+    for reach in (SNAP, ANY_RANGE):
+        game.open_sites = 0
+        for site in range(SITES):
+            x, y = site_point(game.deck, site)
+            choice = Choice(0, x, y)
+            if not has(game.work.free[x], y):
+                choice = nearest(game.deck, game.work.free, x, y, reach, 0)
+            game.sites[site].x, game.sites[site].y = choice.x, choice.y
+            if choice.score <= reach * reach:
+                game.open_sites |= 1 << site
+        if count_bits(game.open_sites) >= needed:
+            return

@@ -1,0 +1,170 @@
+"""Units and their models on the deck."""
+
+from ...core.events import Log, emit
+from ...core.jit import rule
+from ..events import Kind
+from ..state import FIRST_ENEMY, MAX_MODELS, Game, Model, Scenario, Side, Squad, Unit
+from .bits import count_bits, has, lowest_bit
+from .squares import CONTACT, near, squared
+
+COHERENCY = 3
+
+
+@rule
+def side_of(scenario: Scenario, index: int) -> int:
+    return scenario.squads[index].side
+
+
+@rule
+def units_of(scenario: Scenario, side: int) -> tuple[int, int]:
+    """The start and stop of a range."""
+    return scenario.first_unit[side], scenario.first_unit[side] + scenario.unit_count[side]
+
+
+@rule
+def enemies_of(scenario: Scenario, index: int) -> tuple[int, int]:
+    return units_of(scenario, 1 - side_of(scenario, index))
+
+
+@rule
+def enemy_at(scenario: Scenario, index: int, target: int) -> int:
+    return scenario.first_unit[1 - side_of(scenario, index)] + target - FIRST_ENEMY
+
+
+@rule
+def centre_of(unit: Unit) -> Model:
+    return unit.models[unit.centre]
+
+
+@rule
+def below_half(unit: Unit, squad: Squad) -> bool:
+    return 2 * unit.models_left < squad.count
+
+
+@rule
+def is_standing(game: Game, objective: int) -> bool:
+    return objective < game.objectives_named and not game.objectives[objective].destroyed
+
+
+@rule
+def may_attack_objective(game: Game, scenario: Scenario, index: int, objective: int) -> bool:
+    return side_of(scenario, index) == Side.ATTACKER and is_standing(game, objective)
+
+
+@rule
+def lift(game: Game, side: int, model: Model) -> None:
+    game.held[side][model.x] &= ~(1 << model.y)
+
+
+@rule
+def put(game: Game, side: int, model: Model, x: int, y: int) -> None:
+    model.x, model.y = x, y
+    game.held[side][x] |= 1 << y
+
+
+@rule
+def bring_on(game: Game, scenario: Scenario, index: int, x: int, y: int) -> int:
+    """Place the costliest model that is outside, and give its number."""
+    unit, number = game.units[index], MAX_MODELS - 1
+    while not has(unit.outside, number):
+        number -= 1
+    unit.outside ^= 1 << number
+    unit.on_deck |= 1 << number
+    put(game, side_of(scenario, index), unit.models[number], x, y)
+    return number
+
+
+@rule
+def remove_model(game: Game, scenario: Scenario, index: int, number: int) -> None:
+    unit = game.units[index]
+    lift(game, side_of(scenario, index), unit.models[number])
+    unit.models[number].wounds = 0
+    unit.on_deck &= ~(1 << number)
+    unit.models_left -= 1
+
+
+@rule
+def remove_unit(game: Game, scenario: Scenario, index: int, fled: bool, log: Log) -> None:
+    unit = game.units[index]
+    while unit.on_deck:
+        remove_model(game, scenario, index, lowest_bit(unit.on_deck))
+    unit.outside, unit.fled = 0, fled
+    emit(log, Kind.FLED if fled else Kind.DESTROYED, index)
+    take_stock(game, scenario, index)
+
+
+@rule
+def take_stock(game: Game, scenario: Scenario, index: int) -> None:
+    """To be called once a unit's models have moved or fallen."""
+    unit, enemy = game.units[index], game.held[1 - side_of(scenario, index)]
+    count = sum_x = sum_y = in_cover = touching = 0
+    for number in range(scenario.squads[index].count):
+        if has(unit.on_deck, number):
+            x, y = unit.models[number].x, unit.models[number].y
+            count, sum_x, sum_y = count + 1, sum_x + x, sum_y + y
+            in_cover += (game.deck.crates[x] >> y) & 1
+            touching |= (near(enemy, x) >> y) & 1
+    unit.models_left, unit.models_in_cover = count + count_bits(unit.outside), in_cover
+    unit.falling_back = unit.falling_back and unit.models_left > 0
+    least = 1 << 30
+    for number in range(scenario.squads[index].count):
+        model = unit.models[number]
+        gap = squared(model.x * count - sum_x, model.y * count - sum_y)
+        if has(unit.on_deck, number) and gap < least:
+            least, unit.centre = gap, number
+    if touching or unit.contacts:
+        _find_contacts(game, scenario, index)
+
+
+@rule
+def _find_contacts(game: Game, scenario: Scenario, index: int) -> None:
+    unit = game.units[index]
+    unit.contacts = 0
+    start, stop = enemies_of(scenario, index)
+    for other in range(start, stop):
+        enemy = game.units[other]
+        enemy.contacts &= ~(1 << index)
+        if gap_between(unit, enemy) <= CONTACT:
+            unit.contacts |= 1 << other
+            enemy.contacts |= 1 << index
+
+
+@rule
+def gap_to(unit: Unit, x: int, y: int) -> int:
+    """The square of the range to its nearest model."""
+    least, models = 1 << 30, unit.on_deck
+    while models:
+        model = unit.models[lowest_bit(models)]
+        least = min(least, squared(model.x - x, model.y - y))
+        models &= models - 1
+    return least
+
+
+@rule
+def gap_between(unit: Unit, other: Unit) -> int:
+    least, models = 1 << 30, unit.on_deck
+    while models:
+        model = unit.models[lowest_bit(models)]
+        least = min(least, gap_to(other, model.x, model.y))
+        models &= models - 1
+    return least
+
+
+@rule
+def main_body(unit: Unit) -> int:
+    """The largest group of models in coherency with one another. The rest are stragglers."""
+    left, largest = unit.on_deck, 0
+    while left:
+        group = unvisited = left & -left
+        left ^= group
+        while unvisited and left:
+            model, others = unit.models[lowest_bit(unvisited)], left
+            unvisited &= unvisited - 1
+            while others:
+                other, bit = unit.models[lowest_bit(others)], others & -others
+                if squared(other.x - model.x, other.y - model.y) <= COHERENCY**2:
+                    group, unvisited, left = group | bit, unvisited | bit, left ^ bit
+                others ^= bit
+        if count_bits(group) >= count_bits(largest):
+            largest = group
+    return largest

@@ -1,0 +1,17 @@
+"""The game as a picture: the deck, and a panel of unit cards beside it."""
+
+from ...core.scene import Scene
+from ...core.theme import HEIGHT, PANEL, WIDTH
+from ..state import Game, Scenario
+from .board import draw_board
+from .panel import draw_panel
+from .pieces import draw_pieces
+
+
+def draw(game: Game, scenario: Scenario, side: int) -> Scene:
+    """The attacker is never shown which defender a marker stands for."""
+    scene = Scene(WIDTH, HEIGHT, PANEL, grid=(2 * game.deck.width, game.deck.height))
+    draw_board(scene, game, scenario)
+    draw_pieces(scene, game, scenario, side)
+    draw_panel(scene, game, scenario)
+    return scene

@@ -1,0 +1,115 @@
+"""The panel beside the deck: the turn, the score, a card for each unit, and a key."""
+
+from ...core import theme
+from ...core.scene import Label, Line, Point, Polygon, Scene, Shape, dashes, rectangle
+from ..narration import verdict
+from ..rules.bits import count_bits, has
+from ..rules.ending import victory_points
+from ..scenario import text_of, unit_names
+from ..state import Entry, Game, Phase, Scenario, Side
+from . import style
+
+_LEFT, _WIDTH = theme.PANEL_LEFT, theme.PANEL_WIDTH
+_TOP, _KEY_TOP = 168, theme.HEIGHT - 122
+_STAGES = {
+    Phase.OBJECTIVES: "The {} names an objective",
+    Phase.DEPLOYMENT: "The {} sets up",
+    Phase.ARRIVAL: "The {} arrives",
+    Phase.MOVEMENT: "The {}'s Movement phase",
+    Phase.SHOOTING: "The {}'s Shooting phase",
+    Phase.ASSAULT: "The {}'s Assault phase",
+}
+
+
+def draw_panel(scene: Scene, game: Game, scenario: Scenario) -> None:
+    points = [victory_points(game, scenario, side) for side in Side]
+    mover = Side(game.mover).name.lower()
+    stage = verdict(*points) if game.over else _STAGES[Phase(game.phase)].format(mover)
+    length = " to ".join(map(str, sorted({scenario.turns, scenario.last_turn})))
+    clock = f"Turn {game.turn} of {length}" if game.turn else "Set-up"
+    scene.shapes += [
+        Label((_LEFT, 38), "Boarding Action", theme.TEXT, 24),
+        Label((_LEFT, 66), clock, theme.DIM, 14),
+        Label((_LEFT, 86), stage, theme.TEXT if game.over else theme.DIM, 14),
+        Label((_LEFT, 116), f"Attacker {points[0]:g}", style.SIDES[0], 17),
+        Label((_LEFT + _WIDTH / 2, 116), f"Defender {points[1]:g}", style.SIDES[1], 17),
+    ]
+    scene.caption.append(f"{clock}. {stage}. Attacker {points[0]:g}, defender {points[1]:g}")
+    for number in range(game.objectives_named):
+        target, x = game.objectives[number], _LEFT + 10 + number * _WIDTH / 3
+        scene.shapes += style.objective((x, 146), 22, str(number), target.destroyed)
+        scene.shapes.append(Label((x + 15, 146), style.condition_of(target), theme.DIM, 12))
+        scene.caption.append(f"objective {number}: {style.condition_of(target)}")
+    pitch = min((_KEY_TOP - _TOP - 8) / scenario.units, 62)
+    for index, name in enumerate(unit_names(*(scenario.unit_count[side] for side in Side))):
+        _draw_card(scene, game, scenario, index, _TOP + index * pitch, pitch - 4)
+        squad = scenario.squads[index]
+        strength = f"{game.units[index].models_left} of {squad.count} {text_of(squad.name)}"
+        scene.caption.append(", ".join([f"{name}: {strength}", *_states(game, scenario, index)]))
+    _draw_key(scene)
+
+
+def _states(game: Game, scenario: Scenario, index: int) -> list[str]:
+    unit = game.units[index]
+    if not unit.models_left:
+        return ["fled" if unit.fled else "destroyed"]
+    if scenario.squads[index].side == Side.DEFENDER and not game.revealed:
+        return ["hidden"]
+    states = {
+        "falling back": unit.falling_back,
+        "in melee": unit.contacts,
+        f"{count_bits(unit.outside)} outside": unit.outside and unit.entry == Entry.BREACH,
+        "waiting": not unit.on_deck and unit.entry == Entry.UNDECIDED,
+        "just landed": unit.just_landed,
+        f"{unit.models_in_cover} in cover": unit.models_in_cover,
+    }
+    return [state for state, holds in states.items() if holds]
+
+
+def _draw_card(
+    scene: Scene, game: Game, scenario: Scenario, index: int, top: float, height: float
+) -> None:
+    unit, squad = game.units[index], scenario.squads[index]
+    colour, upper, lower = style.SIDES[squad.side], top + 0.3 * height, top + 0.7 * height
+    card = theme.CARD.faded(255 if unit.models_left else 130)
+    rim = theme.TEXT if index == game.acting and not game.over else None
+    title = f"{text_of(squad.name)[:18]}, {squad.cost}"
+    state = "".join(_states(game, scenario, index)[:1])
+    scene.shapes += [
+        Polygon(rectangle(_LEFT, top, _WIDTH, height), card, rim),
+        Polygon(rectangle(_LEFT, top, 3, height), colour),
+        Label((_LEFT + 12, top + height / 2), style.tag_of(squad), colour, 15),
+        Label((_LEFT + 48, upper), title, theme.TEXT if unit.models_left else theme.DIM, 12),
+        Label((_LEFT + _WIDTH - 8, upper), state, theme.DIM, 12, "end"),
+    ]
+    for number in range(squad.count):
+        place = _LEFT + 55 + 19 * (squad.count - 1 - number), lower
+        if has(unit.on_deck | unit.outside, number):
+            scene.shapes += style.model(place, 16, squad.side, squad.models[number], True)
+        else:
+            scene.shapes.append(style.figure(place, 16, squad.side, None, theme.FRAME))
+
+
+def _key_items(x: float, y: float) -> dict[str, list[Shape]]:
+    place: Point = x, y
+    square, across = rectangle(x - 7, y - 7, 14, 14), [(x - 9, y), (x + 9, y)]
+    attacker, defender = style.SIDES
+    return {
+        "Boarder": [style.figure(place, 15, Side.ATTACKER, attacker, theme.SPACE)],
+        "Defender": [style.figure(place, 15, Side.DEFENDER, defender, theme.SPACE)],
+        "Falling back": [style.figure(place, 15, Side.DEFENDER, theme.SPACE, defender)],
+        "Objective": style.objective(place, 18, "", False),
+        "Bulkhead": [Polygon(square, style.BULKHEAD)],
+        "Crates": [Polygon(square, style.CRATES)],
+        "Last move": [Line(across, attacker.faded(70), 11)],
+        "Fire": [*dashes(Line(across, attacker, 1.5))],
+        "Charge, melee": [Line(across, style.MELEE, 3)],
+    }
+
+
+def _draw_key(scene: Scene) -> None:
+    for item, name in enumerate(_key_items(0, 0)):
+        x, y = _LEFT + 9 + (item % 3) * 108, _KEY_TOP + 14 + (item // 3) * 25
+        scene.shapes += [*_key_items(x, y)[name], Label((x + 15, y), name, theme.DIM, 12)]
+    note = "A letter is the initial of a model's added weapon."
+    scene.shapes.append(Label((_LEFT, _KEY_TOP + 89), note, theme.DIM, 12))

@@ -1,0 +1,67 @@
+"""Where a square is drawn, and what each piece looks like."""
+
+from ...core.scene import Circle, Colour, Glyph, Label, Line, Point, Polygon, Shape, rectangle
+from ...core.theme import BLUE, BOARD_PIXELS, DIM, MARGIN, ORANGE, SPACE, TEXT
+from ..state import Deck, Objective, Profile, Side, Squad
+
+FLOOR = Colour(24, 31, 50)
+BULKHEAD = Colour(112, 124, 152)
+CRATES = Colour(74, 96, 72)
+OBJECTIVE = Colour(240, 228, 66)
+MELEE = Colour(255, 105, 97)
+SIDES = (ORANGE, BLUE)
+
+
+class Grid:
+    def __init__(self, deck: Deck) -> None:
+        self.width, self.height = deck.width, deck.height
+        self.inch = BOARD_PIXELS / max(self.width, self.height)
+        self.left = MARGIN + (BOARD_PIXELS - self.width * self.inch) / 2
+        self.top = MARGIN + (BOARD_PIXELS - self.height * self.inch) / 2
+
+    def centre(self, x: float, y: float) -> Point:
+        return self.left + (x + 0.5) * self.inch, self.top + (y + 0.5) * self.inch
+
+    def area(self, x: float, y: float, width: float = 1, height: float = 1) -> list[Point]:
+        return rectangle(*self.centre(x - 0.5, y - 0.5), width * self.inch, height * self.inch)
+
+    def glyph(self, x: int, y: int, text: str) -> Glyph:
+        return Glyph(((x + 0.5) / self.width, (y + 0.5) / self.height), text)
+
+
+def tag_of(squad: Squad) -> str:
+    return f"{'BD'[squad.side]}{squad.slot}"
+
+
+def figure(place: Point, size: float, side: int, fill: Colour | None, rim: Colour) -> Shape:
+    """Boarders are round and defenders square, so colour is not all that tells them apart."""
+    if side == Side.ATTACKER:
+        return Circle(place, size / 2, fill, rim)
+    half = 0.44 * size
+    return Polygon(rectangle(place[0] - half, place[1] - half, 2 * half, 2 * half), fill, rim)
+
+
+def model(place: Point, size: float, side: int, profile: Profile, solid: bool) -> list[Shape]:
+    colour = SIDES[side]
+    shapes = [figure(place, size, side, *((colour, SPACE) if solid else (SPACE, colour)))]
+    if profile.badge:
+        ink, middle = SPACE if solid else colour, (place[0], place[1] + 0.5)
+        shapes.append(Label(middle, chr(profile.badge), ink, 0.66 * size, "middle"))
+    return shapes
+
+
+def objective(place: Point, size: float, text: str, destroyed: bool) -> list[Shape]:
+    (x, y), half = place, size / 2
+    diamond = [(x, y - half), (x + half, y), (x, y + half), (x - half, y)]
+    if not destroyed:
+        label = Label((x, y + 0.5), text, SPACE, 0.45 * size, "middle")
+        return [Polygon(diamond, OBJECTIVE, SPACE), label]
+    arm = 0.6 * half
+    cross = [Line([(x - arm, y - dy), (x + arm, y + dy)], TEXT, 2) for dy in (arm, -arm)]
+    return [Polygon(diamond, SPACE, DIM), *cross]
+
+
+def condition_of(target: Objective) -> str:
+    if target.destroyed:
+        return "destroyed"
+    return f"damaged +{target.damage}" if target.damage else "intact"
