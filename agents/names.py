@@ -11,6 +11,11 @@ from ..envs.core.settings import parse_assignments
 _BEFORE_OPTION = re.compile(r",(?=\s*[A-Za-z_][\w-]*\s*=)")
 
 
+def is_self(agent: object) -> bool:
+    """As an opponent, the name `self` stands for the agent that it plays against."""
+    return isinstance(agent, str) and plain_name(agent) == "self"
+
+
 class AgentName(NamedTuple):
     name: str
     options: dict[str, Any]

@@ -9,6 +9,7 @@ import torch
 from safetensors import SafetensorError
 
 from ..envs.core.errors import UsageError
+from ..envs.core.mission import BOTH
 from ..envs.core.records import Ints
 from ..envs.core.view import Spec, View
 from .network import Network, find_device
@@ -55,9 +56,10 @@ def load_agent(run: Run, device: str, spec: Spec, greedy: bool = True) -> Neural
         raise UsageError(f"greedy must be true or false, not {greedy!r}")
     if run.checkpoint is None:
         raise UsageError(f"{run.folder} has no checkpoint yet")
-    if spec.side not in (None, run.manifest.side):
+    if run.manifest.side != BOTH and spec.side not in (None, run.manifest.side):
         raise UsageError(
-            f"{run.folder} was trained to play the {run.manifest.side}, not the {spec.side}"
+            f"{run.folder} was trained to play the {run.manifest.side}, not the {spec.side}. "
+            "Choose the side with --side"
         )
     file = weights_file(run.folder, run.checkpoint.steps)
     # Building a network draws on torch's generator, which belongs to the caller.

@@ -25,12 +25,20 @@ class Architecture(BaseModel):
     ignore: list[str]
 
 
+class Score(BaseModel):
+    games: int
+    wins: int
+
+    @property
+    def rate(self) -> float:
+        return self.wins / self.games
+
+
 class Checkpoint(BaseModel):
     steps: int
     seconds: float
     games: int  # every training game so far has a lower id
-    validation_games: int = 0  # none if the run was interrupted here
-    validation_wins: int = 0
+    validation: dict[str, Score] = {}  # by side; empty if the run was interrupted here
 
 
 class Manifest(BaseModel):
@@ -40,9 +48,10 @@ class Manifest(BaseModel):
     scenario: str
     settings: dict[str, Any]
     config_hash: str
-    side: str
-    opponent: str
-    opponent_version: str | None = None
+    side: str  # or "both"
+    opponent: str  # or "self"
+    validation_opponent: str
+    opponent_version: str | None = None  # of that one
     seed: int
     preset: str
     hyperparameters: dict[str, Any]
@@ -52,7 +61,7 @@ class Manifest(BaseModel):
     warm_start: str | None = None
     commands: list[str]  # the first, then each that resumed it
     versions: dict[str, str]
-    scripted_win_rate: float | None = None  # on the validation games
+    scripted_validation: dict[str, Score] = {}  # how `scripted` does in the same games
     checkpoints: list[Checkpoint] = []
 
 

@@ -30,8 +30,12 @@ Scenario = Annotated[str | None, Option(metavar="NAME|FILE", help="A scenario, o
 Settings = Annotated[
     list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change a setting. Repeatable.")
 ]
-Side = Annotated[str | None, Option(help="The side to play.  [default: the mission's first]")]
-Opponent = Annotated[str | None, Option(metavar="AGENT", help="Who plays the other side.")]
+Side = Annotated[
+    str | None, Option(help="A side, or both.  [default: both, unless the rules play one]")
+]
+Opponent = Annotated[
+    str | None, Option(metavar="AGENT", help="Who plays the other side. It can be self.")
+]
 Threads = Annotated[int, Option(help="Threads for the engine, and in training for torch.")]
 Device = Annotated[str, Option(help="A torch device, such as cpu, cuda or auto.")]
 Json = Annotated[bool, Option("--json", help="Print JSON instead of tables.")]

@@ -1,13 +1,16 @@
 """Setting up an evaluation from what the user asked for."""
 
+import copy
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from ..agents.loading import identity, label_of, run_of
+from ..agents.names import is_self
 from ..envs.core.batch import BatchOptions
 from ..envs.core.config import Config, ScenarioChoice, load_config
-from ..envs.core.errors import UsageError, one_of, whole_number
+from ..envs.core.errors import UsageError, whole_number
 from ..envs.core.mission import Mission
 from ..envs.core.view import AgentChoice
 from ..envs.registry import find_mission
@@ -37,24 +40,29 @@ def evaluate(
     further keywords override its settings.
     """
     found = find_mission(mission)
-    side = found.sides[0] if side is None else one_of("side", side, found.sides)
-    opponent = found.default_agent(found.other_side(side)) if opponent is None else opponent
+    side = found.pick_side(side)
+    opponent = found.default_opponent(side) if opponent is None else opponent
     labelled = _label(agents)
     if scenario is None:
-        scenario = _trained_on(found, [*labelled.values(), opponent]) or "default"
+        scenario = (
+            _trained_on(found, [*labelled.values(), *([] if is_self(opponent) else [opponent])])
+            or "default"
+        )
     config = load_config(found, scenario, settings or {}).changed(more_settings)
     seed = whole_number("seed", seed, 0)
     options = BatchOptions(side, opponent, stream="evaluation", threads=threads, device=device)
     # All are built before any plays, so that a mistake in the last is reported at once.
-    matches = {
-        label: Match(config, agent, games, seed, options) for label, agent in labelled.items()
-    }
+    matches = {}
+    for label, agent in labelled.items():
+        # A copy, since an agent that was given as an object may have memory.
+        own = replace(options, opponent=copy.deepcopy(agent)) if is_self(opponent) else options
+        matches[label] = Match(config, agent, games, seed, own)
     entries = []
     with progress_bar(progress) as bar:
         for label, match in matches.items():
             task = bar.add_task(label, total=games, note="")
             columns = match.play(lambda done: bar.update(task, completed=done))  # noqa: B023
-            rival = identity(match.batch.opponent, f"rules-v{found.version}")
+            rival = identity(match.opponent, f"rules-v{found.version}")
             entries.append(Entry(label, identity(match.agent), label_of(opponent), rival, columns))
     return Evaluation(config, side, seed, entries)
 

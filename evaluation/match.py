@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from ..envs.core.batch import Batch, BatchOptions
 from ..envs.core.config import Config
 from ..envs.core.errors import whole_number
 from ..envs.core.records import record_at
-from ..envs.core.view import AgentChoice
+from ..envs.core.view import Agent, AgentChoice
 
 MAX_GAMES = 10_000_000
 _GAMES_AT_ONCE = 2048
@@ -22,39 +23,59 @@ Columns = dict[str, NDArray[Any]]
 
 
 class Match:
-    """Games 0 to `games` - 1 of a seed. All are finished, so short ones are not favoured."""
+    """Games 0 to `games` - 1 of a seed. All are finished, so short ones are not favoured.
+
+    With both sides, the first half of the games are played on the mission's first side.
+    """
 
     def __init__(
         self, config: Config, agent: AgentChoice, games: int, seed: int, options: BatchOptions
     ) -> None:
-        self.games = whole_number("games", games, 1, MAX_GAMES)
+        games = whole_number("games", games, 1, MAX_GAMES)
+        self._games = config.mission.share_out(str(options.side), games)
         # Equal rounds, since an agent with memory counts on a steady number of rows.
-        rows = math.ceil(games / math.ceil(games / _GAMES_AT_ONCE))
-        self.batch = Batch(config, rows, seed, replace(options, restart=False))
-        self.agent = make_agent(agent, self.batch.spec, options.device)
+        most = max(self._games.values())
+        rows = math.ceil(most / math.ceil(most / _GAMES_AT_ONCE))
+        self._seats: list[tuple[Batch, Agent]] = []
+        for side in self._games:
+            batch = Batch(config, rows, seed, replace(options, side=side, restart=False))
+            self._seats.append((batch, make_agent(agent, batch.spec, options.device)))
+        self.agent, self.opponent = self._seats[0][1], self._seats[0][0].opponent
 
     def play(self, on_progress: Callable[[int], None] = lambda games: None) -> Columns:
-        """A value for each game: its id, outcome, illegal actions, and the mission's report."""
-        rounds = []
-        for first_game in range(0, self.games, self.batch.num_games):
-            rounds.append(self._play_round(first_game))
-            on_progress(min(first_game + self.batch.num_games, self.games))
-        return {key: np.concatenate([r[key] for r in rounds])[: self.games] for key in rounds[0]}
+        """A value for each game: side, id, outcome, illegal actions and the mission's report."""
+        rounds, done = [], 0
+        for (batch, agent), stop in zip(self._seats, accumulate(self._games.values()), strict=True):
+            while done < stop:
+                columns, wanted = _play_round(batch, agent, done), min(batch.num_games, stop - done)
+                rounds.append({key: column[:wanted] for key, column in columns.items()})
+                done += wanted
+                on_progress(done)
+        return {key: np.concatenate([columns[key] for columns in rounds]) for key in rounds[0]}
 
-    def _play_round(self, first_game: int) -> Columns:
-        batch, config = self.batch, self.batch.spec.config
-        side = config.mission.sides.index(str(batch.spec.side))
-        outcome, illegal, finished = np.zeros((3, batch.num_games), np.int64)
-        view = batch.reset(first_game=first_game)
-        while not finished.all():
-            view = batch.step(self.agent.act(view))
-            outcome += view.outcome[:, side]
-            illegal += view.illegal_actions.sum(axis=1)
-            finished += view.terminated
-        return {
-            "game_id": view.game_id,
-            "outcome": outcome,
-            **config.mission.report(batch.games.records, record_at(config.record)),
-            "illegal_actions": illegal,
-            "opponent_illegal_actions": batch.opponent_illegal_actions.copy(),
-        }
+
+def _play_round(batch: Batch, agent: Agent, first_game: int) -> Columns:
+    config, side = batch.spec.config, str(batch.spec.side)
+    outcome, illegal, finished = np.zeros((3, batch.num_games), np.int64)
+    view = batch.reset(first_game=first_game)
+    while not finished.all():
+        view = batch.step(agent.act(view))
+        outcome += view.outcome[:, config.mission.sides.index(side)]
+        illegal += view.illegal_actions.sum(axis=1)
+        finished += view.terminated
+    return {
+        "side": np.full(batch.num_games, side),
+        "game_id": view.game_id,
+        "outcome": outcome,
+        **config.mission.report(batch.games.records, record_at(config.record)),
+        "illegal_actions": illegal,
+        "opponent_illegal_actions": batch.opponent_illegal_actions.copy(),
+    }
+
+
+def by_side(columns: Columns) -> dict[str, Columns]:
+    sides = columns["side"]
+    return {
+        side: {key: column[sides == side] for key, column in columns.items()}
+        for side in dict.fromkeys(sides.tolist())
+    }

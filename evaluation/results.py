@@ -14,13 +14,20 @@ from typing import Any, NamedTuple
 from ..envs.core.config import Config
 from ..envs.core.errors import UsageError
 from .files import write_atomically
-from .match import Columns
+from .match import Columns, by_side
 from .statistics import frequencies, paired_interval, wilson
 from .tables import as_text
 
 RESULT_FORMAT = 1
 _CSV_START = ("format", "mission", "rules_version", "scenario", "config_hash", "seed", "agent")
-_NOT_AVERAGED = ("game_id", "outcome", "ending", "illegal_actions", "opponent_illegal_actions")
+_NOT_AVERAGED = (
+    "side",
+    "game_id",
+    "outcome",
+    "ending",
+    "illegal_actions",
+    "opponent_illegal_actions",
+)
 
 
 class Entry(NamedTuple):
@@ -69,9 +76,9 @@ class Evaluation:
         check_csv_target(Path(file))
         text = io.StringIO()
         writer = csv.writer(text)
-        writer.writerow([*_CSV_START, "opponent", "side", *self.entries[0].columns])
+        writer.writerow([*_CSV_START, "opponent", *self.entries[0].columns])
         for entry in self.entries:
-            fixed = [*self._heading().values(), entry.agent, entry.opponent, self.side]
+            fixed = [*self._heading().values(), entry.agent, entry.opponent]
             fixed = [_as_cell(value) for value in fixed]
             games = zip(*(column.tolist() for column in entry.columns.values()), strict=True)
             writer.writerows([*fixed, *game] for game in games)
@@ -91,25 +98,32 @@ class Evaluation:
         }
 
     def _summarise(self, entry: Entry) -> dict[str, Any]:
-        columns, outcome = entry.columns, entry.columns["outcome"]
-        wins, games = int((outcome > 0).sum()), len(outcome)
         return {
             "agent": entry.agent,
             **entry.identity,
             "opponent": entry.opponent,
             **{f"opponent_{key}": value for key, value in entry.opponent_identity.items()},
             "side": self.side,
-            "games": games,
-            "wins": wins,
-            "draws": int((outcome == 0).sum()),
-            "losses": int((outcome < 0).sum()),
-            "win_rate": wins / games,
-            "ci95": list(wilson(wins, games)),
-            "illegal_actions": int(columns["illegal_actions"].sum()),
-            "opponent_illegal_actions": int(columns["opponent_illegal_actions"].sum()),
-            "means": {k: float(v.mean()) for k, v in columns.items() if k not in _NOT_AVERAGED},
-            "loss_reasons": frequencies(columns["ending"][outcome < 0]),
+            **_tally(entry.columns),
+            "by_side": {side: _tally(columns) for side, columns in by_side(entry.columns).items()},
         }
+
+
+def _tally(columns: Columns) -> dict[str, Any]:
+    outcome = columns["outcome"]
+    wins, games = int((outcome > 0).sum()), len(outcome)
+    return {
+        "games": games,
+        "wins": wins,
+        "draws": int((outcome == 0).sum()),
+        "losses": int((outcome < 0).sum()),
+        "win_rate": wins / games,
+        "ci95": list(wilson(wins, games)),
+        "illegal_actions": int(columns["illegal_actions"].sum()),
+        "opponent_illegal_actions": int(columns["opponent_illegal_actions"].sum()),
+        "means": {k: float(v.mean()) for k, v in columns.items() if k not in _NOT_AVERAGED},
+        "loss_reasons": frequencies(columns["ending"][outcome < 0]),
+    }
 
 
 def _difference(entry: Entry, baseline: Entry) -> dict[str, Any]:

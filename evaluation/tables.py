@@ -7,6 +7,8 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
+from ..envs.core.mission import BOTH
+
 
 def text_table(header: Sequence[str], rows: Iterable[Sequence[str]], left: int = 1) -> str:
     """Never wrapped or cut, and never read as markup. The first `left` columns are words."""
@@ -23,16 +25,21 @@ def text_table(header: Sequence[str], rows: Iterable[Sequence[str]], left: int =
 
 def as_text(report: dict[str, Any]) -> str:
     results, first = report["results"], report["results"][0]
+    role = "over both sides" if first["side"] == BOTH else f"as {first['side']}"
     parts = [
         f"{report['mission']}-v{report['rules_version']}, scenario {report['scenario']} "
         f"({report['config_hash']}), seed {report['seed']}\n"
-        f"{first['games']:,} games as {first['side']} against {first['opponent']}",
+        f"{first['games']:,} games {role} against {first['opponent']}",
         _outcomes(results),
     ]
     if report["differences"]:
         parts.append(_differences(report["differences"]))
-    parts.append(_details(results))
+    parts += [_details(results, side) for side in first["by_side"]]
     return "\n\n".join(parts)
+
+
+def _interval(tally: dict[str, Any]) -> str:
+    return "{:.1%} to {:.1%}".format(*tally["ci95"])
 
 
 def _outcomes(results: list[dict[str, Any]]) -> str:
@@ -41,7 +48,7 @@ def _outcomes(results: list[dict[str, Any]]) -> str:
         [
             result["agent"],
             f"{result['win_rate']:.1%}",
-            "{:.1%} to {:.1%}".format(*result["ci95"]),
+            _interval(result),
             *(f"{result[key]:,}" for key in ("wins", "draws", "losses", "illegal_actions")),
         ]
         for result in results
@@ -61,12 +68,14 @@ def _differences(differences: list[dict[str, Any]]) -> str:
     return text_table(["Paired difference", "Points", "95% interval"], rows)
 
 
-def _details(results: list[dict[str, Any]]) -> str:
-    rows = [
-        [f"mean {key.replace('_', ' ')}", *(f"{result['means'][key]:.2f}" for result in results)]
-        for key in results[0]["means"]
-    ]
-    for reason in sorted({reason for result in results for reason in result["loss_reasons"]}):
-        shares = (result["loss_reasons"].get(reason, 0) / result["games"] for result in results)
+def _details(results: list[dict[str, Any]], side: str) -> str:
+    tallies, rows = [result["by_side"][side] for result in results], []
+    if results[0]["side"] == BOTH:
+        rows.append(["win rate", *(f"{tally['win_rate']:.1%}" for tally in tallies)])
+        rows.append(["95% interval", *(_interval(tally) for tally in tallies)])
+    for key in tallies[0]["means"]:
+        rows.append([f"mean {key.replace('_', ' ')}", *(f"{t['means'][key]:.2f}" for t in tallies)])
+    for reason in sorted({reason for tally in tallies for reason in tally["loss_reasons"]}):
+        shares = (tally["loss_reasons"].get(reason, 0) / tally["games"] for tally in tallies)
         rows.append([f"lost: {reason.replace('_', ' ')}", *(f"{share:.1%}" for share in shares)])
-    return text_table(["Of all games", *(result["agent"] for result in results)], rows)
+    return text_table([f"Of all games as {side}", *(result["agent"] for result in results)], rows)

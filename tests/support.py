@@ -8,7 +8,7 @@ import numpy as np
 from hullbreach.envs.core import dice
 from hullbreach.envs.core.engine import Engine, plain_engine
 
-GHOST = "ghost_in_the_machine"
+GHOST, BOARDING = "ghost_in_the_machine", "boarding_action"
 TINY = {
     "num_games": 16,
     "n_steps": 16,

@@ -157,7 +157,7 @@ def _train(config: Config, seconds: float, seed: int, threads: int, device: str)
     from .learner import Learner, torch_threads
 
     hp = load_hyperparameters(config.mission, "default", {})
-    side = config.mission.sides[0]
+    side = config.mission.pick_side(None)
     options = BatchOptions(side, reward=hp.reward, threads=threads, device=device)
     learner = Learner(config, hp, seed, options)
 

@@ -14,7 +14,7 @@ from ..envs.core.settings import AnyCase, OneOrMore, Section, check, merge
 
 
 class Hyperparameters(Section):
-    num_games: int = Field(256, ge=1, le=8192, description="Games played at once")
+    num_games: int = Field(256, ge=2, le=8192, description="Games played at once")
     n_steps: int = Field(32, ge=2, le=4096, description="Steps of each game between updates")
     batch_size: int = Field(1024, ge=2, description="Decisions in a minibatch")
     n_epochs: int = Field(2, ge=1, le=100, description="Passes over each rollout")
@@ -38,7 +38,11 @@ class Hyperparameters(Section):
     validate_every: int = Field(
         250_000, ge=1, description="Steps between validations, each with a checkpoint"
     )
-    validation_games: int = Field(1000, ge=1, le=100_000, description="Games in a validation")
+    validation_games: int = Field(1000, ge=2, le=100_000, description="Games in a validation")
+    pool_size: int = Field(10, ge=1, le=200, description="In self-play, the latest checkpoints met")
+    scripted_share: float = Field(
+        0.3, ge=0, le=1, description="In self-play, the least share of games against `scripted`"
+    )
 
     @property
     def architecture(self) -> Architecture:

@@ -2,18 +2,22 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import torch
 from stable_baselines3.common.logger import Logger
 from stable_baselines3.common.utils import FloatSchedule
 
-from ..agents.network import find_device
+from ..agents.names import is_self
+from ..agents.network import Network, find_device
 from ..agents.runs import Checkpoint
 from ..envs.core.batch import Batch, BatchOptions
 from ..envs.core.config import Config
 from .hyperparameters import Hyperparameters
 from .ppo import DecisionBuffer, Policy, build_model
+from .selfplay import SCRIPTED, Pool
 from .vec_env import MissionVecEnv
 
 FROM_NOTHING = Checkpoint(steps=0, seconds=0.0, games=0)
@@ -40,10 +44,20 @@ class Learner:
     ) -> None:
         self.hp = hp
         self.steps = start.steps  # unforced decisions, which SB3's own count is not
-        self.batch = Batch(config, hp.num_games, seed, options)
+        entropy = np.random.SeedSequence([seed, start.steps])
+        rng = np.random.default_rng(entropy)
+        self.batches: list[Batch] = []
+        self.pools: dict[str, Pool] = {}  # by the learner's side
+        for side, rows in config.mission.share_out(str(options.side), hp.num_games).items():
+            own = replace(options, side=side)
+            if is_self(options.opponent):
+                own = replace(own, opponent=partial(Pool, rows=rows, hp=hp, rng=rng))
+            self.batches.append(batch := Batch(config, rows, seed, own))
+            if isinstance(batch.opponent, Pool):
+                self.pools[side] = batch.opponent
         self._first_game = start.games
-        env = MissionVecEnv(self.batch, first_game=start.games)
-        torch_seed = int(np.random.SeedSequence([seed, start.steps]).generate_state(1)[0])
+        env = MissionVecEnv(self.batches, first_game=start.games)
+        torch_seed = int(entropy.generate_state(1)[0])
         self._model = build_model(env, hp, torch_seed, find_device(options.device))
         self._model.set_logger(Logger(None, []))
         assert isinstance(self._model.policy, Policy)
@@ -52,13 +66,20 @@ class Learner:
     @property
     def games(self) -> int:
         """Every game so far has a lower id."""
-        return max(self.batch.games_started, self._first_game)
+        return max(self._first_game, *(batch.games_started for batch in self.batches))
+
+    def remember(self, steps: int, network: Network) -> None:
+        """In self-play, a past version joins the opponents."""
+        for pool in self.pools.values():
+            pool.add(steps, network)
 
     def update(self, budget_left: float) -> dict[str, float]:
         """Play one rollout and learn from it. Gives SB3's measures of both."""
         model, scale = self._model, budget_left if self.hp.anneal else 1.0
         model.lr_schedule = FloatSchedule(self.hp.learning_rate * scale)
         model.ent_coef = self.hp.ent_coef * scale
+        for pool in self.pools.values():
+            pool.draw()
         model.learn(1, reset_num_timesteps=False, log_interval=1_000_000)
         assert isinstance(model.rollout_buffer, DecisionBuffer)
         self.steps += int(model.rollout_buffer.decided.sum())
@@ -67,4 +88,6 @@ class Learner:
             measures["rollout/ep_rew_mean"] = np.mean([game["r"] for game in model.ep_info_buffer])
             measures["rollout/ep_len_mean"] = np.mean([game["l"] for game in model.ep_info_buffer])
             measures["rollout/success_rate"] = np.mean(model.ep_success_buffer)
+        for side, pool in self.pools.items():
+            measures[f"self_play/scripted_share_as_{side}"] = pool.chances()[SCRIPTED]
         return {name: float(value) for name, value in measures.items()}

@@ -7,10 +7,11 @@ from importlib.metadata import version
 from typing import Any
 
 from ..agents.loading import label_of
+from ..agents.names import is_self
 from ..agents.runs import Manifest, Run
 from ..envs.core.config import ScenarioChoice, load_config
-from ..envs.core.errors import UsageError, one_of, plain_name, positive_number, whole_number
-from ..envs.core.mission import Mission
+from ..envs.core.errors import UsageError, plain_name, positive_number, whole_number
+from ..envs.core.mission import BOTH, Mission
 from ..envs.core.settings import check, flatten, merge
 from ..envs.core.view import AgentChoice
 from .hyperparameters import Hyperparameters, load_hyperparameters
@@ -46,10 +47,17 @@ class Request:
 
 def plan_new(mission: Mission, request: Request) -> Manifest:
     config = load_config(mission, request.scenario or "default", request.settings)
-    side = one_of("side", request.side or mission.sides[0], mission.sides)
+    self_play = is_self(request.opponent)
+    side = mission.pick_side(request.side or (BOTH if self_play else None))
+    if self_play and side != BOTH:
+        raise UsageError(
+            f"self-play must train both sides, since a policy for the {side} alone has no past "
+            f"version that can play the {mission.other_side(side)}. Leave out --side"
+        )
+    fixed = mission.default_opponent(side)
     preset = request.preset or "default"
     hp = load_hyperparameters(mission, preset, request.hp)
-    opponent = request.opponent
+    opponent = fixed if request.opponent is None else _name(request.opponent)
     return Manifest(
         mission=mission.name,
         rules_version=mission.version,
@@ -57,9 +65,8 @@ def plan_new(mission: Mission, request: Request) -> Manifest:
         settings=config.values,
         config_hash=config.hash,
         side=side,
-        opponent=_name(
-            mission.default_agent(mission.other_side(side)) if opponent is None else opponent
-        ),
+        opponent=opponent,
+        validation_opponent=fixed if self_play else opponent,
         seed=whole_number("seed", request.seed or 0, 0),
         preset=plain_name(preset),
         hyperparameters=hp.model_dump(),
@@ -81,7 +88,7 @@ def plan_resumed(mission: Mission, request: Request, run: Run) -> Manifest:
     asked = flatten(config.values) | hp.model_dump()
     kept = flatten(old.settings) | old.hyperparameters
     for key, value in (
-        ("side", request.side and one_of("side", request.side, mission.sides)),
+        ("side", request.side and mission.pick_side(request.side)),
         ("opponent", None if request.opponent is None else _name(request.opponent)),
         ("seed", request.seed),
     ):
@@ -103,5 +110,5 @@ def plan_resumed(mission: Mission, request: Request, run: Run) -> Manifest:
 
 def _name(opponent: AgentChoice) -> str:
     if isinstance(opponent, str):
-        return opponent
+        return "self" if is_self(opponent) else opponent
     return label_of(opponent) if hasattr(opponent, "__fspath__") else f"<{label_of(opponent)}>"

@@ -113,7 +113,7 @@ class DecisionBuffer(MaskableRolloutBuffer):
 def build_model(
     env: MissionVecEnv, hp: Hyperparameters, torch_seed: int, device: torch.device
 ) -> MaskablePPO:
-    mission = env.batch.spec.config.mission
+    mission = env.mission
     if (needed := 4 * hp.n_steps * env.num_envs * len(mission.features)) > MAX_ROLLOUT_BYTES:
         raise UsageError(
             f"num_games and n_steps ask for a rollout of {needed / 2**30:.0f} GiB, "

@@ -17,8 +17,8 @@ from rich.progress import Progress
 from torch.utils.tensorboard import SummaryWriter
 
 from ..agents.loading import identity
-from ..agents.neural import NeuralAgent
-from ..agents.runs import Checkpoint, Manifest, Run, open_run
+from ..agents.neural import NeuralAgent, load_weights
+from ..agents.runs import Checkpoint, Manifest, Run, Score, open_run, weights_file
 from ..envs.core.batch import BatchOptions
 from ..envs.core.config import ScenarioChoice, restore_config
 from ..envs.core.errors import UsageError
@@ -26,7 +26,7 @@ from ..envs.core.mission import Mission
 from ..envs.core.settings import check, merge
 from ..envs.core.view import AgentChoice
 from ..envs.registry import find_mission
-from ..evaluation.match import Match
+from ..evaluation.match import Match, by_side
 from ..evaluation.progress import progress_bar
 from . import storage
 from .curve import draw_curve
@@ -54,7 +54,7 @@ def train(
     progress: bool = False,
     **more_settings: Any,
 ) -> Path:
-    """Train one policy for all of a side's agents, and return its folder, which names an agent.
+    """Train one policy for all agents of a side or both. Its folder is returned, and names it.
 
     The budget, `steps` or `minutes`, is for the whole run, so with `resume` it includes what is
     done. `settings` and any further keywords override the scenario. Ctrl-C saves a checkpoint
@@ -116,21 +116,29 @@ class _Training:
         training_options = replace(options, reward=hp.reward)
         self.learner = Learner(self.config, hp, manifest.seed, training_options, self.start)
         if manifest.checkpoints:
-            storage.load_checkpoint(
-                folder, self.start, self.learner.network, self.learner.optimizer
-            )
-        self._note_opponent()
+            self._restore()
         # An opponent that was given as an object may have memory of the training games.
-        rival = copy.deepcopy(options.opponent)
+        rival = (
+            manifest.validation_opponent if self.learner.pools else copy.deepcopy(options.opponent)
+        )
         self.validation_options = replace(options, stream="validation", opponent=rival)
+        self._note_opponent()
         self.seconds = self.start.seconds
 
+    def _restore(self) -> None:
+        learner = self.learner
+        for checkpoint in self.manifest.checkpoints[-self.hp.pool_size :] if learner.pools else ():
+            load_weights(learner.network, weights_file(self.folder, checkpoint.steps))
+            learner.remember(checkpoint.steps, learner.network)
+        storage.load_checkpoint(self.folder, self.start, learner.network, learner.optimizer)
+
     def _note_opponent(self) -> None:
-        manifest, version = self.manifest, identity(self.learner.batch.opponent)["version"]
+        manifest, opponent = self.manifest, self.learner.batches[0].opponent
+        version = identity(opponent)["version"]
         if manifest.checkpoints and version != manifest.opponent_version:
             raise UsageError(
-                f"the opponent {manifest.opponent} has changed since {self.folder} last trained, "
-                f"from {manifest.opponent_version} to {version}"
+                f"the opponent {manifest.validation_opponent} has changed since {self.folder} last "
+                f"trained, from {manifest.opponent_version} to {version}"
             )
         manifest.opponent_version = version
 
@@ -145,8 +153,8 @@ class _Training:
         if self.spent >= 1:
             bar.console.print(f"{self.folder} has used its budget. Give a larger one to go on.")
             return
-        if self.manifest.scripted_win_rate is None:
-            self.manifest.scripted_win_rate = self._wins("scripted") / self.hp.validation_games
+        if not self.manifest.scripted_validation:
+            self.manifest.scripted_validation = self._validate("scripted")
         storage.write_manifest(self.folder, self.manifest)
         log = SummaryWriter(self.folder / "tensorboard", purge_step=self.start.steps + 1)
         with closing(log), _deferred_interrupt() as interrupted:
@@ -167,42 +175,43 @@ class _Training:
             measures = self.learner.update(1 - self.spent)
             steps, self.seconds = self.learner.steps, time.monotonic() - origin
             if steps == self.start.steps:
-                raise UsageError(f"the {self.manifest.side} had no decision to make in a rollout")
+                raise UsageError("the learner had no decision to make in a whole rollout")
             measures["time/steps_per_second"] = steps / self.seconds
             for name, value in measures.items():
                 log.add_scalar(name, value, steps)
             wins = measures.get("rollout/success_rate", 0.0)
             bar.update(task, completed=self.spent, note=f"{steps:,} steps, winning {wins:.0%}")
             if interrupted.is_set():
-                self._save()
+                self._save({})
                 return
             every = self.hp.validate_every
             if self.spent >= 1 or steps // every > self.manifest.checkpoints[-1].steps // every:
                 self._validate_and_save(bar, log)
 
-    def _wins(self, agent: AgentChoice) -> int:
+    def _validate(self, agent: AgentChoice) -> dict[str, Score]:
         games, seed = self.hp.validation_games, self.manifest.seed
-        columns = Match(self.config, agent, games, seed, self.validation_options).play()
-        return int((columns["outcome"] > 0).sum())
+        played = Match(self.config, agent, games, seed, self.validation_options).play()
+        outcomes = {side: columns["outcome"] for side, columns in by_side(played).items()}
+        return {side: Score(games=len(o), wins=int((o > 0).sum())) for side, o in outcomes.items()}
 
     def _validate_and_save(self, bar: Progress, log: SummaryWriter) -> None:
-        games, wins = self.hp.validation_games, self._wins(NeuralAgent(self.learner.network))
-        self._save(games, wins)
-        log.add_scalar("validation/win_rate", wins / games, self.learner.steps)
-        bar.console.print(
-            f"step {self.learner.steps:>10,}  {self.seconds:5.0f} s  validation {wins / games:6.1%}"
-            f"  (scripted {self.manifest.scripted_win_rate:.1%})"
-        )
+        scores, steps = self._validate(NeuralAgent(self.learner.network)), self.learner.steps
+        self._save(scores)
+        wins = sum(score.wins for score in scores.values())
+        log.add_scalar("validation/win_rate", wins / self.hp.validation_games, steps)
+        line = f"step {steps:>10,} {self.seconds:5.0f} s  validation"
+        for side, score in scores.items():
+            log.add_scalar(f"validation/win_rate_as_{side}", score.rate, steps)
+            scripted = self.manifest.scripted_validation[side].rate
+            line += f"  {side} {score.rate:5.1%} (scripted {scripted:.1%})"
+        bar.console.print(line, soft_wrap=True)
 
-    def _save(self, games: int = 0, wins: int = 0) -> None:
+    def _save(self, scores: dict[str, Score]) -> None:
         learner = self.learner
         checkpoint = Checkpoint(
-            steps=learner.steps,
-            seconds=self.seconds,
-            games=learner.games,
-            validation_games=games,
-            validation_wins=wins,
+            steps=learner.steps, seconds=self.seconds, games=learner.games, validation=scores
         )
         storage.save_checkpoint(
             self.folder, self.manifest, checkpoint, learner.network, learner.optimizer
         )
+        learner.remember(learner.steps, learner.network)

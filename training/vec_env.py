@@ -1,35 +1,69 @@
-"""A Stable-Baselines3 `VecEnv` on the batch. A slot is one seat of one game."""
+"""A Stable-Baselines3 `VecEnv` on a batch for each side. A slot is one seat of one game."""
 
 import time
 from collections.abc import Sequence
-from typing import Any
+from itertools import accumulate
+from typing import Any, NamedTuple
 
 import gymnasium
 import numpy as np
+from numpy.typing import NDArray
 from stable_baselines3.common.vec_env import VecEnv
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvStepReturn
 
 from ..envs.adapters import spaces
 from ..envs.adapters.rendering import Renderer
 from ..envs.core.batch import Batch
-from ..envs.core.errors import UsageError, one_of
+from ..envs.core.errors import UsageError, one_of, whole_number
+from ..envs.core.games import MAX_GAMES
 from ..envs.core.records import Bools, Floats
 from ..envs.core.view import View
 from ..envs.registry import find_mission, make_batch
+from .selfplay import Pool
+
+
+class _Slots(NamedTuple):
+    """What a step did, with a value for each slot."""
+
+    reward: Floats
+    done: Bools
+    won: Bools
+    truncated: Bools
+    decided: Bools
+    illegal: Bools
+
+
+def _by_slot(batch: Batch, before: View, view: View) -> _Slots:
+    won = np.take_along_axis(view.outcome, before.side, axis=1) > 0
+    return _Slots(
+        np.take_along_axis(view.reward, before.agent, axis=1).reshape(-1),
+        np.repeat(view.terminated | view.truncated, batch.num_seats),
+        won.reshape(-1),
+        np.repeat(view.truncated, batch.num_seats),
+        before.active.reshape(-1),
+        view.illegal_actions.reshape(-1),
+    )
+
+
+def _joined(arrays: list[NDArray[Any]]) -> NDArray[Any]:
+    """From arrays of games and seats to one of slots."""
+    flat = [array.reshape(-1, array.shape[-1]) for array in arrays]
+    return flat[0] if len(flat) == 1 else np.concatenate(flat)
 
 
 class MissionVecEnv(VecEnv):
     """Observations are plain features. MaskablePPO asks for the masks; other algorithms do not."""
 
-    def __init__(self, batch: Batch, render_mode: str | None = None, first_game: int = 0) -> None:
-        self.batch = batch
-        mission = batch.spec.config.mission
+    def __init__(
+        self, batches: Sequence[Batch], render_mode: str | None = None, first_game: int = 0
+    ) -> None:
+        self.batches = batches
+        self.mission = mission = batches[0].spec.config.mission
         self.render_mode = render_mode and one_of("render_mode", render_mode, ["rgb_array"])
-        self._side = mission.sides.index(str(batch.spec.side))
         self._seed: int | None = None
         self._first_game: int | None = first_game
         self._started = time.monotonic()
-        slots = batch.num_games * batch.num_seats
+        *self._splits, slots = accumulate(batch.num_games * batch.num_seats for batch in batches)
         super().__init__(
             slots, spaces.feature_space(mission.observation), spaces.action_space(mission)
         )
@@ -42,50 +76,56 @@ class MissionVecEnv(VecEnv):
         return [seed] * self.num_envs
 
     def reset(self) -> Floats:
-        view = self.batch.reset(self._seed, self._first_game)
+        self._views = [batch.reset(self._seed, self._first_game) for batch in self.batches]
         self._seed = self._first_game = None
         self._returns[:] = self._lengths[:] = self._illegal[:] = 0
-        return self._offer(view)
+        return _joined([view.observation for view in self._views])
 
     def step_async(self, actions: np.ndarray) -> None:
-        self._actions = np.reshape(actions, self._view.active.shape)
+        self._actions = np.split(np.reshape(actions, self.num_envs), self._splits)
 
     def step_wait(self) -> VecEnvStepReturn:
-        before, seats = self._view, self.batch.num_seats
-        view = self.batch.step(self._actions)
-        rewards = np.take_along_axis(view.reward, before.agent, axis=1).reshape(-1)
-        dones = np.repeat(view.terminated | view.truncated, seats)
-        self._returns += rewards
-        self._lengths += before.active.reshape(-1)
-        self._illegal += view.illegal_actions.reshape(-1)
+        parts = []
+        for number, (batch, before) in enumerate(zip(self.batches, self._views, strict=True)):
+            view = batch.step(self._actions[number].reshape(before.active.shape))
+            self._views[number] = view
+            parts.append(_by_slot(batch, before, view))
+            if isinstance(batch.opponent, Pool):
+                ended = np.flatnonzero(view.terminated)
+                outcomes = view.outcome[ended, before.side[ended, 0]].astype(np.int64)
+                batch.opponent.note_results(before.game_id[ended], outcomes)
+        step = _Slots(*map(np.concatenate, zip(*parts, strict=True)))
+        self._returns += step.reward
+        self._lengths += step.decided
+        self._illegal += step.illegal
         infos: list[dict[str, Any]] = [{"illegal_actions": n} for n in self._illegal.tolist()]
-        self._report_endings(view, dones, infos)
-        self._returns[dones] = self._lengths[dones] = self._illegal[dones] = 0
-        return self._offer(view), rewards, dones, infos
+        self._report_endings(step, infos)
+        self._returns[step.done] = self._lengths[step.done] = self._illegal[step.done] = 0
+        return _joined([view.observation for view in self._views]), step.reward, step.done, infos
 
-    def _report_endings(self, view: View, dones: Bools, infos: list[dict[str, Any]]) -> None:
-        slots = np.flatnonzero(dones)
-        rows, seconds = slots // self.batch.num_seats, time.monotonic() - self._started
-        won, truncated = view.outcome[rows, self._side] > 0, view.truncated[rows]
-        columns = slots, self._returns[slots], self._lengths[slots], won, truncated
-        for slot, total, length, success, cut in zip(*(c.tolist() for c in columns), strict=True):
+    def _report_endings(self, step: _Slots, infos: list[dict[str, Any]]) -> None:
+        slots, seconds = np.flatnonzero(step.done), time.monotonic() - self._started
+        columns = (
+            c[slots].tolist() for c in (self._returns, self._lengths, step.won, step.truncated)
+        )
+        for slot, total, length, success, cut in zip(slots.tolist(), *columns, strict=True):
             episode = {"r": total, "l": length, "t": seconds}
             infos[slot] |= {"episode": episode, "is_success": success, "TimeLimit.truncated": cut}
-        if view.final_observation is not None:
-            finals = view.final_observation.reshape(self.num_envs, -1)[slots]
-            for slot, final in zip(slots.tolist(), finals, strict=True):
+        finals = [v.final_observation for v in self._views if v.final_observation is not None]
+        if finals:
+            for slot, final in zip(slots.tolist(), _joined(finals)[slots], strict=True):
                 infos[slot]["terminal_observation"] = final
 
-    def _offer(self, view: View) -> Floats:
-        self._view = view
-        return view.observation.reshape(self.num_envs, -1)
-
     def action_masks(self) -> Bools:
-        return self._view.action_mask.reshape(self.num_envs, -1).view(np.bool_)
+        return _joined([view.action_mask for view in self._views]).view(np.bool_)
 
     def get_images(self) -> Sequence[Any]:
-        renderer, games = Renderer("rgb_array"), self.batch.games
-        return [renderer.render(games, row, self._side) for row in range(games.count)]
+        renderer = Renderer("rgb_array")
+        return [
+            renderer.render(batch.games, row, self.mission.sides.index(str(batch.spec.side)))
+            for batch in self.batches
+            for row in range(batch.num_games)
+        ]
 
     def close(self) -> None:
         pass
@@ -94,7 +134,9 @@ class MissionVecEnv(VecEnv):
         return [getattr(self, attr_name)] * len(list(self._get_indices(indices)))
 
     def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
-        raise UsageError("the slots share one batch, and have no attributes of their own to set")
+        raise UsageError(
+            "the slots share their batches, and have no attributes of their own to set"
+        )
 
     def env_method(
         self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any
@@ -124,6 +166,8 @@ def make_vec_env(
     """For any SB3 algorithm. Further keywords are those of `make_batch`."""
     if not keywords.pop("copy", True):
         raise UsageError("SB3 keeps observations across steps, so copy must stay true")
-    side = side or find_mission(mission).sides[0]
     keywords.setdefault("final_observation", True)
-    return MissionVecEnv(make_batch(mission, num_games, seed, side=side, **keywords), render_mode)
+    found, games = find_mission(mission), whole_number("num_games", num_games, 1, MAX_GAMES)
+    shares = found.share_out(found.pick_side(side), games).items()
+    batches = [make_batch(mission, count, seed, side=own, **keywords) for own, count in shares]
+    return MissionVecEnv(batches, render_mode)

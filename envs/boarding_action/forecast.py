@@ -26,7 +26,7 @@ from .rules.movement import COMPASS, nearest_cover
 from .rules.objectives import wreck_chance
 from .rules.routes import DIAGONAL, STEP, way_from
 from .rules.shooting import bars_charge, shots_at, within_half_range
-from .rules.sites import SNAP, nearest
+from .rules.sites import CRATE_BONUS, SNAP, nearest
 from .rules.squares import edge_gap, in_sight, may_step, on_deck, squared
 from .rules.units import centre_of, enemies_of, enemy_at, is_standing, units_of
 from .rules.wounds import to_hit_at_range
@@ -203,7 +203,7 @@ def _after_move(game: Game, scenario: Scenario, action: int) -> Stand:
 def _at_site(game: Game, scenario: Scenario, site: int) -> Stand:
     x, y, models = game.sites[site].x, game.sites[site].y, game.units[game.acting].models_left
     if game.phase != Phase.ARRIVAL:
-        crates = nearest(game.deck, game.deck.crates, x, y, SNAP, 0).score <= SNAP * SNAP
+        crates = nearest(game.deck, game.deck.crates, x, y, SNAP, CRATE_BONUS).score < 0
         return Stand(x, y, False, False, 1.0 if crates else 0.0, 1.0)
     free = 0
     for place in range(len(LANDING)):

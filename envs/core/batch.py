@@ -50,7 +50,7 @@ def _seat_sides(config: Config, side: str, options: BatchOptions) -> tuple[Confi
     """The settings for a match, and its opponent unless the rules play that side."""
     mission, automaton = config.mission, config.mission.automaton
     other = mission.other_side(side)
-    opponent = mission.default_agent(other) if options.opponent is None else options.opponent
+    opponent = mission.default_opponent(side) if options.opponent is None else options.opponent
     if automaton is not None:
         by_name = isinstance(opponent, str) and plain_name(opponent) == automaton.agent
         if (

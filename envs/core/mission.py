@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
+from .errors import one_of
 from .events import Event, Log
 from .records import Floats, Mask, Records, features_of
 from .scene import Scene
@@ -15,6 +16,7 @@ from .settings import Section
 
 # Features are scaled so that usual values lie within 1 of zero. None goes past this.
 FEATURE_LIMIT = 4.0
+BOTH = "both"  # where a side is asked for: each in half of the games
 _NEVER_COMPILED = {"narration", "scenario", "scene"}  # files or folders of a mission
 
 
@@ -119,7 +121,22 @@ class Mission:
     def other_side(self, side: str) -> str:
         return self.sides[1 - self.sides.index(side)]
 
-    def default_agent(self, side: str) -> str:
-        """Who plays a side when the user names nobody."""
+    def pick_side(self, side: str | None) -> str:
+        """A side or BOTH. By default, all that the rules do not play themselves."""
+        if side is not None:
+            return one_of("side", side, (*self.sides, BOTH))
+        return self.other_side(self.automaton.side) if self.automaton else BOTH
+
+    def share_out(self, side: str, games: int) -> dict[str, int]:
+        """The number of games on each side that gets any."""
+        if side != BOTH:
+            return {side: games}
+        halves = zip(self.sides, (games - games // 2, games // 2), strict=True)
+        return {name: half for name, half in halves if half}
+
+    def default_opponent(self, side: str) -> str:
+        """Who plays against a side, or BOTH, when the user names nobody."""
         automaton = self.automaton
-        return automaton.agent if automaton and automaton.side == side else "scripted"
+        if automaton and side == self.other_side(automaton.side):
+            return automaton.agent
+        return "scripted"

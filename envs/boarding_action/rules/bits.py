@@ -11,10 +11,10 @@ def lowest_bit(bits: int) -> int:
     return int(bits & -bits).bit_length() - 1
 
 
-@overload(lowest_bit, inline="always")  # type: ignore[untyped-decorator]
+@overload(lowest_bit, inline="always")
 def _compiled_lowest_bit(bits):  # type: ignore[no-untyped-def]
     def one_instruction(bits):  # type: ignore[no-untyped-def]
-        return trailing_zeros(bits)
+        return trailing_zeros(bits)  # type: ignore[call-arg]
 
     return one_instruction
 

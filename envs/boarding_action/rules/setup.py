@@ -9,11 +9,9 @@ from .bits import has, random_bit
 from .deck import lay_deck, objective_squares
 from .placing import NOWHERE, claim
 from .routes import add_contacts, begin_flood, chart
-from .sites import ANY_RANGE, SNAP, nearest, snap_sites
+from .sites import ANY_RANGE, CRATE_BONUS, SNAP, nearest, snap_sites
 from .squares import fill, inside, squared
 from .units import bring_on, centre_of, take_stock, units_of
-
-_CRATE_BONUS = 10  # in square inches: a defender goes about 3" out of its way for cover
 
 
 @rule
@@ -103,7 +101,7 @@ def _lay_footprint(game: Game, scenario: Scenario, marker: Marker) -> None:
     for number in range(scenario.footprint):
         for x in range(deck.width):
             work.wanted[x] = work.free[x] & work.zone[x] if number else work.free[x]
-        choice = nearest(deck, work.wanted, marker.x, marker.y, SNAP, _CRATE_BONUS)
+        choice = nearest(deck, work.wanted, marker.x, marker.y, SNAP, CRATE_BONUS)
         if choice.score == NOWHERE:
             choice = nearest(deck, work.wanted, marker.x, marker.y, ANY_RANGE, 0)
         if choice.score == NOWHERE:

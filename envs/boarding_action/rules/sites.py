@@ -4,10 +4,11 @@ from ...core.jit import rule
 from ..state import LATTICE, SITES, Board, Deck, Game
 from .bits import count_bits, has, lowest_bit, span
 from .placing import NOWHERE, Choice
-from .squares import squared
+from .squares import in_sight, squared
 
 SNAP = 3
 ANY_RANGE = 100
+CRATE_BONUS = 10  # a defender sets up about 3" out of its way for cover
 
 
 @rule
@@ -18,13 +19,18 @@ def site_point(deck: Deck, site: int) -> tuple[int, int]:
 
 @rule
 def nearest(deck: Deck, board: Board, x: int, y: int, reach: int, crate_bonus: int) -> Choice:
-    """The nearest square of a board that is up to `reach` away in both x and y."""
+    """The nearest square of a board that is up to `reach` away in both x and y.
+
+    Crates that are in sight count as nearer by `crate_bonus`, in square inches.
+    """
     best, rows = Choice(NOWHERE, x, y), span(max(y - reach, 0), min(y + reach, deck.height - 1))
     for column in range(max(x - reach, 0), min(x + reach + 1, deck.width)):
         squares = board[column] & rows
         while squares:
             row = lowest_bit(squares)
-            score = squared(column - x, row - y) - crate_bonus * ((deck.crates[column] >> row) & 1)
+            score = squared(column - x, row - y)
+            if crate_bonus and has(deck.crates[column], row) and in_sight(deck, x, y, column, row):
+                score -= crate_bonus
             if score < best.score:
                 best = Choice(score, column, row)
             squares &= squares - 1

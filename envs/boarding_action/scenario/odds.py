@@ -91,7 +91,7 @@ def fill_objective_odds(squad: Squad) -> None:
     fire, melee = [], []
     for model in (squad.models[number] for number in range(squad.count)):
         aim = 1.0 if model.gun.flame else _at_least(to_hit_at_range(model.bs))
-        close = np.array([within_half_range(model, inches**2) for inches in _INCHES])
+        close = np.array([within_half_range(model, inches**2) for inches in _INCHES.tolist()])
         chances = np.where(close, wreck_chance(model.gun, True), wreck_chance(model.gun, False))
         fire.append(_shots(model) * aim * chances)
         melee.append(max((model.attacks + 1) * model.melee.wreck, model.grenade.wreck))
