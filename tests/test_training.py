@@ -71,7 +71,7 @@ def test_ctrl_c_saves_and_resume_goes_on_with_new_games(tmp_path, monkeypatch):
             starts.append({k: v.clone() for k, v in self.network.state_dict().items()})
             starts.append(float(next(iter(self.optimizer.state.values()))["step"]))
         measures = update(self, budget_left)
-        starts.append(self.batch.games.records["game_id"].min())
+        starts.append(self.batches[0].games.records["game_id"].min())
         return measures
 
     monkeypatch.setattr(learner.Learner, "update", interrupted)

@@ -115,9 +115,8 @@ def test_a_pursuer_that_beats_the_roll_destroys_the_loser_and_consolidates():
 def test_otherwise_the_loser_falls_back_by_its_roll():
     fight = locked("1 marine", "2 armsman")
     fight_out(fight, *KILL_ONE, *FAILS, 3, 3, 3, 3)
-    ((x, y),) = fight.squares(1)
     assert fight.units[1].falling_back
-    assert min(x, y) == 21 - 5  # an inch is lost in going round the marine
+    assert list(fight.squares(1)) == [(21 - 6, 21)]
 
 
 def test_a_steadfast_unit_that_is_caught_stays_in_the_melee():

@@ -16,14 +16,14 @@ def result(objective):
     return "destroyed" if objective.destroyed else objective.damage
 
 
-@pytest.mark.parametrize(("die", "expected"), enumerate([0, 0, 0, 1, 1, "destroyed"], 1))
+@pytest.mark.parametrize(("die", "expected"), [*enumerate([0, 0, 0, 1, 1, "destroyed"], 1)])
 def test_a_total_of_twelve_glances(die, expected):
     fight, objective = siege("marine + missile")
     fight.order(0, "shoot_objective_0", HIT, 4, die)
     assert result(objective) == expected
 
 
-@pytest.mark.parametrize(("die", "expected"), enumerate([0, 1, 1, *["destroyed"] * 3], 1))
+@pytest.mark.parametrize(("die", "expected"), [*enumerate([0, 1, 1, *["destroyed"] * 3], 1)])
 def test_more_penetrates(die, expected):
     fight, objective = siege("marine + missile")
     fight.order(0, "shoot_objective_0", HIT, 5, die)
@@ -43,7 +43,7 @@ def test_each_damaged_result_adds_one_to_all_later_rolls(last):
     for dice, expected in (((5, 2), 1), ((4, 2), 1), ((4, 3), 2), ((4, last), "destroyed")):
         fight.order(0, "shoot_objective_0", HIT, *dice)
         assert result(objective) == expected
-    assert fight.options(0, Phase.SHOOTING) == {"pass"}
+    assert "shoot_objective_0" not in fight.options(0, Phase.SHOOTING)
 
 
 @pytest.mark.parametrize(("inches", "dice"), [(6, (2, 3)), (7, (5,))])

@@ -86,7 +86,7 @@ def test_without_hidden_set_up_they_are_revealed_before():
 
 
 @pytest.mark.parametrize(
-    ("section", "corner"), enumerate([(6, 0), (22, 0), (38, 0), (6, 42), (22, 42), (38, 42)], 1)
+    ("section", "corner"), [*enumerate([(6, 0), (22, 0), (38, 0), (6, 42), (22, 42), (38, 42)], 1)]
 )
 def test_a_d6_picks_the_breach_and_units_deploy_up_to_six_inches_in(section, corner):
     board = arriving(["12 brute", "12 brute"], section=section)
