@@ -33,6 +33,6 @@ types: install
 	$(BIN)/mypy --config-file hullbreach/pyproject.toml --cache-dir "$(CURDIR)/.mypy_cache" \
 		--explicit-package-bases $(addprefix hullbreach/,envs agents evaluation training cli)
 
-# Rewrites the committed playthroughs and the manual's tables and picture of the game.
+# Rewrites the committed playthroughs and the manual's tables and pictures of the games.
 generated: install
 	$(BIN)/python -m tests.generated

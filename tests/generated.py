@@ -12,7 +12,7 @@ from hullbreach.envs.core.batch import Batch, BatchOptions
 from hullbreach.envs.core.config import load_config
 from hullbreach.envs.core.records import record_at
 from hullbreach.envs.registry import find_mission
-from tests.support import GHOST
+from tests.support import BOARDING, GHOST
 
 ROOT = Path(__file__).parents[1]
 # The mission, scenario, changes, agent and seed of each.
@@ -26,7 +26,20 @@ PLAYTHROUGHS = {
         "scripted",
         3,
     ),
+    "boarding_scripted": (BOARDING, "skirmish", {}, "scripted", 1),
+    "boarding_horde_by_breach": (
+        BOARDING,
+        "horde",
+        {"random_game_length": {"enabled": False, "turns": 3}},
+        "scripted,entry=breach",
+        2,
+    ),
 }
+# The same, and the steps to play.
+PICTURES = [
+    ((GHOST, "default", {"players": 3}, "scripted", 41), 8),
+    ((BOARDING, "default", {}, "scripted", 1), 24),
+]
 _TABLE = re.compile(r"(<!-- generated: (\w+) (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 
@@ -66,19 +79,18 @@ def texts():
             yield page, _TABLE.sub(lambda m: f"{m[1]}{mission_tables(m[2])[m[3]]}\n{m[4]}", text)
 
 
-def draw_picture():
+def draw_picture(game, steps):
     from PIL import Image
 
-    batch, view, agent = start(GHOST, "default", {"players": 3}, "scripted", PICTURE_SEED)
-    for _ in range(PICTURE_STEPS):
+    batch, view, agent = start(*game)
+    for _ in range(steps):
         view = batch.step(agent.act(view))
     picture = Image.fromarray(Renderer("rgb_array").render(batch.games))
-    picture.save(ROOT / "docs/images" / f"{GHOST}.png", optimize=True)
+    picture.save(ROOT / "docs/images" / f"{game[0]}.png", optimize=True)
 
-
-PICTURE_SEED, PICTURE_STEPS = 41, 8
 
 if __name__ == "__main__":
     for file, text in texts():
         file.write_text(text, "utf-8")
-    draw_picture()
+    for game, steps in PICTURES:
+        draw_picture(game, steps)

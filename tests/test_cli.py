@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from hullbreach.cli import main
-from tests.support import GHOST, TINY
+from tests.support import BOARDING, GHOST, TINY
 
 HP = " ".join(f"--hp {key}={value}" for key, value in TINY.items())
 
@@ -89,6 +89,11 @@ def test_bench_reports_each_measure(run):
         (f"train {GHOST} --out new --device cuda:99", "cannot use the device"),
         (f"train {GHOST} --out new --opponent nobody", "unknown agent"),
         (f"train {GHOST} --out new --threads 0", "threads must be"),
+        (f"train {BOARDING} --out new --opponent self --side attacker", "must train both sides"),
+        (f"evaluate {BOARDING} --agent scripted,entry=breech", "Did you mean 'breach'"),
+        (f"evaluate {BOARDING} --agent scripted,entry=breach --set hull_breach=false", "is off"),
+        (f"evaluate {BOARDING} --agent scripted,entry=breach --set setup=random", "no effect"),
+        (f"evaluate {BOARDING} --agent hijack", "unknown agent 'hijack'"),
     ],
 )
 def test_a_mistake_is_one_message_and_changes_nothing(run, tmp_path, line, message):
