@@ -105,11 +105,19 @@ def test_the_loser_tests_at_a_penalty_and_fights_on_if_it_passes():
 KILL_ONE = (3, 3, 1, MISS)  # a marine against two armsmen
 
 
-def test_a_pursuer_that_beats_the_roll_destroys_the_loser_and_consolidates():
+def test_a_pursuer_that_beats_the_roll_destroys_the_loser_and_stays():
     fight = locked("1 marine", "2 armsman")
     fight.objective(30, 20)
     fight_out(fight, *KILL_ONE, *FAILS, 3, 3, 3, 4)
-    assert (fight.left(), fight.squares(0)) == ([1, 0], [(23, 20)])
+    assert (fight.left(), fight.squares(0)) == ([1, 0], [(20, 20)])
+
+
+@pytest.mark.parametrize(("crates", "end"), [([], (23, 20)), ([(20, 20)], (20, 20))])
+def test_a_winner_that_catches_nobody_consolidates_unless_it_has_cover(crates, end):
+    fight = locked("1 marine", "2 armsman").crates(crates)
+    fight.objective(30, 20)
+    fight_out(fight, *KILL_ONE, *FAILS, 3, 3, 3, 3)
+    assert (fight.left(), fight.squares(0)) == ([1, 1], [end])
 
 
 def test_otherwise_the_loser_falls_back_by_its_roll():

@@ -79,7 +79,7 @@ def test_a_unit_files_through_a_doorway_in_coherency_and_stops_short_of_the_enem
         after = fight.squares(0)
         assert len(set(after)) == 12
         assert all(b in oracle.distances([a], floor, 6) for a, b in zip(before, after, strict=True))
-        assert main_body(fight.units[0]) == fight.units[0].on_deck
+        assert main_body(fight.game.deck, fight.units[0]) == fight.units[0].on_deck
     assert all(x > 24 for x, _ in after)
     assert min(math.dist(square, (30, 20)) for square in after) == 2
 
@@ -99,3 +99,20 @@ def test_a_unit_in_melee_or_falling_back_takes_no_orders(phase):
     assert fight.options(0, phase) == {"pass"}
     fight.units[0].falling_back = False
     assert fight.put(1, (19, 19)).options(0, phase) == {"pass"}
+
+
+@pytest.mark.parametrize("east", [21, 22])
+def test_a_unit_that_a_bulkhead_splits_still_moves_and_joins_up(east):
+    fight = Fight("5 marine").walls(column(20, 14, 12))
+    fight.put(0, *column(19, 20, 3), *column(east, 20, 2))
+    fight.order(0, "move_north")
+    assert max(y for _, y in fight.squares(0)[:3]) <= 16
+    for _ in range(2):
+        fight.order(0, "pass")
+    assert main_body(fight.game.deck, fight.units[0]) == fight.units[0].on_deck
+
+
+def test_models_round_a_corner_are_in_coherency():
+    fight = Fight("2 marine").walls(column(20, 14, 7)).put(0, (19, 20), (21, 20))
+    fight.order(0, "pass")
+    assert not fight.units[0].moved

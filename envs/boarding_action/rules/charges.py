@@ -141,11 +141,11 @@ def nearest_objective(game: Game, x: int, y: int) -> tuple[int, int]:
 
 @rule
 def consolidate(game: Game, scenario: Scenario, index: int, log: Log) -> None:
-    """Toward the nearest standing objective."""
+    """Toward the nearest standing objective, unless that would give up cover."""
     unit = game.units[index]
     goal = nearest_objective(game, centre_of(unit).x, centre_of(unit).y)[0]
-    if goal != NOBODY:
-        body, route = main_body(unit), game.routes[goal]
+    if goal != NOBODY and not unit.models_in_cover:
+        body, route = main_body(game.deck, unit), game.routes[goal]
         march(game, scenario, index, body, route, Heading(0, 0), CONSOLIDATE * STEP, True)
         take_stock(game, scenario, index)
         emit(log, Kind.MOVE, index, NOBODY, centre_of(unit).x, centre_of(unit).y)

@@ -55,11 +55,11 @@ def fight_melees(game: Game, scenario: Scenario, log: Log) -> None:
             fought |= melee
             attacker_dealt, defender_dealt = _exchange_blows(game, scenario, melee, log)
             emit(log, Kind.MELEE, NOBODY, NOBODY, attacker_dealt, defender_dealt)
-            standing = _on_deck(game, scenario, melee)
+            standing, caught = _on_deck(game, scenario, melee), False
             if attacker_dealt != defender_dealt:
                 loser = int(attacker_dealt > defender_dealt)
-                standing = _test_losers(game, scenario, standing, loser, log)
-            _close_ranks(game, scenario, standing, log)
+                standing, caught = _test_losers(game, scenario, standing, loser, log)
+            _close_ranks(game, scenario, standing, caught, log)
 
 
 @rule
@@ -180,12 +180,15 @@ def outnumbering_penalty(own: int, enemy: int) -> int:
 
 
 @rule
-def _test_losers(game: Game, scenario: Scenario, melee: int, loser: int, log: Log) -> int:
-    """Gives the units that are still in the fight."""
+def _test_losers(
+    game: Game, scenario: Scenario, melee: int, loser: int, log: Log
+) -> tuple[int, bool]:
+    """Gives the units that are still in the fight, and whether a pursuit destroyed any."""
     losers, winners = _of_side(scenario, melee, loser), _of_side(scenario, melee, 1 - loser)
     if not (losers and winners):
-        return melee
+        return melee, False
     penalty = outnumbering_penalty(_models_in(game, losers), _models_in(game, winners))
+    caught = False
     for index in range(scenario.units):
         unit = game.units[index]
         if not has(losers, index):
@@ -201,19 +204,20 @@ def _test_losers(game: Game, scenario: Scenario, melee: int, loser: int, log: Lo
             continue
         else:
             remove_unit(game, scenario, index, False, log)
+            caught = True
         melee ^= 1 << index
-    return melee
+    return melee, caught
 
 
 @rule
-def _close_ranks(game: Game, scenario: Scenario, melee: int, log: Log) -> None:
-    """The side whose turn it is goes first."""
+def _close_ranks(game: Game, scenario: Scenario, melee: int, caught: bool, log: Log) -> None:
+    """The side whose turn it is goes first. Winners that caught their enemy do not consolidate."""
     for side in (game.mover, 1 - game.mover):
         own, enemies = _of_side(scenario, melee, side), _of_side(scenario, melee, 1 - side)
         while own:
             index = lowest_bit(own)
             if enemies:
                 pile_in(game, scenario, index, enemies)
-            elif not (game.units[index].contacts or game.units[index].falling_back):
+            elif not (caught or game.units[index].contacts or game.units[index].falling_back):
                 consolidate(game, scenario, index, log)
             own &= own - 1

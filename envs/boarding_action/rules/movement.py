@@ -79,7 +79,7 @@ def add_models(game: Game, unit: Unit, models: int) -> None:
 def move(game: Game, scenario: Scenario, index: int, order: int, log: Log) -> None:
     """The main body follows the order. Whatever that is, stragglers make for the main body."""
     unit, side, work = game.units[index], side_of(scenario, index), game.work
-    body, heading, route = main_body(unit), Heading(0, 0), game.routes[CHARTED]
+    body, heading, route = main_body(game.deck, unit), Heading(0, 0), game.routes[CHARTED]
     if order < TAKE_COVER:
         tenths = 7 if order % 2 else 10
         heading = Heading(tenths * COMPASS[order, 0], tenths * COMPASS[order, 1])

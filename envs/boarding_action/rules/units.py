@@ -3,9 +3,9 @@
 from ...core.events import Log, emit
 from ...core.jit import rule
 from ..events import Kind
-from ..state import FIRST_ENEMY, MAX_MODELS, Game, Model, Scenario, Side, Squad, Unit
-from .bits import count_bits, has, lowest_bit
-from .squares import CONTACT, near, squared
+from ..state import FIRST_ENEMY, MAX_MODELS, Deck, Game, Model, Scenario, Side, Squad, Unit
+from .bits import count_bits, has, lowest_bit, widen
+from .squares import CONTACT, in_sight, near, squared
 
 COHERENCY = 3
 
@@ -151,7 +151,19 @@ def gap_between(unit: Unit, other: Unit) -> int:
 
 
 @rule
-def main_body(unit: Unit) -> int:
+def in_coherency(deck: Deck, model: Model, other: Model) -> bool:
+    """Within 3", and in sight or just round a corner."""
+    if squared(other.x - model.x, other.y - model.y) > COHERENCY**2:
+        return False
+    between = widen(1 << model.y) & widen(1 << other.y)
+    for x in range(max(model.x, other.x) - 1, min(model.x, other.x) + 2):
+        if deck.floor[x] & between:
+            return True
+    return in_sight(deck, model.x, model.y, other.x, other.y)
+
+
+@rule
+def main_body(deck: Deck, unit: Unit) -> int:
     """The largest group of models in coherency with one another. The rest are stragglers."""
     left, largest = unit.on_deck, 0
     while left:
@@ -162,7 +174,7 @@ def main_body(unit: Unit) -> int:
             unvisited &= unvisited - 1
             while others:
                 other, bit = unit.models[lowest_bit(others)], others & -others
-                if squared(other.x - model.x, other.y - model.y) <= COHERENCY**2:
+                if in_coherency(deck, model, other):
                     group, unvisited, left = group | bit, unvisited | bit, left ^ bit
                 others ^= bit
         if count_bits(group) >= count_bits(largest):
