@@ -56,19 +56,19 @@ class Style(NamedTuple):
 
 
 ATTACKER = Style(
-    shot=1.0, charge=0.7, wreck=200.0, fire=0.4, threat=0.15, counter=0.3, cover=2.0,
-    objective=3.0, enemy=0.5, friend=0.1, hold=0.5, caution_ahead=2.0,
-    points=0.5, menace=0.15, keep_charge=0.7, strike_objective=200.0, reluctance=0.0,
-    site_edge=1.0, site_spread=1.0, site_cover=2.0,
-    start_objective=3.0, start_friend=0.3, start_fire=0.5, start_shot=0.5, start_wreck=50.0,
-    start_room=200.0, breach=15.0,
+    shot=1.2, charge=5.4, wreck=43.0, fire=0.44, threat=0.06, counter=0.48, cover=1.3,
+    objective=6.6, enemy=2.5, friend=0.13, hold=0.5, caution_ahead=0.6,
+    points=0.48, menace=0.2, keep_charge=5.9, strike_objective=58.0, reluctance=-1.2,
+    site_edge=0.1, site_spread=1.0, site_cover=6.7,
+    start_objective=7.1, start_friend=-0.54, start_fire=0.64, start_shot=1.2, start_wreck=70.0,
+    start_room=400.0, breach=96.0,
 )  # fmt: skip
 DEFENDER = Style(
-    shot=1.5, charge=0.5, wreck=0.0, fire=0.3, threat=0.1, counter=0.3, cover=3.0,
-    objective=0.6, enemy=0.2, friend=0.1, hold=1.0, caution_ahead=1.5,
-    points=0.5, menace=0.15, keep_charge=0.7, strike_objective=60.0, reluctance=5.0,
-    site_edge=-1.0, site_spread=1.0, site_cover=2.0,
-    start_objective=1.0, start_friend=0.2, start_fire=0.0, start_shot=0.0, start_wreck=0.0,
+    shot=6.5, charge=0.65, wreck=0.0, fire=0.27, threat=0.23, counter=0.44, cover=8.6,
+    objective=0.63, enemy=0.01, friend=-0.03, hold=5.9, caution_ahead=2.6,
+    points=0.7, menace=0.12, keep_charge=3.0, strike_objective=55.0, reluctance=1.2,
+    site_edge=1.55, site_spread=-2.0, site_cover=2.0,
+    start_objective=1.45, start_friend=1.5, start_fire=0.0, start_shot=0.0, start_wreck=0.0,
     start_room=0.0, breach=0.0,
 )  # fmt: skip
 _ENTRIES = {"best": 0.0, "breach": _FORCED, "deep_strike": -_FORCED}
@@ -123,7 +123,7 @@ def pick(game: Game, scenario: Scenario, index: int, attacker: Style, defender: 
 
 @rule
 def _in_set_up(game: Game, action: int, hope: Prospect, style: Style) -> float:
-    """The defender wants objectives deep inside and by cover; the attacker, the opposite."""
+    """The defender wants objectives far apart and by cover; the attacker, the opposite."""
     if game.phase == Phase.OBJECTIVES:
         cover = hope.cover if game.mover == Side.DEFENDER else -hope.cover
         return (
