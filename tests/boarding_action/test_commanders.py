@@ -57,7 +57,7 @@ def test_only_the_deciding_units_legal_actions_have_forecasts():
 
 def test_the_right_weapon_goes_to_the_right_target():
     fight = Fight(["2 marine + melta_gun", "5 marine"], "6 armsman")
-    fight.put(0, *row(20, 20, 2)).put(1, *row(18, 21, 5)).put(2, *row(18, 28, 6)).objective(20, 16)
+    fight.put(0, *row(20, 20, 2)).put(1, *row(18, 21, 5)).put(2, *row(18, 31, 6)).objective(20, 16)
     assert choice(fight, 0, Phase.SHOOTING) == "shoot_objective_0"
     assert choice(fight, 1, Phase.SHOOTING) == "shoot_enemy_0"
 
@@ -68,9 +68,9 @@ def test_the_right_weapon_goes_to_the_right_target():
     assert choice(fight, 3, Phase.SHOOTING) == "shoot_enemy_1"
 
 
-def test_defenders_under_fire_make_for_cover():
+def test_outranged_defenders_make_for_cover():
     fight = Fight("8 marine", "6 armsman + shotgun").crates(block(19, 32, 4, 3))
-    fight.put(0, *row(17, 10, 8)).put(1, *block(19, 30, 3, 2)).objective(25, 33)
+    fight.put(0, *row(17, 14, 8)).put(1, *block(19, 30, 3, 2)).objective(25, 33)
     assert choice(fight, 1, Phase.MOVEMENT) == "take_cover"
 
 
