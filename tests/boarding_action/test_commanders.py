@@ -68,10 +68,11 @@ def test_the_right_weapon_goes_to_the_right_target():
     assert choice(fight, 3, Phase.SHOOTING) == "shoot_enemy_1"
 
 
-def test_outranged_defenders_make_for_cover():
-    fight = Fight("8 marine", "6 armsman + shotgun").crates(block(19, 32, 4, 3))
-    fight.put(0, *row(17, 14, 8)).put(1, *block(19, 30, 3, 2)).objective(25, 33)
-    assert choice(fight, 1, Phase.MOVEMENT) == "take_cover"
+@pytest.mark.parametrize(("enemy_row", "order"), [(2, "take_cover"), (10, "pass")])
+def test_defenders_make_for_cover_unless_that_costs_a_volley(enemy_row, order):
+    fight = Fight("8 marine", "6 armsman").crates(block(19, 32, 4, 3))
+    fight.put(0, *row(17, enemy_row, 8)).put(1, *block(19, 30, 3, 2)).objective(25, 33)
+    assert choice(fight, 1, Phase.MOVEMENT) == order
 
 
 def test_options_change_the_strategy():
