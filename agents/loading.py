@@ -21,11 +21,8 @@ from .scripted import automaton, scripted_agent
 _IMPORT_PATH = re.compile(r"[A-Za-z_][\w.]*:[A-Za-z_][\w.]*")
 
 
-def built_in_agents(mission: Mission) -> dict[str, Callable[[Spec], Agent]]:
-    agents: dict[str, Callable[[Spec], Agent]] = {"random": RandomAgent}
-    if mission.automaton:
-        agents[mission.automaton.agent] = automaton
-    return agents | {"scripted": scripted_agent(mission)}
+def built_in_agents(mission: Mission) -> list[str]:
+    return ["random", *([mission.automaton.agent] if mission.automaton else []), "scripted"]
 
 
 def make_agent(agent: AgentChoice, spec: Spec, device: str = "cpu") -> Agent:
@@ -67,8 +64,10 @@ def _find_builder(agent: AgentChoice, name: str, spec: Spec, device: str) -> Cal
         from .neural import load_agent
 
         return partial(load_agent, run, device)
+    if plain_name(name) == "scripted":
+        return scripted_agent(spec.config.mission)
     if plain_name(name) in built_in:
-        return built_in[plain_name(name)]
+        return RandomAgent if plain_name(name) == "random" else automaton
     if _IMPORT_PATH.fullmatch(name):
         return cast(Callable[..., Agent], _import(name))
     if len(Path(name).parts) > 1:

@@ -10,6 +10,7 @@ from gymnasium.utils.env_checker import data_equivalence
 from gymnasium.wrappers.vector import RecordEpisodeStatistics
 
 from hullbreach.envs import UsageError
+from hullbreach.envs.core import theme
 from hullbreach.envs.ghost_in_the_machine import env, parallel_env
 from hullbreach.envs.ghost_in_the_machine.scene import style
 from tests.support import GHOST
@@ -114,7 +115,7 @@ def test_the_picture_shows_each_ship_where_it_is():
     picture = game.render()
     for index, ship in enumerate(game.games.records["ships"][0][:8]):
         ahead = ship["x"] + 6 * ship["cos"], 914.4 - ship["y"] - 6 * ship["sin"]
-        column, row = (round(style.MARGIN + mm * style.BOARD_PIXELS / 914.4) for mm in ahead)
+        column, row = (round(theme.MARGIN + mm * theme.BOARD_PIXELS / 914.4) for mm in ahead)
         colour = style.PLAYER if index < 4 else style.HIJACKER
         assert np.abs(picture[row, column] - np.array(colour[:3])).max() < 8
 
