@@ -73,6 +73,8 @@ def test_a_file_as_people_save_it_is_the_same_scenario(tmp_path, text):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
+        ("", "is empty"),
+        ("# players = 3\n", "is empty"),
         ("players = ", "not valid TOML"),
         ("players = 3\nrounds 4", "line 2"),
         ("players = 3".encode("utf-16"), "not UTF-8"),

@@ -82,6 +82,8 @@ def read_scenario(mission: Mission, file: Path) -> tuple[str, dict[str, Any]]:
         raise UsageError(f"not valid TOML: {error}") from None
     except RecursionError:
         raise UsageError("nested too deeply") from None
+    if not values:  # more likely a failed save than a wish for the defaults
+        raise UsageError("is empty. For no changes, use the scenario 'default'")
     version = values.pop("format", SCENARIO_FORMAT)
     if version != SCENARIO_FORMAT:
         raise UsageError(f"has format {version!r}, and this release reads {SCENARIO_FORMAT}")
