@@ -1,13 +1,14 @@
 """The network of a trained policy.
 
-A feature named `ACTION.x` describes one action. Those are scored by weights that all actions
-share, so what is learnt about one maneuver holds for the others. The rest go through a trunk.
+A feature named `ACTION.x` describes one action. Those are scored by weights that all actions of a
+kind share, so what is learnt about one maneuver holds for the others. The rest go through a trunk.
 """
 
 import math
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
-from itertools import pairwise
+from itertools import groupby, pairwise
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -45,39 +46,63 @@ def _stretches(columns: Sequence[int]) -> list[slice]:
     return [slice(start, stop) for start, stop in zip(starts, stops, strict=True)]
 
 
+class _Table(NamedTuple):
+    """Features that describe a stretch of actions: each column has a number for every one."""
+
+    features: slice
+    actions: slice
+    columns: int
+
+
+def _tables(names: Sequence[str], actions: Sequence[str]) -> list[_Table]:
+    """A mission lays a table out column by column, each in the order of the actions."""
+    owners = [name.partition(".")[0] for name in names]
+    tables = []
+    for _, group in groupby(dict.fromkeys(owners), key=lambda owner: _kinds(names, owner)):
+        members = list(group)
+        if members[0] in actions:
+            start, first = owners.index(members[0]), actions.index(members[0])
+            columns, rows = owners.count(members[0]), len(members)
+            tables.append(
+                _Table(slice(start, start + columns * rows), slice(first, first + rows), columns)
+            )
+    return tables
+
+
+def _kinds(names: Sequence[str], owner: str) -> list[str]:
+    return [name.removeprefix(owner) for name in names if name.startswith(f"{owner}.")]
+
+
 class Network(nn.Module):
     def __init__(self, mission: Mission, architecture: Architecture) -> None:
         super().__init__()
         names, actions = list(mission.features), mission.action_names
-        owners = [name.partition(".")[0] for name in names]
-        described = [number for number, action in enumerate(actions) if action in owners]
-        own = [column for column, owner in enumerate(owners) if owner in actions]
+        self._tables = _tables(names, actions)
         shared = [
             column
             for column, name in enumerate(names)
-            if column not in own and not any(fnmatchcase(name, p) for p in architecture.ignore)
+            if name.partition(".")[0] not in actions
+            and not any(fnmatchcase(name, pattern) for pattern in architecture.ignore)
         ]
         if not shared:
             raise UsageError("ignore leaves the network no features")
         self._shared = _stretches(shared)
-        # A mission lays its per-action features out as one table, in the order of the actions.
-        (self._table,) = _stretches(own) or [slice(0, 0)]
-        self._described = slice(described[0], described[-1] + 1) if described else slice(0, 0)
-        self._rows, self._columns = len(described), len(own) // max(len(described), 1)
 
         widths = [len(shared), *architecture.hidden]
         layers = [_linear(a, b, math.sqrt(2)) for a, b in pairwise(widths)]
         self.trunk = nn.Sequential(*(part for layer in layers for part in (layer, nn.ReLU(True))))
         self.logits = _linear(widths[-1], len(actions), 0.01)
-        self.weights = _linear(widths[-1], self._columns, 0.01)
+        self.weights = _linear(widths[-1], sum(table.columns for table in self._tables), 0.01)
         self.value = _linear(widths[-1], 1, 1.0)
 
     def forward(self, features: Tensor, mask: Tensor | None) -> tuple[Tensor, Tensor]:
         """The log-probability of each action, and the value."""
         hidden = self.trunk(torch.cat([features[:, part] for part in self._shared], dim=1))
         logits = self.logits(hidden)
-        table = features[:, self._table].view(len(features), self._columns, self._rows)
-        logits[:, self._described] += (table * self.weights(hidden)[:, :, None]).sum(dim=1) * 4
+        weights = self.weights(hidden).split([table.columns for table in self._tables], dim=1)
+        for table, own in zip(self._tables, weights, strict=False):
+            rows = features[:, table.features].view(len(features), table.columns, -1)
+            logits[:, table.actions] += (rows * own[:, :, None]).sum(dim=1) * 4
         if mask is not None:
             logits = logits.masked_fill(mask == 0, _MASKED)
         return logits.log_softmax(dim=1), self.value(hidden)

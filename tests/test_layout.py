@@ -39,7 +39,7 @@ def test_playing_and_listing_never_import_torch():
 
 
 def test_the_cache_key_covers_every_file_with_a_rule():
-    watched = {ROOT / "envs/core" / name for name in jit._CORE_SOURCES}
+    watched = {ROOT / f"envs/core/{name}.py" for name in jit._CORE_SOURCES}
     watched |= {file.resolve() for mission in MISSIONS for file in mission.compiled_sources}
     with_rules = {f for f in (ROOT / "envs").rglob("*.py") if "\n@rule\n" in f.read_text("utf-8")}
     assert len(with_rules) > 10

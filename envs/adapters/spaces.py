@@ -6,7 +6,8 @@ import numpy as np
 from gymnasium import spaces
 
 from ..core.errors import one_of
-from ..core.mission import FEATURE_LIMIT, Mission
+from ..core.features import FEATURE_LIMIT
+from ..core.mission import Mission
 from ..core.records import dtype_of
 
 

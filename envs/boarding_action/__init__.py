@@ -6,6 +6,7 @@ from typing import Any
 from ..adapters.aec import MissionAECEnv
 from ..adapters.factory import make_aec, make_parallel
 from ..adapters.parallel import MissionParallelEnv
+from ..core import turn_based
 from ..core.config import ScenarioChoice
 from ..core.mission import Mission, Rules
 from . import actions, narration, observation, play, rewards, scenario, scene, state
@@ -23,9 +24,9 @@ MISSION = Mission(
     actions=actions.MEANINGS,
     rules=Rules(
         start=play.advance,
-        choose=actions.choose,
+        choose=turn_based.choose,
         advance=play.advance,
-        seat=play.seat,
+        seat=turn_based.seat,
         legal=play.legal,
         observe=observation.observe,
         survey=observation.survey,

@@ -1,11 +1,11 @@
 """The action space: its names, which are legal, and what each does."""
 
+from ..core.bits import span
 from ..core.events import Log
 from ..core.game import PASS
 from ..core.jit import rule
 from .rules import movement
 from .rules.arrival import deep_strike, enter_by_breach, open_landing_sites, walk_on
-from .rules.bits import span
 from .rules.charges import charge, may_charge, may_charge_at
 from .rules.setup import deploy, name_objective
 from .rules.shooting import may_shoot, may_shoot_at, shoot
@@ -61,7 +61,7 @@ def find_options(game: Game, scenario: Scenario) -> None:
     """Fill in the acting unit's legal actions. Sites for the set-up are open already."""
     index, unit = game.acting, game.units[game.acting]
     game.orders = 1 << PASS if game.phase > Phase.ARRIVAL else 0
-    targets = FIRST_ENEMY + scenario.unit_count[1 - game.mover]
+    targets = FIRST_ENEMY + scenario.agent_count[1 - game.mover]
     if game.phase == Phase.ARRIVAL:
         open_landing_sites(game, scenario)
         game.orders = int(scenario.hull_breach) << BREACH
@@ -91,11 +91,6 @@ def _is_present(game: Game, scenario: Scenario, target: int) -> bool:
 def is_legal(game: Game, action: int) -> bool:
     bits = game.orders >> action if action < FIRST_SITE else game.open_sites >> action - FIRST_SITE
     return bits & 1 != 0
-
-
-@rule
-def choose(game: Game, scenario: Scenario, agent: int, action: int) -> None:
-    game.action = action
 
 
 @rule

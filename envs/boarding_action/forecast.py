@@ -7,6 +7,7 @@ phase are counted model by model.
 import math
 from typing import NamedTuple
 
+from ..core.bits import count_bits, has
 from ..core.game import PASS
 from ..core.jit import rule
 from .actions import (
@@ -19,7 +20,6 @@ from .actions import (
     TAKE_COVER,
 )
 from .rules.arrival import LANDING, MOVE, breach_point
-from .rules.bits import count_bits, has
 from .rules.charges import CHARGE, may_charge, nearest_objective
 from .rules.ending import points_yielded
 from .rules.movement import COMPASS, nearest_cover

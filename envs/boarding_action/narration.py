@@ -1,10 +1,13 @@
 """Events in the rulebook's words."""
 
 from ..core.events import NOBODY, Event
+from ..core.names import text_of
+from ..core.turn_based import verdict
 from .events import Kind
-from .scenario import text_of, unit_names
+from .scenario import unit_names
 from .state import Scenario, Side
 
+WINNERS = ("The attacker", "The defender")
 _SENTENCES = {
     Kind.OBJECTIVE: "The {side} names objective {a} at {b}, {c}",
     Kind.MARKER: "A hidden set-up marker lies at {a}, {b}",
@@ -35,19 +38,12 @@ _SENTENCES = {
 }
 
 
-def verdict(attacker: float, defender: float) -> str:
-    if attacker == defender:
-        return f"A draw at {attacker:g} points"
-    winner = "attacker" if attacker > defender else "defender"
-    return f"The {winner} wins by {max(attacker, defender):g} to {min(attacker, defender):g}"
-
-
 def _dice(**rolls: int) -> str:
     return ", ".join(f"{name} {' '.join(str(dice))}" for name, dice in rolls.items() if dice)
 
 
 def narrate(scenario: Scenario, event: Event) -> str:
-    kind, names = Kind(event.kind), unit_names(*(scenario.unit_count[side] for side in Side))
+    kind, names = Kind(event.kind), unit_names(scenario)
     words = event._asdict() | {"actor": names[event.actor], "target": names[event.target]}
     words["side"] = Side(scenario.squads[event.actor].side).name.lower()
     if kind in (Kind.ATTACK, Kind.OBJECTIVE_ATTACK):
@@ -66,5 +62,5 @@ def narrate(scenario: Scenario, event: Event) -> str:
     elif kind == Kind.MORALE:
         words["result"] = "passes" if event.a <= event.b else "fails"
     elif kind == Kind.END:
-        words["result"] = verdict(event.a / 2, event.b / 2)
+        words["result"] = verdict(WINNERS, event.a / 2, event.b / 2)
     return _SENTENCES[kind].format(**words)

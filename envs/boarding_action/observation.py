@@ -2,13 +2,13 @@
 
 from typing import Annotated
 
+from ..core.bits import count_bits, has
+from ..core.features import clip
 from ..core.jit import rule
-from ..core.mission import FEATURE_LIMIT
 from ..core.records import Array, Feature
 from .actions import NAMES, is_legal
 from .forecast import cover_of, distance, fighting, prospect
 from .rules.arrival import breach_point
-from .rules.bits import count_bits, has
 from .rules.charges import nearest_objective
 from .rules.ending import points_yielded, victory_points
 from .rules.routes import STEP, way_from
@@ -173,11 +173,6 @@ class State:
 
 
 @rule
-def _clip(value: float) -> float:
-    return min(max(value, -FEATURE_LIMIT), FEATURE_LIMIT)
-
-
-@rule
 def _where(game: Game, index: int) -> tuple[bool, int, int]:
     """As its own side knows it."""
     unit = game.units[index]
@@ -201,7 +196,7 @@ def _fill_clock(game: Game, scenario: Scenario, out: Clock) -> None:
     out.turn, out.turns_to_come = turn / 6, scenario.turns_to_come[turn] / 6
     out.may_end = (scenario.go_on[turn] - 1) / 6
     lead = victory_points(game, scenario, Side.ATTACKER.value)
-    out.lead = _clip((lead - victory_points(game, scenario, Side.DEFENDER.value)) / 200)
+    out.lead = clip((lead - victory_points(game, scenario, Side.DEFENDER.value)) / 200)
     out.objective_count = game.objective_count / MAX_OBJECTIVES
     for number in range(game.objectives_named):
         out.objectives_standing += int(is_standing(game, number)) / MAX_OBJECTIVES
@@ -220,12 +215,12 @@ def _fill_condition(game: Game, scenario: Scenario, index: int, out: Condition) 
     unit, squad = game.units[index], scenario.squads[index]
     out.models, out.outside = count_bits(unit.on_deck) / 10, count_bits(unit.outside) / 10
     out.left = unit.models_left / squad.count
-    out.at_stake = _clip((squad.cost - points_yielded(squad, unit.models_left, False)) / 100)
+    out.at_stake = clip((squad.cost - points_yielded(squad, unit.models_left, False)) / 100)
     out.in_cover, out.in_melee = cover_of(unit), unit.contacts != 0
     out.falling_back = unit.falling_back
     if unit.on_deck:
         goal, way = nearest_objective(game, centre_of(unit).x, centre_of(unit).y)
-        out.to_objective = _clip(way / STEP * _PER_INCH) if goal >= 0 else 0.0
+        out.to_objective = clip(way / STEP * _PER_INCH) if goal >= 0 else 0.0
 
 
 @rule
@@ -241,8 +236,8 @@ def _fill_own(game: Game, scenario: Scenario, index: int, lead: float, out: Own)
         if has(unit.on_deck | unit.outside, number):
             out.reach = max(out.reach, squad.models[number].gun.reach * _PER_INCH)
     models, odds = fighting(unit), squad.against_objective
-    out.breaks_by_fire = _clip(odds.fire[models][0][_SHORT_RANGE // 2])
-    out.breaks_by_hand = _clip(odds.melee[models])
+    out.breaks_by_fire = clip(odds.fire[models][0][_SHORT_RANGE // 2])
+    out.breaks_by_hand = clip(odds.melee[models])
 
 
 @rule
@@ -267,10 +262,10 @@ def _fill_enemies(game: Game, scenario: Scenario, index: int, seen: Observation)
             out.east, out.south, out.distance, out.in_sight = _bearing(game, x, y, to_x, to_y)
         ours, theirs = squad.against[other - start], scenario.squads[other].against[squad.slot]
         if many:
-            out.our_fire = _clip(ours.fire[own][0][_SHORT_RANGE] / 3)
-            out.our_charge = _clip(ours.melee[own] / 3)
-            out.their_fire = _clip(theirs.fire[many][0][_SHORT_RANGE] / 3)
-            out.their_charge = _clip(theirs.melee[many] / 3)
+            out.our_fire = clip(ours.fire[own][0][_SHORT_RANGE] / 3)
+            out.our_charge = clip(ours.melee[own] / 3)
+            out.their_fire = clip(theirs.fire[many][0][_SHORT_RANGE] / 3)
+            out.their_charge = clip(theirs.melee[many] / 3)
 
 
 @rule
@@ -278,17 +273,17 @@ def _fill_forecast(game: Game, scenario: Scenario, out: Forecast) -> None:
     for action in range(len(out.shot)):
         if is_legal(game, action):
             hope = prospect(game, scenario, action)
-            out.shot[action] = _clip(hope.shot * _PER_POINT)
-            out.charge[action] = _clip(hope.charge * _PER_POINT)
-            out.wreck[action], out.points[action] = hope.wreck, _clip(hope.points * _PER_POINT / 2)
-            out.fire[action] = _clip(hope.fire * _PER_POINT)
-            out.threat[action] = _clip(hope.threat * _PER_POINT)
-            out.counter[action] = _clip(hope.counter * _PER_POINT)
+            out.shot[action] = clip(hope.shot * _PER_POINT)
+            out.charge[action] = clip(hope.charge * _PER_POINT)
+            out.wreck[action], out.points[action] = hope.wreck, clip(hope.points * _PER_POINT / 2)
+            out.fire[action] = clip(hope.fire * _PER_POINT)
+            out.threat[action] = clip(hope.threat * _PER_POINT)
+            out.counter[action] = clip(hope.counter * _PER_POINT)
             out.cover[action], out.room[action] = hope.cover, hope.room
-            out.objective[action] = _clip(hope.objective * _PER_MOVE)
+            out.objective[action] = clip(hope.objective * _PER_MOVE)
             out.enemy[action], out.friend[action] = hope.enemy * _PER_MOVE, hope.friend * _PER_MOVE
             out.edge[action] = hope.edge * _PER_MOVE
-            out.breach[action] = _clip(hope.breach * _PER_MOVE)
+            out.breach[action] = clip(hope.breach * _PER_MOVE)
 
 
 @rule
@@ -309,7 +304,7 @@ def observe(game: Game, scenario: Scenario, index: int, seen: Observation) -> No
             goal.east, goal.south, goal.distance, goal.in_sight = _bearing(
                 game, x, y, objective.x, objective.y
             )
-            goal.route = _clip(way_from(game.routes[number], x, y) / STEP * _PER_INCH)
+            goal.route = clip(way_from(game.routes[number], x, y) / STEP * _PER_INCH)
     _fill_enemies(game, scenario, index, seen)
     start, stop = units_of(scenario, side_of(scenario, index))
     for other in range(start, stop):

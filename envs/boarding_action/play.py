@@ -1,12 +1,12 @@
 """Running the rules from one real choice to the next."""
 
+from ..core.bits import count_bits, lowest_bit, random_bit
 from ..core.dice import roll
 from ..core.events import Log
-from ..core.game import ANY_SIDE, PASS
+from ..core.game import PASS
 from ..core.jit import rule
 from ..core.records import Mask
 from .actions import BREACH, FIRST_SITE, carry_out, find_options, is_legal
-from .rules.bits import count_bits, lowest_bit, random_bit
 from .rules.setup import shuffle_sites
 from .rules.turns import next_in_set_up, next_in_turn
 from .state import LATTICE, SITES, Game, Phase, Scenario, Side
@@ -58,11 +58,6 @@ def legal(game: Game, scenario: Scenario, agent: int, mask: Mask) -> bool:
     for action in range(len(mask)):
         mask[action] = is_legal(game, action)
     return True
-
-
-@rule
-def seat(game: Game, scenario: Scenario, side: int, place: int) -> int:
-    return game.acting if side == ANY_SIDE or side == game.mover else scenario.first_unit[side]
 
 
 @rule

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..core.game import NO_WINNER
 from ..core.jit import rule
 from ..core.records import Floats, Records
+from ..core.turn_based import pay
 from .rules.ending import objectives_destroyed, points_yielded
 from .state import Entry, Game, Scenario, Side
 
@@ -35,11 +35,7 @@ def _swing(game: Game, scenario: Scenario) -> float:
 
 @rule
 def score(game: Game, scenario: Scenario, shaped: bool, totals: Floats) -> None:
-    attacker = PER_POINT * _swing(game, scenario) if shaped else 0.0
-    if game.over and game.winner != NO_WINNER:
-        attacker += 1.0 if game.winner == Side.ATTACKER else -1.0
-    for index in range(scenario.units):
-        totals[index] = attacker if scenario.squads[index].side == Side.ATTACKER else 0.0 - attacker
+    pay(game, scenario, PER_POINT * _swing(game, scenario) if shaped else 0.0, totals)
 
 
 def report(games: Records, scenario: Scenario) -> dict[str, NDArray[Any]]:

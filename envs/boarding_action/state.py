@@ -7,12 +7,13 @@ in half inches. Units are numbered like the agents: first the attacker's, then t
 from enum import IntEnum
 from typing import Annotated
 
-from ..core.game import BaseGame
+from ..core.names import Text
 from ..core.records import Array, Bytes
+from ..core.turn_based import TurnGame, TurnScenario
 
 MAX_WIDTH, MAX_HEIGHT = 72, 48
 MAX_UNITS, MAX_MODELS, MAX_OBJECTIVES = 6, 12, 3
-MAX_TURNS, MAX_WEAPONS, NAME_BYTES = 20, 64, 32
+MAX_TURNS, MAX_WEAPONS = 20, 64
 LATTICE = 7
 SITES = LATTICE * LATTICE
 NO_SITE = -1
@@ -29,7 +30,6 @@ COLUMNS = MAX_WIDTH + 1
 Board = Annotated[Array[int], COLUMNS]
 # From each square to a goal, at x * MAX_HEIGHT + y.
 Route = Annotated[Bytes, MAX_WIDTH * MAX_HEIGHT]
-Text = Annotated[Bytes, NAME_BYTES]
 
 
 class Side(IntEnum):
@@ -143,9 +143,7 @@ class DamageTable:
     destroyed_from: int
 
 
-class Scenario:
-    first_unit: Annotated[Array[int], 2]  # by side
-    unit_count: Annotated[Array[int], 2]
+class Scenario(TurnScenario):
     units: int
     deck: Deck  # only its size, unless it is drawn
     drawn_deck: bool
@@ -254,11 +252,9 @@ class Workspace:
     wanted: Board
 
 
-class Game(BaseGame):
+class Game(TurnGame):
     phase: int
     turn: int  # 0 during set-up
-    acting: int  # the unit whose decision it is
-    action: int  # what it has chosen
     orders: int  # a bit for each legal action before the sites
     open_sites: int  # a bit for each legal site
     objective_count: int

@@ -15,7 +15,17 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 # Rules allocate nothing, so they do without Numba's reference counting, which is slow.
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
-_CORE_SOURCES = ("dice.py", "engine.py", "events.py", "game.py", "jit.py", "records.py")
+_CORE_SOURCES = (
+    "bits",
+    "dice",
+    "engine",
+    "events",
+    "features",
+    "game",
+    "jit",
+    "records",
+    "turn_based",
+)
 
 
 def rule(function: F) -> F:
@@ -25,7 +35,7 @@ def rule(function: F) -> F:
 
 def source_digest(files: Iterable[Path]) -> str:
     """Numba's cache watches only an entry point's own file, so each closes over this digest."""
-    core = [Path(__file__).with_name(name) for name in _CORE_SOURCES]
+    core = [Path(__file__).with_stem(name) for name in _CORE_SOURCES]
     digest = hashlib.sha256(f"boundscheck={numba.config.BOUNDSCHECK}".encode())  # type: ignore[attr-defined]
     for file in [*core, *sorted(files)]:
         digest.update(file.read_bytes())

@@ -14,8 +14,6 @@ from .records import Floats, Mask, Records, features_of
 from .scene import Scene
 from .settings import Section
 
-# Features are scaled so that usual values lie within 1 of zero. None goes past this.
-FEATURE_LIMIT = 4.0
 BOTH = "both"  # where a side is asked for: each in half of the games
 _NEVER_COMPILED = {"narration", "scenario", "scene"}  # files or folders of a mission
 

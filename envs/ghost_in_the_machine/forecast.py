@@ -4,8 +4,8 @@ from typing import Annotated, Any
 
 import numpy as np
 
+from ..core.features import FEATURE_LIMIT
 from ..core.jit import rule
-from ..core.mission import FEATURE_LIMIT
 from ..core.records import Array, Feature
 from .rules.geometry import (
     CORNER,

@@ -3,8 +3,8 @@
 import math
 from typing import Annotated
 
+from ..core.features import FEATURE_LIMIT
 from ..core.jit import rule
-from ..core.mission import FEATURE_LIMIT
 from ..core.records import Array, Feature
 from .actions import ENEMY_SLOTS, rank_by_distance, sets_dial
 from .forecast import HORIZON, Forecast, forecast_dial

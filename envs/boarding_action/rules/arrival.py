@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 
+from ...core.bits import count_bits, has, lowest_bit
 from ...core.dice import roll
 from ...core.events import NOBODY, Log, emit
 from ...core.jit import rule
 from ..events import Kind
 from ..state import CHARTED, Entry, Game, Scenario, Side
-from .bits import count_bits, has, lowest_bit
 from .deck import SECTIONS, breach_area
 from .placing import NOWHERE, Heading, best_reached, survey_ground
 from .routes import STEP, add_sources, begin_flood, chart, spread

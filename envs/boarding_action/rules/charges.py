@@ -1,10 +1,10 @@
 """Moves in the Assault phase: charging, piling in and consolidating."""
 
+from ...core.bits import has, lowest_bit
 from ...core.events import NOBODY, Log, emit
 from ...core.jit import rule
 from ..events import Kind
 from ..state import FAR, FIRST_ENEMY, MAX_OBJECTIVES, Game, Profile, Scenario, Unit
-from .bits import has, lowest_bit
 from .movement import add_models, any_in_crates, difficult_ground, may_move
 from .placing import Heading, chart_for, march, scramble, survey_ground
 from .routes import STEP, add_contacts, begin_flood, spread, way_from

@@ -1,12 +1,12 @@
 """Victory points and the length of the game."""
 
+from ...core.bits import count_bits, has
 from ...core.dice import roll
 from ...core.events import NOBODY, Log, emit
-from ...core.game import NO_WINNER
 from ...core.jit import rule
+from ...core.turn_based import end_on_points
 from ..events import Kind
 from ..state import Game, Scenario, Side, Squad
-from .bits import count_bits, has
 from .charges import can_wreck_in_melee
 from .shooting import range_of
 from .units import take_stock, units_of
@@ -79,6 +79,6 @@ def end_game(game: Game, scenario: Scenario, log: Log) -> None:
             take_stock(game, scenario, index)
     attacker = victory_points(game, scenario, Side.ATTACKER.value)
     defender = victory_points(game, scenario, Side.DEFENDER.value)
-    game.over, game.orders, game.open_sites = True, 0, 0
-    game.winner = NO_WINNER if attacker == defender else int(defender > attacker)
+    game.orders = game.open_sites = 0
+    end_on_points(game, attacker, defender)
     emit(log, Kind.END, NOBODY, NOBODY, int(2 * attacker), int(2 * defender))

@@ -1,10 +1,10 @@
 """Fighting in the Assault phase. A melee is a set of units joined by contact, as bits."""
 
+from ...core.bits import count_bits, has, lowest_bit, span
 from ...core.events import NOBODY, Log, emit
 from ...core.jit import rule
 from ..events import Kind
 from ..state import FIRST_ENEMY, Engagement, Game, Profile, Scenario, Side
-from .bits import count_bits, has, lowest_bit, span
 from .charges import consolidate, pile_in
 from .morale import fall_back, passes_morale, two_dice
 from .objectives import hit_objective

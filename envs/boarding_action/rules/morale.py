@@ -1,11 +1,11 @@
 """Morale, falling back and regrouping."""
 
+from ...core.bits import has
 from ...core.dice import roll
 from ...core.events import NOBODY, Log, emit
 from ...core.jit import rule
 from ..events import Kind
 from ..state import CHARTED, FAR, Game, Scenario
-from .bits import has
 from .placing import Heading, chart_for, march, scramble, survey_ground
 from .routes import STEP, add_sources, begin_flood, way_from
 from .squares import inside

@@ -2,13 +2,13 @@
 
 import numpy as np
 
+from ...core.bits import count_bits, has, lowest_bit, span
 from ...core.dice import roll
 from ...core.events import NOBODY, Log, emit
 from ...core.jit import rule
 from ..events import Kind
 from ..state import CHARTED, FIRST_ENEMY, Game, Route, Scenario, Unit
 from .arrival import MOVE
-from .bits import count_bits, has, lowest_bit, span
 from .placing import (
     INCH,
     Choice,

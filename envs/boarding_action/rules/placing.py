@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
+from ...core.bits import has, lowest_bit, widen
 from ...core.jit import rule
 from ..state import CHARTED, MAX_MODELS, Board, Game, Model, Route, Scenario, Unit
-from .bits import has, lowest_bit, widen
 from .routes import add_sources, begin_flood, chart, spread, way_from
 from .squares import fill, near, squared
 from .units import lift, put, side_of

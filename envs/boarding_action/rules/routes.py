@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from ...core.bits import lowest_bit, widen
 from ...core.jit import rule
 from ..state import COLUMNS, FAR, MAX_HEIGHT, MAX_WIDTH, Board, Flood, Route
-from .bits import lowest_bit, widen
 
 STEP, DIAGONAL = 2, 3
 

@@ -1,11 +1,11 @@
 """Objectives, and the defender's hidden set-up."""
 
+from ...core.bits import has, random_bit
 from ...core.dice import roll
 from ...core.events import NOBODY, Log, emit
 from ...core.jit import rule
 from ..events import Kind
 from ..state import MAX_OBJECTIVES, NO_SITE, SITES, Game, Marker, Phase, Scenario, Side
-from .bits import has, random_bit
 from .deck import lay_deck, objective_squares
 from .placing import NOWHERE, claim
 from .routes import add_contacts, begin_flood, chart
@@ -61,7 +61,7 @@ def _survey_deployment_zone(game: Game, scenario: Scenario) -> None:
 @rule
 def open_deployment_sites(game: Game, scenario: Scenario) -> None:
     _survey_deployment_zone(game, scenario)
-    snap_sites(game, scenario.unit_count[Side.DEFENDER])
+    snap_sites(game, scenario.agent_count[Side.DEFENDER])
 
 
 @rule

@@ -1,11 +1,11 @@
 """The Shooting phase."""
 
+from ...core.bits import has, lowest_bit
 from ...core.dice import roll
 from ...core.events import NOBODY, Log, emit
 from ...core.jit import rule
 from ..events import Kind
 from ..state import FIRST_ENEMY, NEVER, Game, Model, Profile, Scenario, Unit, WeaponType
-from .bits import has, lowest_bit
 from .objectives import hit_objective, wreck_chance
 from .squares import in_sight, squared
 from .units import enemy_at, may_attack_objective, remove_model, take_stock

@@ -1,8 +1,8 @@
 """The lattice of sites from which agents choose places."""
 
+from ...core.bits import count_bits, has, lowest_bit, span
 from ...core.jit import rule
 from ..state import LATTICE, SITES, Board, Deck, Game
-from .bits import count_bits, has, lowest_bit, span
 from .placing import NOWHERE, Choice
 from .squares import in_sight, squared
 

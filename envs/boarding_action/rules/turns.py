@@ -14,7 +14,7 @@ from .units import centre_of, units_of
 
 @rule
 def _begin(game: Game, scenario: Scenario, phase: int, side: int) -> None:
-    game.phase, game.mover, game.acting = phase, side, scenario.first_unit[side]
+    game.phase, game.mover, game.acting = phase, side, scenario.first_agent[side]
 
 
 @rule

@@ -1,10 +1,10 @@
 """Units and their models on the deck."""
 
+from ...core.bits import count_bits, has, lowest_bit, widen
 from ...core.events import Log, emit
 from ...core.jit import rule
 from ..events import Kind
 from ..state import FIRST_ENEMY, MAX_MODELS, Deck, Game, Model, Scenario, Side, Squad, Unit
-from .bits import count_bits, has, lowest_bit, widen
 from .squares import CONTACT, in_sight, near, squared
 
 COHERENCY = 3
@@ -18,7 +18,7 @@ def side_of(scenario: Scenario, index: int) -> int:
 @rule
 def units_of(scenario: Scenario, side: int) -> tuple[int, int]:
     """The start and stop of a range."""
-    return scenario.first_unit[side], scenario.first_unit[side] + scenario.unit_count[side]
+    return scenario.first_agent[side], scenario.first_agent[side] + scenario.agent_count[side]
 
 
 @rule
@@ -28,7 +28,7 @@ def enemies_of(scenario: Scenario, index: int) -> tuple[int, int]:
 
 @rule
 def enemy_at(scenario: Scenario, index: int, target: int) -> int:
-    return scenario.first_unit[1 - side_of(scenario, index)] + target - FIRST_ENEMY
+    return scenario.first_agent[1 - side_of(scenario, index)] + target - FIRST_ENEMY
 
 
 @rule

@@ -1,11 +1,11 @@
 """From a hit to a casualty."""
 
+from ...core.bits import has
 from ...core.dice import roll
 from ...core.events import NOBODY, Log, emit
 from ...core.jit import rule
 from ..events import Kind
 from ..state import NEVER, Game, Profile, Scenario, Weapon
-from .bits import has
 from .units import remove_model
 
 COVER_SAVE = 5

@@ -2,13 +2,12 @@
 
 from collections import Counter
 
-import numpy as np
-
-from ...core.game import ANY_SIDE
 from ...core.mission import Cast
+from ...core.names import write_text
 from ...core.records import Records, new_records, record_at
+from ...core.turn_based import cast_of
 from ..rules.wounds import NO_ARMOUR
-from ..state import MAX_WEAPONS, NEVER, Profile, Scenario, Side, Squad, Text, Weapon, WeaponType
+from ..state import MAX_WEAPONS, NEVER, Profile, Scenario, Side, Squad, Weapon, WeaponType
 from . import odds
 from .armoury import Kit
 from .plan import fill_deck
@@ -16,30 +15,15 @@ from .settings import Settings
 
 _BARE_HANDS = MAX_WEAPONS  # as a weapon's number
 _MOST_STRENGTH = 10
+_PREFIXES = ("boarder", "defender")
 
 
-def unit_names(boarders: int, defenders: int) -> tuple[str, ...]:
-    return (
-        *(f"boarder_{n}" for n in range(boarders)),
-        *(f"defender_{n}" for n in range(defenders)),
-    )
+def unit_names(scenario: Scenario) -> tuple[str, ...]:
+    return cast_of(_PREFIXES, *(scenario.agent_count[side] for side in Side)).names
 
 
 def cast(settings: Settings) -> Cast:
-    boarders, defenders = len(settings.rosters.attacker), len(settings.rosters.defender)
-    return Cast(
-        names=unit_names(boarders, defenders),
-        sides=(Side.ATTACKER.value,) * boarders + (Side.DEFENDER.value,) * defenders,
-        seats={Side.ATTACKER: 1, Side.DEFENDER: 1, ANY_SIDE: 1},
-    )
-
-
-def text_of(field: Text) -> str:
-    return np.asarray(field).tobytes().rstrip(b"\0").decode().replace("_", " ")
-
-
-def _write(field: Text, text: str) -> None:
-    np.asarray(field)[: len(text.encode())] = list(text.encode())
+    return cast_of(_PREFIXES, len(settings.rosters.attacker), len(settings.rosters.defender))
 
 
 def build(settings: Settings) -> Records:
@@ -94,17 +78,17 @@ def _build_game_length(scenario: Scenario, settings: Settings) -> None:
 
 def _build_squads(scenario: Scenario, settings: Settings) -> None:
     for number, name in (*enumerate(settings.weapons), (_BARE_HANDS, "bare hands")):
-        _write(scenario.weapon_names[number], name)
+        write_text(scenario.weapon_names[number], name)
     squads: list[Squad] = []
     for side in Side:
         units = settings.units(side.name.lower())
-        scenario.first_unit[side], scenario.unit_count[side] = len(squads), len(units)
+        scenario.first_agent[side], scenario.agent_count[side] = len(squads), len(units)
         for slot, kits in enumerate(units):
             squads.append(squad := scenario.squads[len(squads)])
             squad.side, squad.slot, squad.count = side, slot, len(kits)
             squad.cost = sum(kit.cost for kit in kits)
             squad.steadfast = all("steadfast" in settings.profiles[k.profile].special for k in kits)
-            _write(squad.name, Counter(kit.profile for kit in kits).most_common(1)[0][0])
+            write_text(squad.name, Counter(kit.profile for kit in kits).most_common(1)[0][0])
             for number, kit in enumerate(kits):
                 _print_profile(scenario, settings, squad.models[number], kit)
     scenario.units = len(squads)

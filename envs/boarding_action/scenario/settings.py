@@ -1,14 +1,14 @@
 """The settings, and the checks that a game can be set up with them."""
 
-import re
 from typing import Annotated, Literal, Self
 
 import numpy as np
 from pydantic import AfterValidator, Field, field_validator, model_validator
 
+from ...core.names import NamedRows
 from ...core.settings import AnyCase, OneOrMore, Section
 from ..rules.deck import SECTIONS, breach_area
-from ..state import MAX_HEIGHT, MAX_OBJECTIVES, MAX_UNITS, MAX_WEAPONS, MAX_WIDTH, NAME_BYTES
+from ..state import MAX_HEIGHT, MAX_OBJECTIVES, MAX_UNITS, MAX_WEAPONS, MAX_WIDTH
 from .armoury import Kit, ProfileRow, WeaponRow, by_slot, muster, tidy_unit
 from .plan import BULKHEAD, FLOOR, as_deck, objectives_that_fit, place, squares_of, tidy_plan
 
@@ -111,19 +111,8 @@ class Settings(Section):
     deep_strike: DeepStrike
     victory_points: VictoryPoints
     random_game_length: RandomGameLength
-    profiles: dict[str, ProfileRow] = Field(max_length=64)
-    weapons: dict[str, WeaponRow] = Field(max_length=MAX_WEAPONS)
-
-    @field_validator("profiles", "weapons")
-    @classmethod
-    def _check_names(cls, table: dict[str, Section]) -> dict[str, Section]:
-        for name in table:
-            if not re.fullmatch(r"[^\W\d]\w*", name) or len(name.encode()) > NAME_BYTES:
-                raise ValueError(
-                    f"{name!r} should be up to {NAME_BYTES} letters, digits and underscores, "
-                    "and not start with a digit"
-                )
-        return table
+    profiles: Annotated[dict[str, ProfileRow], NamedRows] = Field(max_length=64)
+    weapons: Annotated[dict[str, WeaponRow], NamedRows] = Field(max_length=MAX_WEAPONS)
 
     @model_validator(mode="after")
     def _check_game(self) -> Self:

@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from ...core import theme
+from ...core.bits import has
+from ...core.grid import Grid
 from ...core.scene import Label, Line, Polygon, Scene
-from ..rules.bits import has
 from ..rules.deck import SECTIONS, breach_area
 from ..state import Game, Scenario, Side
 from . import style
-from .style import Grid
 
 
 def draw_board(scene: Scene, game: Game, scenario: Scenario) -> None:
-    grid = Grid(game.deck)
+    grid = Grid(game.deck.width, game.deck.height)
     whole = grid.area(0, 0, grid.width, grid.height)
     scene.shapes.append(Polygon(whole, style.FLOOR))
     _draw_ruling(scene, grid)
@@ -62,7 +62,7 @@ def _draw_sections(scene: Scene, game: Game, scenario: Scenario, grid: Grid) -> 
             scene.shapes.append(Label(place, str(section), theme.DIM, 12, "middle"))
             continue
         north = min(hull, hull + inward * (depth - 1))
-        half = width * grid.inch / 2
+        half = width * grid.pitch / 2
         scene.shapes += [
             Polygon(grid.area(west, north, width, depth), colour.faded(36)),
             Line([(x - half, y), (x + half, y)], colour, 6),

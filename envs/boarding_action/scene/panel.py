@@ -1,11 +1,13 @@
 """The panel beside the deck: the turn, the score, a card for each unit, and a key."""
 
 from ...core import theme
+from ...core.bits import count_bits, has
+from ...core.names import text_of
 from ...core.scene import Label, Line, Point, Polygon, Scene, Shape, dashes, rectangle
-from ..narration import verdict
-from ..rules.bits import count_bits, has
+from ...core.turn_based import verdict
+from ..narration import WINNERS
 from ..rules.ending import victory_points
-from ..scenario import text_of, unit_names
+from ..scenario import unit_names
 from ..state import Entry, Game, Phase, Scenario, Side
 from . import style
 
@@ -24,13 +26,11 @@ _STAGES = {
 def draw_panel(scene: Scene, game: Game, scenario: Scenario) -> None:
     points = [victory_points(game, scenario, side) for side in Side]
     mover = Side(game.mover).name.lower()
-    stage = verdict(*points) if game.over else _STAGES[Phase(game.phase)].format(mover)
+    stage = verdict(WINNERS, *points) if game.over else _STAGES[Phase(game.phase)].format(mover)
     length = " to ".join(map(str, sorted({scenario.turns, scenario.last_turn})))
     clock = f"Turn {game.turn} of {length}" if game.turn else "Set-up"
     scene.shapes += [
-        Label((_LEFT, 38), "Boarding Action", theme.TEXT, 24),
-        Label((_LEFT, 66), clock, theme.DIM, 14),
-        Label((_LEFT, 86), stage, theme.TEXT if game.over else theme.DIM, 14),
+        *theme.heading("Boarding Action", clock, stage, game.over),
         Label((_LEFT, 116), f"Attacker {points[0]:g}", style.SIDES[0], 17),
         Label((_LEFT + _WIDTH / 2, 116), f"Defender {points[1]:g}", style.SIDES[1], 17),
     ]
@@ -41,7 +41,7 @@ def draw_panel(scene: Scene, game: Game, scenario: Scenario) -> None:
         scene.shapes.append(Label((x + 15, 146), style.condition_of(target), theme.DIM, 12))
         scene.caption.append(f"objective {number}: {style.condition_of(target)}")
     pitch = min((_KEY_TOP - _TOP - 8) / scenario.units, 62)
-    for index, name in enumerate(unit_names(*(scenario.unit_count[side] for side in Side))):
+    for index, name in enumerate(unit_names(scenario)):
         _draw_card(scene, game, scenario, index, _TOP + index * pitch, pitch - 4)
         squad = scenario.squads[index]
         strength = f"{game.units[index].models_left} of {squad.count} {text_of(squad.name)}"

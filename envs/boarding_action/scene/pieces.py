@@ -3,19 +3,19 @@
 import math
 
 from ...core import theme
+from ...core.bits import has, lowest_bit
+from ...core.grid import Grid
 from ...core.scene import Box, Circle, Label, Line, Point, Polygon, Scene, dashes, rectangle
-from ..rules.bits import has, lowest_bit
 from ..rules.units import centre_of, enemy_at, units_of
 from ..state import FIRST_ENEMY, NO_SITE, SITES, Game, Phase, Place, Scenario, Side
 from . import style
-from .style import Grid
 
 _TAG_WIDTH, _TAG_HEIGHT = 26, 17
 _AROUND = [(math.sin(n * math.tau / 12), -math.cos(n * math.tau / 12)) for n in range(12)]
 
 
 def draw_pieces(scene: Scene, game: Game, scenario: Scenario, side: int) -> None:
-    grid, informed = Grid(game.deck), side != Side.ATTACKER
+    grid, informed = Grid(game.deck.width, game.deck.height), side != Side.ATTACKER
     if not game.revealed:
         _draw_markers(scene, game, scenario, grid, informed)
     # The sites that are left would tell the attacker where each defender has gone.
@@ -36,7 +36,7 @@ def _box_at(place: Point, width: float, height: float) -> Box:
 
 
 def _draw_objective(scene: Scene, game: Game, grid: Grid, number: int) -> Box:
-    target, size = game.objectives[number], max(1.7 * grid.inch, 22)
+    target, size = game.objectives[number], max(1.7 * grid.pitch, 22)
     place = grid.centre(target.x, target.y)
     scene.shapes += style.objective(place, size, str(number), target.destroyed)
     scene.glyphs.append(
@@ -84,9 +84,9 @@ def _draw_orders(scene: Scene, game: Game, scenario: Scenario, grid: Grid, index
         grid.centre(centre_of(unit).x, centre_of(unit).y),
         grid.centre(unit.from_x, unit.from_y),
     )
-    if math.dist(start, here) > 2 * grid.inch:
-        scene.shapes.append(Line([start, here], colour.faded(56), 0.7 * grid.inch))
-        scene.shapes.append(Circle(start, 0.35 * grid.inch, None, colour.faded(150)))
+    if math.dist(start, here) > 2 * grid.pitch:
+        scene.shapes.append(Line([start, here], colour.faded(56), 0.7 * grid.pitch))
+        scene.shapes.append(Circle(start, 0.35 * grid.pitch, None, colour.faded(150)))
     for targets, charge in ((unit.shot_at, False), (unit.charged_at, True)):
         if not targets:
             continue
@@ -109,10 +109,10 @@ def _draw_models(scene: Scene, game: Game, scenario: Scenario, grid: Grid, index
             if unit.contacts:
                 scene.shapes.append(Polygon(grid.area(model.x, model.y), style.MELEE.faded(150)))
             scene.shapes += style.model(
-                place, 0.94 * grid.inch, squad.side, profile, not unit.falling_back
+                place, 0.94 * grid.pitch, squad.side, profile, not unit.falling_back
             )
             scene.glyphs.append(grid.glyph(model.x, model.y, style.tag_of(squad)))
-            boxes.append(_box_at(place, grid.inch, grid.inch))
+            boxes.append(_box_at(place, grid.pitch, grid.pitch))
     return boxes
 
 

@@ -1,8 +1,8 @@
-"""Where a square is drawn, and what each piece looks like."""
+"""What each piece looks like."""
 
-from ...core.scene import Circle, Colour, Glyph, Label, Line, Point, Polygon, Shape, rectangle
-from ...core.theme import BLUE, BOARD_PIXELS, DIM, MARGIN, ORANGE, SPACE, TEXT
-from ..state import Deck, Objective, Profile, Side, Squad
+from ...core.scene import Circle, Colour, Label, Line, Point, Polygon, Shape, rectangle
+from ...core.theme import BLUE, DIM, ORANGE, SPACE, TEXT
+from ..state import Objective, Profile, Side, Squad
 
 FLOOR = Colour(24, 31, 50)
 BULKHEAD = Colour(112, 124, 152)
@@ -10,23 +10,6 @@ CRATES = Colour(74, 96, 72)
 OBJECTIVE = Colour(240, 228, 66)
 MELEE = Colour(255, 105, 97)
 SIDES = (ORANGE, BLUE)
-
-
-class Grid:
-    def __init__(self, deck: Deck) -> None:
-        self.width, self.height = deck.width, deck.height
-        self.inch = BOARD_PIXELS / max(self.width, self.height)
-        self.left = MARGIN + (BOARD_PIXELS - self.width * self.inch) / 2
-        self.top = MARGIN + (BOARD_PIXELS - self.height * self.inch) / 2
-
-    def centre(self, x: float, y: float) -> Point:
-        return self.left + (x + 0.5) * self.inch, self.top + (y + 0.5) * self.inch
-
-    def area(self, x: float, y: float, width: float = 1, height: float = 1) -> list[Point]:
-        return rectangle(*self.centre(x - 0.5, y - 0.5), width * self.inch, height * self.inch)
-
-    def glyph(self, x: int, y: int, text: str) -> Glyph:
-        return Glyph(((x + 0.5) / self.width, (y + 0.5) / self.height), text)
 
 
 def tag_of(squad: Squad) -> str:

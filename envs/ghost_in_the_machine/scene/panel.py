@@ -22,11 +22,7 @@ _PHASES = {
 def draw_panel(scene: Scene, game: Game, scenario: Scenario) -> None:
     stage = ENDINGS[Ending(game.ending)] if game.over else _PHASES[Phase(game.phase)]
     clock = f"Round {game.round_number} of {scenario.rounds}"
-    scene.shapes += [
-        Label((_LEFT, 38), "Ghost in the Machine", theme.TEXT, 24),
-        Label((_LEFT, 66), clock, theme.DIM, 14),
-        Label((_LEFT, 86), stage, theme.TEXT if game.over else theme.DIM, 14),
-    ]
+    scene.shapes += theme.heading("Ghost in the Machine", clock, stage, game.over)
     scene.caption.append(f"{clock}. {stage}")
     pitch = min((_KEY_TOP - _TOP - 14) / scenario.ships, 62)
     for index, name in enumerate(ship_names(scenario.players, scenario.ships)):

@@ -3,8 +3,8 @@
 from numba.cpython.unsafe.numbers import trailing_zeros
 from numba.extending import overload
 
-from ...core.dice import Stream, roll
-from ...core.jit import rule
+from .dice import Stream, roll
+from .jit import rule
 
 
 def lowest_bit(bits: int) -> int:
