@@ -1,6 +1,6 @@
 """The missions as environments. Importing this registers their ids."""
 
-from . import boarding_action, ghost_in_the_machine
+from . import boarding_action, digital_download, ghost_in_the_machine
 from .catalogue import list_missions
 from .core.errors import UsageError
 from .core.view import Spec, View
@@ -11,6 +11,7 @@ __all__ = [
     "UsageError",
     "View",
     "boarding_action",
+    "digital_download",
     "ghost_in_the_machine",
     "list_missions",
     "make_batch",

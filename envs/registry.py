@@ -6,7 +6,7 @@ from typing import Any
 import gymnasium
 import pettingzoo
 
-from . import boarding_action, ghost_in_the_machine
+from . import boarding_action, digital_download, ghost_in_the_machine
 from .adapters import factory
 from .adapters.single import MissionEnv
 from .adapters.vector import MissionVectorEnv
@@ -15,7 +15,7 @@ from .core.config import ScenarioChoice
 from .core.errors import plain_name, unknown
 from .core.mission import Mission
 
-MISSIONS = [ghost_in_the_machine.MISSION, boarding_action.MISSION]
+MISSIONS = [ghost_in_the_machine.MISSION, boarding_action.MISSION, digital_download.MISSION]
 _BATCH_OPTIONS = (*factory.PLAY_OPTIONS, "side", "opponent", "copy", "final_observation", "state")
 
 

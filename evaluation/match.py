@@ -13,7 +13,7 @@ from ..agents.loading import make_agent
 from ..envs.core.batch import Batch, BatchOptions
 from ..envs.core.config import Config
 from ..envs.core.errors import whole_number
-from ..envs.core.records import record_at
+from ..envs.core.records import Bools, record_at
 from ..envs.core.view import Agent, AgentChoice
 
 MAX_GAMES = 10_000_000
@@ -73,9 +73,19 @@ def _play_round(batch: Batch, agent: Agent, first_game: int) -> Columns:
     }
 
 
+def _rows(columns: Columns, wanted: Bools) -> Columns:
+    return {key: column[wanted] for key, column in columns.items()}
+
+
 def by_side(columns: Columns) -> dict[str, Columns]:
     sides = columns["side"]
-    return {
-        side: {key: column[sides == side] for key, column in columns.items()}
-        for side in dict.fromkeys(sides.tolist())
-    }
+    return {side: _rows(columns, sides == side) for side in dict.fromkeys(sides.tolist())}
+
+
+def by_starter(columns: Columns) -> dict[str, Columns]:
+    """The games that the agent started, and the others. Empty if the mission fixes who starts."""
+    if "starter" not in columns:
+        return {}
+    started = columns["starter"] == columns["side"]
+    parts = {"agent": started, "opponent": ~started}
+    return {who: _rows(columns, wanted) for who, wanted in parts.items() if wanted.any()}

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from ..envs.core.config import Config
 from ..envs.core.errors import UsageError
 from .files import write_atomically
-from .match import Columns, by_side
+from .match import Columns, by_side, by_starter
 from .statistics import frequencies, paired_interval, wilson
 from .tables import as_text
 
@@ -25,6 +25,7 @@ _NOT_AVERAGED = (
     "game_id",
     "outcome",
     "ending",
+    "starter",
     "illegal_actions",
     "opponent_illegal_actions",
 )
@@ -106,6 +107,8 @@ class Evaluation:
             "side": self.side,
             **_tally(entry.columns),
             "by_side": {side: _tally(columns) for side, columns in by_side(entry.columns).items()},
+            "by_starter": {who: _tally(part) for who, part in by_starter(entry.columns).items()},
+            "starter_share": _starter_share(entry.columns),
         }
 
 
@@ -123,6 +126,21 @@ def _tally(columns: Columns) -> dict[str, Any]:
         "opponent_illegal_actions": int(columns["opponent_illegal_actions"].sum()),
         "means": {k: float(v.mean()) for k, v in columns.items() if k not in _NOT_AVERAGED},
         "loss_reasons": frequencies(columns["ending"][outcome < 0]),
+    }
+
+
+def _starter_share(columns: Columns) -> dict[str, Any] | None:
+    """How many of the games that were not drawn went to the side that started."""
+    decided = columns["outcome"] != 0
+    if "starter" not in columns or not decided.any():
+        return None
+    won = (columns["outcome"] > 0) == (columns["starter"] == columns["side"])
+    wins, games = int(won[decided].sum()), int(decided.sum())
+    return {
+        "games": games,
+        "wins": wins,
+        "win_rate": wins / games,
+        "ci95": list(wilson(wins, games)),
     }
 
 

@@ -34,6 +34,8 @@ def as_text(report: dict[str, Any]) -> str:
     ]
     if report["differences"]:
         parts.append(_differences(report["differences"]))
+    if first["by_starter"]:
+        parts.append(_starters(results))
     parts += [_details(results, side) for side in first["by_side"]]
     return "\n\n".join(parts)
 
@@ -66,6 +68,20 @@ def _differences(differences: list[dict[str, Any]]) -> str:
         for pair in differences
     )
     return text_table(["Paired difference", "Points", "95% interval"], rows)
+
+
+def _starters(results: list[dict[str, Any]]) -> str:
+    def cell(tally: dict[str, Any] | None) -> str:
+        return f"{tally['win_rate']:.1%} ({_interval(tally)})" if tally else ""
+
+    rows = [
+        [f"win rate when the {who} starts", *(cell(r["by_starter"][who]) for r in results)]
+        for who in results[0]["by_starter"]
+    ]
+    rows.append(
+        ["the starter's share of decided games", *(cell(r["starter_share"]) for r in results)]
+    )
+    return text_table(["By starter", *(result["agent"] for result in results)], rows)
 
 
 def _details(results: list[dict[str, Any]], side: str) -> str:

@@ -27,7 +27,9 @@ def check_views(config, steps=60, games=64):
     features, states = map(spaces.feature_space, (mission.observation, mission.state))
     batch = make(config, games, state=True, final_observation=True, illegal="raise")
     view, finished = batch.reset(), 0
-    for _ in range(steps):
+    while steps > 0 or not finished:
+        steps -= 1
+        assert steps > -1000, "no game ends"
         for values, space in ((view.observation, features), (view.state, states)):
             assert ((values >= space.low) & (values <= space.high)).all()
         choices = view.action_mask.sum(axis=2)
@@ -48,7 +50,6 @@ def check_views(config, steps=60, games=64):
         assert not view.outcome.sum(axis=1).any()
         assert not view.final_observation[~view.terminated].any()
         finished += view.terminated.sum()
-    assert finished > 0
 
 
 def check_masks(config, legal_actions, invariants, steps=40, games=3):

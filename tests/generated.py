@@ -12,7 +12,7 @@ from hullbreach.envs.core.batch import Batch, BatchOptions
 from hullbreach.envs.core.config import load_config
 from hullbreach.envs.core.records import record_at
 from hullbreach.envs.registry import find_mission
-from tests.support import BOARDING, GHOST
+from tests.support import BOARDING, DOWNLOAD, GHOST
 
 ROOT = Path(__file__).parents[1]
 # The mission, scenario, changes, agent and seed of each.
@@ -34,11 +34,14 @@ PLAYTHROUGHS = {
         "scripted,entry=breach",
         2,
     ),
+    "download_scripted": (DOWNLOAD, "default", {}, "scripted,style=racing", 1),
+    "download_random": (DOWNLOAD, "asymmetric", {"recalibrations": 2}, "random", 2),
 }
 # The same, and the steps to play.
 PICTURES = [
     ((GHOST, "default", {"players": 3}, "scripted", 41), 8),
     ((BOARDING, "default", {}, "scripted", 1), 24),
+    ((DOWNLOAD, "default", {}, "scripted", 3), 100),
 ]
 _TABLE = re.compile(r"(<!-- generated: (\w+) (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 

@@ -8,7 +8,7 @@ import numpy as np
 from hullbreach.envs.core import dice
 from hullbreach.envs.core.engine import Engine, plain_engine
 
-GHOST, BOARDING = "ghost_in_the_machine", "boarding_action"
+GHOST, BOARDING, DOWNLOAD = "ghost_in_the_machine", "boarding_action", "digital_download"
 TINY = {
     "num_games": 16,
     "n_steps": 16,

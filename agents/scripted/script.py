@@ -19,7 +19,9 @@ Pick = Callable[..., int]
 
 @cache
 def _kernel(mission_id: str, name: str, pick: Pick) -> Callable[..., None]:
-    sources = {*find_mission(mission_id).compiled_sources, Path(inspect.getfile(pick))}
+    file = Path(inspect.getfile(pick))
+    own = file.parent.glob("*.py") if file.parent.parent == Path(__file__).parent else [file]
+    sources = {*find_mission(mission_id).compiled_sources, *own}  # a script may be a package
     return compile_script(pick, f"{mission_id}_{name}".replace("-", "_"), source_digest(sources))
 
 

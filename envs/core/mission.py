@@ -91,6 +91,7 @@ class Mission:
     build: Callable[[Any], Records]  # settings to an array of one scenario record
     cast: Callable[[Any], Cast]
     # Finished games and the scenario, to columns: "ending" in words, and any numbers.
+    # If either side may start, "starter" names the one that did.
     report: Callable[[Records, Any], dict[str, NDArray[Any]]]
     draw: Callable[[Any, Any, int], Scene]  # game, scenario, and the side that looks or ANY_SIDE
     narrate: Callable[[Any, Event], str]  # scenario, event

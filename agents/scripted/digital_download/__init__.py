@@ -1,0 +1,19 @@
+"""The scripted player: it plans each activation over every square that the model can reach.
+
+This is a baseline, and frozen: a better player gets a new name.
+"""
+
+from ....envs.core.errors import one_of
+from ....envs.core.view import Spec
+from ..script import Script
+from .decisions import pick
+from .routes import new_routes
+from .style import STYLES
+
+VERSION = "1"
+
+
+def build(spec: Spec, style: str = "balanced") -> Script:
+    return Script(
+        spec, "scripted", pick, VERSION, STYLES[one_of("style", style, STYLES)], new_routes()
+    )

@@ -1,0 +1,75 @@
+"""Every kind of decision."""
+
+from ....envs.core.bits import lowest_bit
+from ....envs.core.game import PASS
+from ....envs.core.jit import rule
+from ....envs.core.records import Array
+from ....envs.digital_download import actions, forecast
+from ....envs.digital_download.rules.cache import is_ready_to_download
+from ....envs.digital_download.rules.models import side_of
+from ....envs.digital_download.rules.squares import in_noise, offset
+from ....envs.digital_download.state import ACTIONS, LARGE, Game, ProgramType, Scenario, Stage
+from .activation import next_act
+from .routes import Routes
+from .style import Style
+from .worth import aims_of, is_last_deck, worth_of_square
+
+
+@rule
+def pick(game: Game, scenario: Scenario, agent: int, style: Style, routes: Array[Routes]) -> int:
+    if game.stage == Stage.ACTIVATE:
+        return next_act(game, scenario, style, routes[0])
+    best, most = PASS, -1e6
+    for action in range(PASS + 1, ACTIONS):  # so it interrupts whenever it can
+        if game.options[action]:
+            worth = 0.0
+            if game.stage == Stage.ORDER:
+                worth = _urgency(game, scenario, agent + action - actions.FIRST_CARD, style)
+            elif game.stage == Stage.PUSH:
+                worth = _worth_of_push(game, action)
+            elif game.stage != Stage.INTERRUPT:
+                worth = _worth_of_entry(game, scenario, action, style)
+            if worth > most:
+                best, most = action, worth
+    return best
+
+
+@rule
+def _urgency(game: Game, scenario: Scenario, number: int, style: Style) -> float:
+    program = scenario.programs[number]
+    left, last = (
+        program.models & (game.in_play | game.waiting),
+        is_last_deck(game, scenario, program.side),
+    )
+    if not left:
+        return style.early_pass
+    model = lowest_bit(left)
+    lot = forecast.standing(game, scenario, model)
+    urgency = style.early_avatar * (program.kind == ProgramType.AVATAR)
+    urgency += style.early_subroutine * (program.kind == ProgramType.SUBROUTINE)
+    if left & game.waiting:
+        return urgency + style.early_entry * program.cs
+    if is_ready_to_download(game, scenario, model):
+        urgency += style.early_ready_last if last else style.early_ready
+    urgency += style.early_carrier * (game.carrier == model) + style.early_prize * lot.prize
+    urgency += style.early_attack * lot.hunt + style.early_danger * lot.threat
+    return urgency + (style.early_capture_last if last else style.early_capture) * lot.capture
+
+
+@rule
+def _worth_of_push(game: Game, action: int) -> float:
+    shoved, node = game.now.shoved, game.server.schemas[LARGE]
+    dx, dy = offset(game.models[game.now.shover].facing + action - actions.FIRST_PUSH)
+    x, y = game.models[shoved].x + dx, game.models[shoved].y + dy
+    from_node = 0.0 if shoved == game.carrier else 3 * forecast.gap(node.x - x, node.y - y)
+    return from_node + forecast.way_out(game, side_of(shoved), x, y) + in_noise(game, x, y) / 2
+
+
+@rule
+def _worth_of_entry(game: Game, scenario: Scenario, action: int, style: Style) -> float:
+    model = lowest_bit(scenario.programs[game.acting].models & game.waiting)
+    x, y, _ = forecast.destination(game, scenario, action)
+    cs, armed = forecast.means_of(game, scenario, model)
+    lot = forecast.outlook(game, scenario, model, x, y, cs, armed)
+    worth = worth_of_square(lot, aims_of(game, scenario, model, style))
+    return worth + style.attack * lot.hunt + style.pylon * lot.capture

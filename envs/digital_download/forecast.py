@@ -1,0 +1,318 @@
+"""What a player can measure before choosing: distances, odds, and what is still affordable.
+
+The observation and the scripted agent both read these. Routes are taken to be straight.
+"""
+
+from typing import NamedTuple
+
+from ..core.bits import count_bits, has, lowest_bit
+from ..core.events import NOBODY
+from ..core.jit import rule
+from .actions import FIRST_BLINK, FIRST_ENTRY, FIRST_STEP, schema_for, step_square
+from .rules.attacks import from_the_rear
+from .rules.cache import is_ready_to_download
+from .rules.cycles import budget
+from .rules.exes import blink_square
+from .rules.models import enemies_of, models_of, program_of, side_of
+from .rules.movement import cost_to_enter, cost_to_leave
+from .rules.pylons import cost_to_capture, may_capture
+from .rules.schemas import carried
+from .rules.squares import in_front, in_noise, in_sight, steps
+from .state import LARGE, SCHEMAS, SIZE, Cache, Exe, Game, ProgramType, Scenario, Stage
+
+FAR = float(SIZE)
+_PER_SPARE_CS = 1 / 8  # a goal is worth a little more for each CS that is left over
+
+
+class Outlook(NamedTuple):
+    """A model's lot on some square. Distances are the steps that bring it beside a thing."""
+
+    node: float
+    cache: float
+    way_out: float  # to a pylon that its side holds
+    pylon: float  # to one that it may capture
+    enemy: float
+    capture: float  # the victory points of the best capture that it can still afford
+    prize: float  # 1 if it can still afford to escape, to pick up the cache or to reach the Node
+    strike: float  # the worth of its best attack from there
+    hunt: float  # and of the best that it can still walk to
+    threat: float  # the worth of the attacks that could reach it
+    noise: float
+    at_node: float
+
+
+class Shift(NamedTuple):
+    """How a schema's move would change some distances."""
+
+    cache: float  # of the active model
+    pylon: float
+    escape: float  # of the carrier to its way out; for an enemy carrier, the opposite
+    friends: float  # of all other friends to the cache
+    enemies: float
+
+
+@rule
+def gap(dx: int, dy: int) -> float:
+    """The steps to come beside a square, and a little more the less direct they are."""
+    across, down = abs(dx), abs(dy)
+    return max(across, down, 1) - 1 + max(min(across, down) - 1, 0) / 8
+
+
+@rule
+def cache_square(game: Game) -> tuple[int, int]:
+    """The Node stands in for a cache that has left the server."""
+    if game.cache == Cache.CARRIED:
+        return game.models[game.carrier].x, game.models[game.carrier].y
+    if game.cache == Cache.DROPPED:
+        return game.dropped_at.x, game.dropped_at.y
+    return game.server.schemas[LARGE].x, game.server.schemas[LARGE].y
+
+
+@rule
+def way_out(game: Game, side: int, x: int, y: int) -> float:
+    nearest = FAR
+    for number in range(LARGE + 1, SCHEMAS):
+        pylon = game.server.schemas[number]
+        if pylon.holder == side:
+            nearest = min(nearest, gap(pylon.x - x, pylon.y - y))
+    return nearest
+
+
+@rule
+def stake(game: Game, scenario: Scenario, model: int) -> float:
+    """Roughly what a model's deletion costs its side, in victory points."""
+    points, kind = scenario.points, program_of(scenario, model).kind
+    worth = 2.0 if kind == ProgramType.AVATAR else 0.6
+    if kind == ProgramType.FUNCTION:
+        left = scenario.functions & models_of(side_of(model)) & ~game.deleted
+        worth += (points.function_in_play + points.functions_deleted) / max(count_bits(left), 1)
+    if game.carrier == model:
+        return worth + points.escape
+    return worth + (points.escape / 3 if is_ready_to_download(game, scenario, model) else 0.0)
+
+
+@rule
+def odds_against(game: Game, scenario: Scenario, dice: int, target: int) -> tuple[float, float]:
+    """The share of its stability that it can expect to lose, and the chance that it is deleted."""
+    odds = scenario.odds[dice][program_of(scenario, target).armour]
+    stability = game.models[target].stability
+    return odds.harm[stability], odds.deletes[stability]
+
+
+@rule
+def blow(game: Game, scenario: Scenario, dice: int, target: int) -> float:
+    """From 0 to 1: harm and deletion count alike."""
+    harm, deletes = odds_against(game, scenario, dice, target)
+    return (harm + deletes) / 2
+
+
+@rule
+def _affordable(spare: int) -> float:
+    return 1 + spare * _PER_SPARE_CS if spare >= 0 else 0.0
+
+
+@rule
+def _exposure(scenario: Scenario, enemy: int, distance: int) -> float:
+    """From 0 out of its reach to 1 well within it."""
+    program = program_of(scenario, enemy)
+    return min(max((program.cs + program.reach + 1 - distance) / 5, 0.0), 1.0)
+
+
+@rule
+def _fight(
+    game: Game, scenario: Scenario, model: int, x: int, y: int, cs: int, armed: bool
+) -> tuple[float, float, float, float]:
+    program, enemies = program_of(scenario, model), enemies_of(game, model)
+    nearest, strike, hunt, threat = FAR, 0.0, 0.0, 0.0
+    while enemies:
+        enemy, enemies = lowest_bit(enemies), enemies & (enemies - 1)
+        dx, dy = game.models[enemy].x - x, game.models[enemy].y - y
+        distance, nearest = steps(dx, dy), min(nearest, gap(dx, dy))
+        danger = blow(game, scenario, program_of(scenario, enemy).dice, model)
+        threat += danger * _exposure(scenario, enemy, distance)
+        if armed and distance <= program.reach + cs:
+            dice = program.dice + int(from_the_rear(game, enemy, x, y))
+            worth = stake(game, scenario, enemy) * blow(game, scenario, dice, enemy)
+            hunt = max(hunt, worth * _affordable(cs - max(distance - program.reach, 0)))
+            if worth > strike and distance <= program.reach and in_sight(game, model, x, y, dx, dy):
+                strike = worth
+    return nearest, strike, hunt, threat * stake(game, scenario, model)
+
+
+@rule
+def _captures(
+    game: Game, scenario: Scenario, side: int, x: int, y: int, cs: int
+) -> tuple[float, float]:
+    nearest, best = FAR, 0.0
+    for number in range(SCHEMAS):
+        if may_capture(game, side, number):
+            schema = game.server.schemas[number]
+            distance = gap(schema.x - x, schema.y - y)
+            nearest = nearest if number == LARGE else min(nearest, distance)
+            points = scenario.points.node if number == LARGE else scenario.points.pylon
+            swing = points * (1 if schema.holder == NOBODY else 2)
+            best = max(
+                best, swing * _affordable(cs - int(distance) - cost_to_capture(game, number))
+            )
+    return nearest, best
+
+
+@rule
+def outlook(
+    game: Game, scenario: Scenario, model: int, x: int, y: int, cs: int, armed: bool
+) -> Outlook:
+    """With `cs` left to spend, and `armed` if it has not attacked."""
+    side, node, (cache_x, cache_y) = side_of(model), game.server.schemas[LARGE], cache_square(game)
+    to_node, to_cache = gap(node.x - x, node.y - y), gap(cache_x - x, cache_y - y)
+    to_exit, prize = way_out(game, side, x, y), 0.0
+    if game.carrier == model:
+        to_cache, prize = 0.0, _affordable(cs - int(to_exit) - scenario.escape_cost)
+    elif game.cache >= Cache.ESCAPED:
+        to_cache = 0.0
+    elif game.cache != Cache.CARRIED and program_of(scenario, model).may_carry:
+        cost = scenario.pick_up_cost if game.cache == Cache.DROPPED else 0
+        prize = _affordable(cs - int(to_cache) - cost)
+    pylon, capture = _captures(game, scenario, side, x, y, cs)
+    enemy, strike, hunt, threat = _fight(game, scenario, model, x, y, cs, armed)
+    noise, at_node = float(int(in_noise(game, x, y))), float(int(to_node == 0))
+    return Outlook(
+        to_node,
+        to_cache,
+        to_exit,
+        pylon,
+        enemy,
+        capture,
+        prize,
+        strike,
+        hunt,
+        threat,
+        noise,
+        at_node,
+    )
+
+
+@rule
+def is_placed(game: Game, model: int) -> bool:
+    return has(game.in_play, model) or (game.stage == Stage.PLACE and model == game.now.model)
+
+
+@rule
+def square_of(game: Game, model: int) -> tuple[int, int]:
+    """A model that waits to enter is measured from its side's home pylon."""
+    if is_placed(game, model):
+        return game.models[model].x, game.models[model].y
+    home = game.server.schemas[game.homes[side_of(model)]]
+    return home.x, home.y
+
+
+@rule
+def means_of(game: Game, scenario: Scenario, model: int) -> tuple[int, bool]:
+    """The CS that a model can spend, and whether it may attack: now, or in its next activation."""
+    if game.stage == Stage.ACTIVATE and model == game.now.model:
+        return budget(game), not game.now.attacked
+    program = program_of(scenario, model)
+    return program.cs + min(program.oc, game.ram[program.side]), True
+
+
+@rule
+def standing(game: Game, scenario: Scenario, model: int) -> Outlook:
+    (x, y), (cs, armed) = square_of(game, model), means_of(game, scenario, model)
+    return outlook(game, scenario, model, x, y, cs, armed)
+
+
+@rule
+def destination(game: Game, scenario: Scenario, action: int) -> tuple[int, int, int]:
+    """The square of a legal step, Blink or entry, and its cost."""
+    if action >= FIRST_ENTRY:
+        pylon = game.server.schemas[schema_for(game.mover, action - FIRST_ENTRY + 1)]
+        return pylon.x, pylon.y, 0
+    if action >= FIRST_BLINK:
+        x, y = blink_square(game, scenario, action - FIRST_BLINK)
+        return x, y, scenario.exe_costs[Exe.BLINK.value]
+    x, y = step_square(game, action - FIRST_STEP)
+    if game.stage == Stage.PLACE:
+        return x, y, 0
+    return x, y, cost_to_leave(game) + cost_to_enter(game, scenario, x, y)
+
+
+@rule
+def facing_outlook(game: Game, scenario: Scenario, facing: int) -> tuple[float, float]:
+    """The active model's best attack with a facing, and the worth of the attacks on its rear."""
+    model = game.now.model
+    figure, program, enemies = (
+        game.models[model],
+        program_of(scenario, model),
+        enemies_of(game, model),
+    )
+    strike = rear = 0.0
+    while enemies:
+        enemy, enemies = lowest_bit(enemies), enemies & (enemies - 1)
+        dx, dy = game.models[enemy].x - figure.x, game.models[enemy].y - figure.y
+        if not in_front(facing, dx, dy):
+            dice = program_of(scenario, enemy).dice
+            extra = blow(game, scenario, dice + 1, model) - blow(game, scenario, dice, model)
+            rear += extra * _exposure(scenario, enemy, steps(dx, dy))
+        elif (
+            steps(dx, dy) <= program.reach
+            and not game.now.attacked
+            and in_sight(game, model, figure.x, figure.y, dx, dy)
+        ):
+            strike = max(
+                strike,
+                stake(game, scenario, enemy)
+                * blow(game, scenario, dice_against(game, scenario, enemy), enemy),
+            )
+    return strike, rear * stake(game, scenario, model)
+
+
+@rule
+def dice_against(game: Game, scenario: Scenario, target: int) -> int:
+    """Of the active model's attack."""
+    figure = game.models[game.now.model]
+    rear = from_the_rear(game, target, figure.x, figure.y)
+    return program_of(scenario, game.now.model).dice + int(rear)
+
+
+@rule
+def _nearest_pylon(game: Game, model: int, held: bool, number: int, move: int) -> float:
+    """The change in a model's distance to a pylon that its side holds, or else may capture."""
+    moved, figure, side = game.server.schemas[number], game.models[model], side_of(model)
+    x, y = carried(moved, move, figure.x, figure.y)
+    before = after = FAR
+    for other in range(LARGE + 1, SCHEMAS):
+        pylon = game.server.schemas[other]
+        if pylon.holder == side if held else may_capture(game, side, other):
+            to_x, to_y = (
+                carried(moved, move, pylon.x, pylon.y) if other == number else (pylon.x, pylon.y)
+            )
+            before = min(before, gap(pylon.x - figure.x, pylon.y - figure.y))
+            after = min(after, gap(to_x - x, to_y - y))
+    return after - before
+
+
+@rule
+def shift(game: Game, number: int, move: int) -> Shift:
+    schema, active, (cache_x, cache_y) = (
+        game.server.schemas[number],
+        game.now.model,
+        cache_square(game),
+    )
+    to_x, to_y = carried(schema, move, cache_x, cache_y)
+    own = friends = enemies = escape = 0.0
+    models = game.in_play
+    while models:
+        model, models = lowest_bit(models), models & (models - 1)
+        figure = game.models[model]
+        x, y = carried(schema, move, figure.x, figure.y)
+        if x - figure.x != to_x - cache_x or y - figure.y != to_y - cache_y:
+            change = gap(to_x - x, to_y - y) - gap(cache_x - figure.x, cache_y - figure.y)
+            if model == active:
+                own = change
+            elif side_of(model) == game.playing:
+                friends += change
+            else:
+                enemies += change
+    if game.cache == Cache.CARRIED:
+        escape = _nearest_pylon(game, game.carrier, True, number, move)
+        escape *= 1 if side_of(game.carrier) == game.playing else -1
+    return Shift(own, _nearest_pylon(game, active, False, number, move), escape, friends, enemies)

@@ -1,0 +1,98 @@
+"""Events in the rulebook's words."""
+
+from ..core.bits import count_bits, lowest_bit
+from ..core.events import Event
+from ..core.names import text_of
+from ..core.turn_based import verdict
+from .events import Kind
+from .rules.models import program_of, side_of
+from .scenario import SIDES
+from .state import HALF, LARGE, MAX_MODELS, Scenario
+
+WINNERS = ("Red", "Blue")
+SCHEMA_TAGS = ("Node", *(f"{half}{n + 1}" for half in "WE" for n in range(HALF)))
+COMPASS = {0: "north", 2: "east", 4: "south", 6: "west"}
+_SENTENCES = {
+    Kind.START: "{side} starts",
+    Kind.CARD: "The card of {program}{result}",
+    Kind.NO_ROOM: "  {program} has no room to enter, and waits",
+    Kind.ENTER: "  {actor} enters at {a}, {b}, beside {pylon}",
+    Kind.STEP: "  {actor} steps to {a}, {b} for {c} CS",
+    Kind.FACE: "  {actor} faces {direction}{result}",
+    Kind.OVERCLOCK: "  {actor} overclocks for {a} RAM",
+    Kind.CAPTURE: "  {actor} captures {pylon} for {b} CS",
+    Kind.ATTACK: "  {actor} attacks {target}{result}: dice {dice}, hits {b}, damage {c}",
+    Kind.PUSHED: "    {actor} is pushed to {a}, {b}",
+    Kind.SHOVE: "  {actor} Shoves {target}: rolls {a}, and {result}",
+    Kind.BLINK: "  {actor} Blinks to {a}, {b}",
+    Kind.REPAIR: "  {actor} Repairs {target} by {a}",
+    Kind.NOISE: "  {actor} takes {a} damage from the Noise",
+    Kind.DELETED: "    {actor} is deleted",
+    Kind.SLIDE: "  {side} slides {schema} {direction}",
+    Kind.ROTATE: "  {side} rotates {schema} {result}",
+    Kind.DOWNLOAD: "  {actor} begins to download",
+    Kind.INTERRUPT: "  {actor} interrupts for {a} RAM",
+    Kind.DOWNLOADED: "  {actor} has the data cache",
+    Kind.DOWNLOAD_STOPPED: "  The download is stopped",
+    Kind.DROPPED: "    The cache drops at {a}, {b}",
+    Kind.PICKED_UP: "  {actor} picks up the cache",
+    Kind.ESCAPED: "  {actor} escapes with the cache",
+    Kind.RECALIBRATE: "{side} re-calibrates ({a} of {recalibrations}), and has {b} RAM",
+    Kind.END: "{result}",
+}
+
+
+def tag_of(model: int) -> str:
+    """The number is the one in the names of actions and features."""
+    return f"{'RB'[side_of(model)]}{model % MAX_MODELS}"
+
+
+def model_name(scenario: Scenario, model: int) -> str:
+    return f"{tag_of(model)} ({text_of(program_of(scenario, model).name)})"
+
+
+def program_name(scenario: Scenario, number: int) -> str:
+    program = scenario.programs[number]
+    return f"{SIDES[program.side]}_{program.slot} ({text_of(program.name)})"
+
+
+def tags_of(models: int) -> str:
+    first, count = lowest_bit(models), count_bits(models)
+    return tag_of(first) + (f"-{(first + count - 1) % MAX_MODELS}" if count > 1 else "")
+
+
+def _details(kind: Kind, event: Event) -> dict[str, str]:
+    match kind:
+        case Kind.CARD:
+            return {"result": " is a pass" * event.a}
+        case Kind.ENTER | Kind.CAPTURE:
+            number = event.c if kind == Kind.ENTER else event.a
+            return {"pylon": "the Node" if number == LARGE else f"pylon {SCHEMA_TAGS[number]}"}
+        case Kind.FACE:
+            return {"direction": COMPASS[event.a], "result": f" for {event.b} CS" * (event.b > 0)}
+        case Kind.ATTACK:
+            dice = " ".join(str(int(digit, 16)) for digit in f"{event.a:x}")
+            return {"dice": dice, "result": " from the rear" * event.d}
+        case Kind.SHOVE:
+            return {"result": "succeeds" if event.a >= event.b else "fails"}
+        case Kind.SLIDE | Kind.ROTATE:
+            schema = "the large schema" if event.a == LARGE else f"schema {SCHEMA_TAGS[event.a]}"
+            if kind == Kind.SLIDE:
+                return {"schema": schema, "direction": COMPASS[event.b]}
+            return {"schema": schema, "result": "clockwise" if event.b else "anticlockwise"}
+        case Kind.END:
+            return {"result": verdict(WINNERS, event.a, event.b)}
+    return {}
+
+
+def narrate(scenario: Scenario, event: Event) -> str:
+    kind = Kind(event.kind)
+    sentence, words = _SENTENCES[kind], event._asdict() | _details(kind, event)
+    if "{side}" in sentence:
+        words["side"] = WINNERS[event.actor]
+    elif "{program}" in sentence:
+        words["program"] = program_name(scenario, event.actor)
+    else:
+        models = {"actor": event.actor, "target": event.target}
+        words |= {key: model_name(scenario, model) for key, model in models.items() if model >= 0}
+    return sentence.format(recalibrations=scenario.recalibrations, **words)

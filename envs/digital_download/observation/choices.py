@@ -1,0 +1,142 @@
+"""The features that describe each legal action."""
+
+from ...core.bits import lowest_bit
+from ...core.features import clip
+from ...core.jit import rule
+from .. import actions, forecast
+from ..forecast import Outlook
+from ..rules.cache import is_ready_to_download
+from ..rules.cycles import overclocks_for
+from ..rules.exes import repairable
+from ..rules.models import program_of, side_of
+from ..rules.squares import DIRECTIONS, in_noise, offset
+from ..state import LARGE, MAX_MODELS, SCHEMAS, Game, Scenario, Stage
+from .features import PER_POINT, Cards, Facings, Moves, Observation, Pushes, Shifts
+
+
+@rule
+def describe_choices(
+    game: Game, scenario: Scenario, model: int, here: Outlook, seen: Observation
+) -> None:
+    if game.stage == Stage.ORDER:
+        _cards(game, scenario, seen.cards)
+    elif game.stage == Stage.PUSH:
+        _pushes(game, seen.pushes)
+    elif game.stage != Stage.INTERRUPT:
+        _moves(game, scenario, model, here, seen.moves)
+    if game.stage == Stage.ACTIVATE:
+        _facings(game, scenario, seen.facings)
+        _targets(game, scenario, seen)
+        _shifts(game, seen.shifts)
+
+
+@rule
+def _moves(game: Game, scenario: Scenario, model: int, here: Outlook, out: Moves) -> None:
+    cs, armed = forecast.means_of(game, scenario, model)
+    for row in range(actions.FIRST_FACING - actions.FIRST_STEP):
+        if game.options[actions.FIRST_STEP + row]:
+            x, y, cost = forecast.destination(game, scenario, actions.FIRST_STEP + row)
+            there = forecast.outlook(game, scenario, model, x, y, cs - cost, armed)
+            out.cost[row], out.ram[row] = clip(cost / 2), clip(float(overclocks_for(game, cost)))
+            out.node[row], out.cache[row] = (
+                clip(there.node - here.node),
+                clip(there.cache - here.cache),
+            )
+            out.way_out[row] = clip(there.way_out - here.way_out)
+            out.pylon[row], out.enemy[row] = (
+                clip(there.pylon - here.pylon),
+                clip(there.enemy - here.enemy),
+            )
+            out.capture[row], out.prize[row] = clip(there.capture / 2), there.prize
+            out.strike[row], out.hunt[row] = (
+                clip(there.strike - here.strike),
+                clip(there.hunt - here.hunt),
+            )
+            out.threat[row] = clip(there.threat - here.threat)
+            out.noise[row], out.at_node[row] = (
+                there.noise - here.noise,
+                there.at_node - here.at_node,
+            )
+
+
+@rule
+def _facings(game: Game, scenario: Scenario, out: Facings) -> None:
+    if game.options[actions.FIRST_FACING]:
+        facing = game.models[game.now.model].facing
+        strike, rear = forecast.facing_outlook(game, scenario, facing)
+        for row in range(actions.FIRST_ATTACK - actions.FIRST_FACING):
+            turn = actions.turn_of(actions.FIRST_FACING + row)
+            opened, exposed = forecast.facing_outlook(game, scenario, facing + turn)
+            out.opens[row], out.rear[row] = clip(opened - strike), clip(exposed - rear)
+
+
+@rule
+def _targets(game: Game, scenario: Scenario, seen: Observation) -> None:
+    for slot in range(MAX_MODELS):
+        friend, enemy = game.playing * MAX_MODELS + slot, (1 - game.playing) * MAX_MODELS + slot
+        if game.options[actions.FIRST_ATTACK + slot]:
+            dice = forecast.dice_against(game, scenario, enemy)
+            harm, deletes = forecast.odds_against(game, scenario, dice, enemy)
+            seen.attacks.harm[slot], seen.attacks.deletes[slot] = harm, deletes
+            seen.attacks.worth[slot] = clip(
+                forecast.stake(game, scenario, enemy) * (harm + deletes) / 4
+            )
+        if game.options[actions.FIRST_SHOVE + slot]:
+            seen.shoves.carrier[slot] = enemy == game.carrier
+            seen.shoves.ready[slot] = is_ready_to_download(game, scenario, enemy)
+        if game.options[actions.FIRST_REPAIR + slot]:
+            share = repairable(game, scenario, friend) / program_of(scenario, friend).stability
+            seen.repairs.restores[slot] = clip(share * forecast.stake(game, scenario, friend) / 2)
+
+
+@rule
+def _pushes(game: Game, out: Pushes) -> None:
+    figure, node, side = (
+        game.models[game.now.shoved],
+        game.server.schemas[LARGE],
+        side_of(game.now.shoved),
+    )
+    to_node = forecast.gap(node.x - figure.x, node.y - figure.y)
+    to_exit = forecast.way_out(game, side, figure.x, figure.y)
+    for turn in range(DIRECTIONS):
+        if game.options[actions.FIRST_PUSH + turn]:
+            dx, dy = offset(game.models[game.now.shover].facing + turn)
+            x, y = figure.x + dx, figure.y + dy
+            out.from_node[turn] = forecast.gap(node.x - x, node.y - y) - to_node
+            out.from_way_out[turn] = forecast.way_out(game, side, x, y) - to_exit
+            out.into_noise[turn] = in_noise(game, x, y)
+
+
+@rule
+def _cards(game: Game, scenario: Scenario, out: Cards) -> None:
+    for card in range(scenario.agent_count[game.mover]):
+        if game.options[actions.FIRST_CARD + card]:
+            program = scenario.programs[scenario.first_agent[game.mover] + card]
+            left = program.models & (game.in_play | game.waiting)
+            out.blank[card] = left == 0
+            if left:
+                model = lowest_bit(left)
+                lot = forecast.standing(game, scenario, model)
+                out.may_carry[card], out.speed[card] = program.may_carry, program.cs / 6
+                out.carries[card] = game.carrier >= 0 and left >> game.carrier & 1 != 0
+                out.downloads[card] = lot.at_node > 0 and is_ready_to_download(
+                    game, scenario, model
+                )
+                out.best_capture[card], out.best_prize[card] = (
+                    clip(lot.capture * PER_POINT),
+                    lot.prize,
+                )
+                out.best_attack[card], out.danger[card] = (
+                    clip(lot.hunt * PER_POINT),
+                    clip(lot.threat * PER_POINT),
+                )
+
+
+@rule
+def _shifts(game: Game, out: Shifts) -> None:
+    for row in range(SCHEMAS * actions.MOVES if game.ram[game.playing] else 0):
+        if game.options[actions.FIRST_SCHEMA_MOVE + row]:
+            change = forecast.shift(game, *actions.schema_move(game, *divmod(row, actions.MOVES)))
+            out.to_cache[row], out.to_pylon[row] = clip(change.cache), clip(change.pylon)
+            out.escape[row] = clip(change.escape)
+            out.rivals[row] = clip((change.friends - change.enemies) / 2)

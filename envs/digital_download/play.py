@@ -1,0 +1,42 @@
+"""Running the rules from one real choice to the next."""
+
+from ..core.events import Log
+from ..core.jit import rule
+from ..core.records import Mask
+from .actions import carry_out, find_options, offer_cards
+from .rules.decks import shuffle
+from .rules.turns import between_cards
+from .state import ACTIONS, Game, Scenario, Stage
+
+
+@rule
+def advance(game: Game, scenario: Scenario, log: Log) -> None:
+    """This also starts a game, since a zeroed one has passed in the stage NEW."""
+    while True:
+        carry_out(game, scenario, log)
+        while game.stage == Stage.BETWEEN:
+            between_cards(game, scenario, log)
+            if game.over:
+                return
+        find_options(game, scenario)
+        if game.choices > 1:
+            return
+        while not game.options[game.action]:
+            game.action += 1
+
+
+@rule
+def legal(game: Game, scenario: Scenario, agent: int, mask: Mask) -> bool:
+    if agent != game.acting:
+        return False
+    for action in range(ACTIONS):
+        mask[action] = game.options[action]
+    return True
+
+
+@rule
+def redraw(game: Game, scenario: Scenario, side: int) -> None:
+    """The only secret is the order of the enemy's deck."""
+    shuffle(game, scenario, 1 - side)
+    if game.stage == Stage.ORDER:
+        offer_cards(game, scenario)

@@ -1,0 +1,49 @@
+"""Attacks."""
+
+from ...core.bits import has
+from ...core.dice import roll
+from ...core.events import Log, emit
+from ...core.jit import rule
+from ..events import Kind
+from ..state import Game, Scenario
+from .models import between, program_of, push, suffer
+from .squares import in_front, in_sight, is_free, steps, straight_away
+
+DIE, HIT_FROM, CRASH = 12, 6, 12
+
+
+@rule
+def may_attack(game: Game, scenario: Scenario, target: int) -> bool:
+    model = game.now.model
+    figure, (dx, dy) = game.models[model], between(game, model, target)
+    return (
+        steps(dx, dy) <= program_of(scenario, model).reach
+        and in_front(figure.facing, dx, dy)
+        and in_sight(game, model, figure.x, figure.y, dx, dy)
+    )
+
+
+@rule
+def from_the_rear(game: Game, target: int, x: int, y: int) -> bool:
+    figure = game.models[target]
+    return not in_front(figure.facing, x - figure.x, y - figure.y)
+
+
+@rule
+def attack(game: Game, scenario: Scenario, target: int, log: Log) -> None:
+    model = game.now.model
+    rear = int(from_the_rear(game, target, game.models[model].x, game.models[model].y))
+    faces = hits = crashes = 0
+    for _ in range(program_of(scenario, model).dice + rear):
+        face = roll(game.dice, DIE)
+        faces = 16 * faces + face
+        hits += int(face >= HIT_FROM)
+        crashes += int(face == CRASH)
+    damage = max(hits - program_of(scenario, target).armour, 0)
+    game.now.attacked, game.now.stepped = True, False
+    emit(log, Kind.ATTACK, model, target, faces, hits, damage, rear)
+    suffer(game, target, damage, log)
+    figure, (dx, dy) = game.models[target], straight_away(*between(game, model, target))
+    for _ in range(crashes):
+        if has(game.in_play, target) and is_free(game, figure.x + dx, figure.y + dy):
+            push(game, target, dx, dy, log)

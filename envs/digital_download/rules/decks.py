@@ -1,0 +1,64 @@
+"""Activation decks and re-calibration."""
+
+from ...core.bits import lowest_bit, random_bit
+from ...core.events import NOBODY, Log, emit
+from ...core.jit import rule
+from ..events import Kind
+from ..state import LARGE, Cache, Deck, Game, Scenario
+from .models import models_of, program_of, side_of
+
+
+@rule
+def gather(game: Game, scenario: Scenario, side: int) -> None:
+    """Reset a side's RAM, and give it its cards to order."""
+    deck, own, cards = game.decks[side], models_of(side), scenario.agent_count[side]
+    ram = scenario.base_ram + scenario.node_ram * int(game.server.schemas[LARGE].holder == side)
+    left = (game.waiting | game.in_play) & own
+    game.ram[side] = ram + scenario.avatar_ram * int(left & scenario.avatars != 0)
+    for card in range(cards):
+        deck.cards[card] = card
+    # Nobody is asked for an order that cannot matter.
+    deck.played, deck.ordered, deck.barred = 0, 0 if left and deck.to_come else cards, NOBODY
+    if scenario.carrier_waits and game.cache == Cache.CARRIED and side_of(game.carrier) == side:
+        deck.barred = NOBODY if deck.ordered else program_of(scenario, game.carrier).slot
+
+
+@rule
+def recalibrate(game: Game, scenario: Scenario, side: int, log: Log) -> None:
+    game.decks[side].recalibrations += 1
+    gather(game, scenario, side)
+    emit(log, Kind.RECALIBRATE, side, NOBODY, game.decks[side].recalibrations, game.ram[side])
+
+
+@rule
+def cards_from(deck: Deck, first: int, cards: int) -> int:
+    """A bit for each card at or below a place in the deck."""
+    bits = 0
+    for place in range(first, cards):
+        bits |= 1 << deck.cards[place]
+    return bits
+
+
+@rule
+def candidates(deck: Deck, place: int, cards: int) -> int:
+    """The cards that may take a place, once those above it are fixed."""
+    barred = 1 << deck.barred if place == 0 and deck.barred != NOBODY else 0
+    return cards_from(deck, place, cards) & ~barred
+
+
+@rule
+def put_card(deck: Deck, place: int, card: int, cards: int) -> None:
+    """The cards below it are left sorted, so that they keep no trace of an earlier order."""
+    rest = cards_from(deck, place, cards) & ~(1 << card)
+    deck.cards[place] = card
+    for below in range(place + 1, cards):
+        deck.cards[below] = lowest_bit(rest)
+        rest &= rest - 1
+
+
+@rule
+def shuffle(game: Game, scenario: Scenario, side: int) -> None:
+    """Put the cards that a side has ordered and not yet played in any order that it could have."""
+    deck, cards = game.decks[side], scenario.agent_count[side]
+    for place in range(deck.played, deck.ordered):
+        put_card(deck, place, random_bit(game.dice, candidates(deck, place, cards)), cards)

@@ -1,0 +1,49 @@
+"""Victory points and the end of the game."""
+
+from ...core.events import NOBODY, Log, emit
+from ...core.jit import rule
+from ...core.turn_based import end_on_points
+from ..events import Kind
+from ..state import LARGE, Cache, Game, Scenario, Side
+from .models import models_of, side_of
+from .pylons import pylons_held
+
+
+@rule
+def point_lines(game: Game, scenario: Scenario, side: int) -> tuple[int, int, int, int, int]:
+    """As things stand: for the cache, a Function in play, the enemy's deleted, the Node, pylons.
+
+    A Function that waits to enter counts as in play until the game is over.
+    """
+    points, cache = scenario.points, 0
+    if game.carrier != NOBODY and side_of(game.carrier) == side:
+        cache = points.escape if game.cache == Cache.ESCAPED else points.control
+    own, theirs = scenario.functions & models_of(side), scenario.functions & models_of(1 - side)
+    present = game.in_play if game.over else game.in_play | game.waiting
+    return (
+        cache,
+        points.function_in_play * int(own & present != 0),
+        points.functions_deleted * int(theirs != 0 and theirs & ~game.deleted == 0),
+        points.node * int(game.server.schemas[LARGE].holder == side),
+        points.pylon * pylons_held(game, side),
+    )
+
+
+@rule
+def victory_points(game: Game, scenario: Scenario, side: int) -> int:
+    cache, in_play, deleted, node, pylons = point_lines(game, scenario, side)
+    return cache + in_play + deleted + node + pylons
+
+
+@rule
+def lead_of(game: Game, scenario: Scenario, side: int) -> int:
+    return victory_points(game, scenario, side) - victory_points(game, scenario, 1 - side)
+
+
+@rule
+def end_game(game: Game, scenario: Scenario, log: Log) -> None:
+    game.over = True
+    red = victory_points(game, scenario, Side.RED.value)
+    blue = victory_points(game, scenario, Side.BLUE.value)
+    end_on_points(game, float(red), float(blue))
+    emit(log, Kind.END, NOBODY, NOBODY, red, blue)

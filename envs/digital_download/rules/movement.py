@@ -1,0 +1,57 @@
+"""Steps and facing."""
+
+from ...core.events import NOBODY, Log, emit
+from ...core.jit import rule
+from ..events import Kind
+from ..state import SIZE, Game, Ground, Scenario
+from .cycles import spend
+from .models import is_engaged, put
+from .squares import offset
+
+_LEAVING_AN_ENEMY = _RESISTOR = 1
+
+
+@rule
+def cost_to_leave(game: Game) -> int:
+    """A step of the active model, but for the ground that it enters."""
+    return 1 + _LEAVING_AN_ENEMY * int(is_engaged(game, game.now.model))
+
+
+@rule
+def cost_to_enter(game: Game, scenario: Scenario, x: int, y: int) -> int:
+    ground = game.ground[x * SIZE + y]
+    if ground == Ground.NOISE.value:
+        return scenario.noise_cost
+    return _RESISTOR * int(ground == Ground.RESISTOR.value)
+
+
+@rule
+def step(game: Game, scenario: Scenario, turn: int, log: Log) -> None:
+    """`turn` is the step's direction, in eighths clockwise from the model's facing."""
+    model = game.now.model
+    figure = game.models[model]
+    dx, dy = offset(figure.facing + turn)
+    x, y = figure.x + dx, figure.y + dy
+    cost = cost_to_leave(game) + cost_to_enter(game, scenario, x, y)
+    spend(game, cost, log)
+    put(game, model, x, y)
+    # A diagonal lies between two facings, and the model takes the nearer.
+    figure.facing = (figure.facing + (turn if turn <= 4 else turn + 1)) & 6
+    game.now.stepped = True
+    emit(log, Kind.STEP, model, NOBODY, x, y, cost)
+
+
+@rule
+def cost_to_face(game: Game) -> int:
+    return 0 if game.now.free_facing else 1
+
+
+@rule
+def change_facing(game: Game, turn: int, log: Log) -> None:
+    figure, cost = game.models[game.now.model], cost_to_face(game)
+    if cost:
+        spend(game, cost, log)
+    else:
+        game.now.free_facing = False
+    figure.facing = (figure.facing + turn) & 7
+    emit(log, Kind.FACE, game.now.model, NOBODY, figure.facing, cost)

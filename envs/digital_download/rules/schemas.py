@@ -1,0 +1,116 @@
+"""Sliding and rotating schemas.
+
+A move is a slide in one of the four facings' directions, or one of the two rotations below.
+"""
+
+from ...core.bits import lowest_bit
+from ...core.events import NOBODY, Log, emit
+from ...core.jit import rule
+from ..events import Kind
+from ..state import CACHE, FREE, PYLON, SCHEMAS, SIZE, Cache, Game, Ground, Place, Scenario, Schema
+from .squares import EAST, WEST, in_noise, is_free, offset, turned
+
+CLOCKWISE, ANTICLOCKWISE = 8 + EAST, 8 + WEST  # as directions, what they make of north
+
+
+@rule
+def covers(schema: Schema, x: int, y: int) -> bool:
+    return abs(x - schema.x) <= schema.across and abs(y - schema.y) <= schema.down
+
+
+@rule
+def chart(game: Game) -> None:
+    server = game.server
+    for square in range(SIZE * SIZE):
+        game.ground[square], game.pieces[square] = Ground.NOISE.value, FREE
+    for number in range(SCHEMAS):
+        schema = server.schemas[number]
+        for x in range(schema.x - schema.across, schema.x + schema.across + 1):
+            for y in range(schema.y - schema.down, schema.y + schema.down + 1):
+                game.ground[x * SIZE + y] = Ground.SCHEMA.value
+        game.pieces[schema.x * SIZE + schema.y] = PYLON
+    for number in range(server.resistor_count):
+        resistor = server.resistors[number]
+        game.ground[resistor.x * SIZE + resistor.y] = Ground.RESISTOR.value
+    models = game.in_play
+    while models:
+        model = lowest_bit(models)
+        game.pieces[game.models[model].x * SIZE + game.models[model].y] = model + 1
+        models &= models - 1
+    if game.cache == Cache.DROPPED:
+        game.pieces[game.dropped_at.x * SIZE + game.dropped_at.y] = CACHE
+
+
+@rule
+def ram_to_move(scenario: Scenario, move: int) -> int:
+    return scenario.rotate_ram if move >= CLOCKWISE else scenario.slide_ram
+
+
+@rule
+def _has_room(game: Game, schema: Schema, direction: int, half_width: int) -> bool:
+    """Along one edge, the next row of squares is empty Noise."""
+    dx, dy = offset(direction)
+    middle_x, middle_y = schema.x + dx * (schema.across + 1), schema.y + dy * (schema.down + 1)
+    for along in range(-half_width, half_width + 1):
+        x, y = middle_x + dy * along, middle_y + dx * along
+        if not (is_free(game, x, y) and in_noise(game, x, y)):
+            return False
+    return True
+
+
+@rule
+def may_move(game: Game, scenario: Scenario, number: int, move: int) -> bool:
+    schema = game.server.schemas[number]
+    if schema.holder == 1 - game.playing or game.ram[game.playing] < ram_to_move(scenario, move):
+        return False
+    if move < CLOCKWISE:
+        return _has_room(game, schema, move, schema.down if move & EAST else schema.across)
+    if schema.across == schema.down:
+        return True
+    # A medium schema grows by a row on each of its long sides.
+    side, half_width = EAST * int(schema.across < schema.down), min(schema.across, schema.down)
+    return _has_room(game, schema, side, half_width) and _has_room(
+        game, schema, side + 4, half_width
+    )
+
+
+@rule
+def carried(schema: Schema, move: int, x: int, y: int) -> tuple[int, int]:
+    """Where a move would leave what now stands at (x, y)."""
+    if not covers(schema, x, y):
+        return x, y
+    if move < CLOCKWISE:
+        dx, dy = offset(move)
+        return x + dx, y + dy
+    dx, dy = turned(x - schema.x, y - schema.y, move)
+    return schema.x + dx, schema.y + dy
+
+
+@rule
+def _carry(schema: Schema, move: int, place: Place) -> None:
+    place.x, place.y = carried(schema, move, place.x, place.y)
+
+
+@rule
+def move_schema(game: Game, scenario: Scenario, number: int, move: int, log: Log) -> None:
+    schema, models = game.server.schemas[number], game.in_play
+    while models:
+        figure = game.models[lowest_bit(models)]
+        if move >= CLOCKWISE and covers(schema, figure.x, figure.y):
+            figure.facing = (figure.facing + move) & 7
+        _carry(schema, move, figure)
+        models &= models - 1
+    for resistor in range(game.server.resistor_count):
+        _carry(schema, move, game.server.resistors[resistor])
+    if game.cache == Cache.DROPPED:
+        _carry(schema, move, game.dropped_at)
+    if move < CLOCKWISE:
+        _carry(schema, move, schema)
+        emit(log, Kind.SLIDE, game.playing, NOBODY, number, move)
+    else:
+        schema.across, schema.down = schema.down, schema.across
+        emit(log, Kind.ROTATE, game.playing, NOBODY, number, int(move == CLOCKWISE))
+    game.ram[game.playing] -= ram_to_move(scenario, move)
+    game.schema_moves += 1
+    game.now.stepped = False
+    chart(game)

@@ -1,0 +1,84 @@
+"""Directions, range and sight."""
+
+from ...core.jit import rule
+from ..state import CACHE, FREE, SIZE, Game, Ground
+
+# Directions run clockwise from the north. The even ones are the facings.
+NORTH, EAST, SOUTH, WEST = 0, 2, 4, 6
+DIRECTIONS = 8
+
+
+@rule
+def offset(direction: int) -> tuple[int, int]:
+    """Any whole number names a direction, so that turns can be added up."""
+    eighth = direction & 7
+    dx = int(0 < eighth < 4) - int(eighth > 4)
+    return dx, int(2 < eighth < 6) - int(eighth < 2 or eighth == 7)
+
+
+@rule
+def turned(dx: int, dy: int, direction: int) -> tuple[int, int]:
+    """An offset that has been turned clockwise from north to a facing."""
+    to_x, to_y = offset(direction)
+    return -dx * to_y - dy * to_x, dx * to_x - dy * to_y
+
+
+@rule
+def steps(dx: int, dy: int) -> int:
+    return max(abs(dx), abs(dy))
+
+
+@rule
+def straight_away(dx: int, dy: int) -> tuple[int, int]:
+    """The step that is nearest to an offset's direction."""
+    across = int(5 * abs(dx) > 2 * abs(dy))
+    down = int(5 * abs(dy) > 2 * abs(dx))
+    return across if dx > 0 else -across, down if dy > 0 else -down
+
+
+@rule
+def facing_toward(dx: int, dy: int) -> int:
+    if abs(dx) >= abs(dy):
+        return EAST if dx > 0 else WEST
+    return SOUTH if dy > 0 else NORTH
+
+
+@rule
+def in_front(facing: int, dx: int, dy: int) -> bool:
+    """The squares level with a model belong to its front half."""
+    ahead_x, ahead_y = offset(facing)
+    return dx * ahead_x + dy * ahead_y >= 0
+
+
+@rule
+def on_grid(x: int, y: int) -> bool:
+    return 0 <= x < SIZE and 0 <= y < SIZE
+
+
+@rule
+def is_free(game: Game, x: int, y: int) -> bool:
+    return on_grid(x, y) and game.pieces[x * SIZE + y] == FREE
+
+
+@rule
+def in_noise(game: Game, x: int, y: int) -> bool:
+    return game.ground[x * SIZE + y] == Ground.NOISE.value
+
+
+@rule
+def in_sight(game: Game, model: int, x: int, y: int, dx: int, dy: int) -> bool:
+    """For a model that stands, or would stand, at (x, y). A line may graze a corner."""
+    across, down = abs(dx), abs(dy)
+    square, last = x * SIZE + y, (x + dx) * SIZE + y + dy
+    lean = down - across  # below 0, the line leaves this square by its east or west side
+    while True:
+        before = lean
+        if before <= 0:
+            square, lean = square + (SIZE if dx > 0 else -SIZE), lean + 2 * down
+        if before >= 0:
+            square, lean = square + (1 if dy > 0 else -1), lean - 2 * across
+        if square == last:
+            return True
+        piece = game.pieces[square]
+        if FREE < piece < CACHE and piece != model + 1:
+            return False

@@ -1,0 +1,107 @@
+"""The order of play: set-up, cards and activations."""
+
+from ...core.bits import has, lowest_bit
+from ...core.dice import roll
+from ...core.events import NOBODY, Log, emit
+from ...core.jit import rule
+from ..events import Kind
+from ..state import SCHEMAS, Cache, Game, Scenario, Stage
+from .decks import gather, recalibrate
+from .ending import end_game
+from .layout import home_of, lay_out
+from .models import program_of, suffer
+from .pylons import line_up, may_enter_at
+from .schemas import chart
+from .squares import in_noise
+
+
+@rule
+def set_up(game: Game, scenario: Scenario, log: Log) -> None:
+    lay_out(game, scenario)
+    game.starter = roll(game.setup, 2) - 1 if scenario.starter == NOBODY else scenario.starter
+    game.playing, game.stage = 1 - game.starter, Stage.BETWEEN
+    game.cache, game.carrier = Cache.IN_NODE if scenario.data_cache else Cache.ABSENT, NOBODY
+    for model in range(len(game.models)):
+        if scenario.program_of[model] != NOBODY:
+            game.waiting |= 1 << model
+            game.models[model].stability = program_of(scenario, model).stability
+    first = scenario.recalibrations * scenario.agent_count[game.starter]
+    second = scenario.recalibrations * scenario.agent_count[1 - game.starter]
+    game.decks[game.starter].to_come = max(first, second)
+    game.decks[1 - game.starter].to_come = max(first - 1, second)
+    for side in range(2):
+        game.homes[side] = home_of(game.server, side)
+        game.server.schemas[game.homes[side]].holder = side
+        gather(game, scenario, side)
+    chart(game)
+    emit(log, Kind.START, game.starter)
+
+
+@rule
+def between_cards(game: Game, scenario: Scenario, log: Log) -> None:
+    """Re-calibrate, end the game, ask for a deck's order, or else turn up the next card."""
+    if game.decks[game.playing].played == scenario.agent_count[game.playing]:
+        recalibrate(game, scenario, game.playing, log)
+    if min(game.decks[0].recalibrations, game.decks[1].recalibrations) >= scenario.recalibrations:
+        end_game(game, scenario, log)
+        return
+    for side in (game.starter, 1 - game.starter):
+        if game.decks[side].ordered < scenario.agent_count[side]:
+            game.stage, game.mover, game.acting = Stage.ORDER, side, scenario.first_agent[side]
+            return
+    _turn_up_card(game, scenario, log)
+
+
+@rule
+def _turn_up_card(game: Game, scenario: Scenario, log: Log) -> None:
+    game.mover = game.playing = 1 - game.playing
+    deck = game.decks[game.playing]
+    game.acting = scenario.first_agent[game.playing] + deck.cards[deck.played]
+    deck.played, deck.to_come = deck.played + 1, deck.to_come - 1
+    models = scenario.programs[game.acting].models
+    emit(log, Kind.CARD, game.acting, NOBODY, int(models & (game.waiting | game.in_play) == 0))
+    if not models & game.waiting:
+        _activate(game, scenario, models)
+        return
+    for number in range(SCHEMAS):
+        if may_enter_at(game, scenario, game.acting, number):
+            game.stage = Stage.ENTER
+            return
+    emit(log, Kind.NO_ROOM, game.acting)
+
+
+@rule
+def next_to_enter(game: Game, scenario: Scenario, number: int) -> None:
+    """A program's models all enter beside one pylon before the first of them activates."""
+    models = scenario.programs[game.acting].models
+    if models & game.waiting:
+        line_up(game, lowest_bit(models & game.waiting), number)
+        game.stage = Stage.PLACE
+    else:
+        _activate(game, scenario, models)
+
+
+@rule
+def _activate(game: Game, scenario: Scenario, models: int) -> None:
+    """The first of these that is in play."""
+    game.stage = Stage.BETWEEN
+    if models & game.in_play:
+        now, model = game.now, lowest_bit(models & game.in_play)
+        program = program_of(scenario, model)
+        now.model, now.cs, now.overclocks = model, program.cs, program.oc
+        now.acted = now.attacked = now.used_exe = now.free_facing = now.stepped = False
+        game.stage, game.mover, game.acting = (
+            Stage.ACTIVATE,
+            program.side,
+            scenario.program_of[model],
+        )
+
+
+@rule
+def end_activation(game: Game, scenario: Scenario, log: Log) -> None:
+    model = game.now.model
+    figure, game.now.downloading = game.models[model], False
+    if scenario.noise_damage and has(game.in_play, model) and in_noise(game, figure.x, figure.y):
+        emit(log, Kind.NOISE, model, NOBODY, scenario.noise_damage)
+        suffer(game, model, scenario.noise_damage, log)
+    _activate(game, scenario, program_of(scenario, model).models & -(2 << model))

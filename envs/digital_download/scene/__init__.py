@@ -1,0 +1,18 @@
+"""The game as a picture: the server, and a panel with the score, RAM and cards beside it."""
+
+from ...core.grid import Grid
+from ...core.scene import Scene
+from ...core.theme import HEIGHT, PANEL, WIDTH
+from ..state import SIZE, Game, Scenario
+from .board import draw_board
+from .panel import draw_panel
+from .pieces import draw_pieces
+
+
+def draw(game: Game, scenario: Scenario, side: int) -> Scene:
+    """A side is never shown the order of the enemy's unplayed cards."""
+    scene, grid = Scene(WIDTH, HEIGHT, PANEL, grid=(4 * SIZE, SIZE)), Grid(SIZE, SIZE)
+    draw_board(scene, game, grid)
+    draw_pieces(scene, game, scenario, grid)
+    draw_panel(scene, game, scenario, side)
+    return scene

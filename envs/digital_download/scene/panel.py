@@ -1,0 +1,183 @@
+"""The panel beside the server: the stage, the cache, each side's score, RAM and cards, and a key."""
+
+from ...core import theme
+from ...core.bits import has
+from ...core.names import text_of
+from ...core.scene import Label, Point, Polygon, Scene, Shape, rectangle
+from ...core.turn_based import verdict
+from ..narration import WINNERS, program_name, tag_of, tags_of
+from ..rules.ending import point_lines, victory_points
+from ..rules.models import side_of
+from ..state import MAX_MODELS, Cache, Game, ProgramType, Scenario, Side, Stage
+from . import style
+
+_LEFT, _WIDTH = theme.PANEL_LEFT, theme.PANEL_WIDTH
+_TOP, _KEY_TOP = 136, theme.HEIGHT - 98
+_HEAD = 52  # of each side's part, above its cards
+_LINES = ("cache", "Function", "deletion", "Node", "pylons")
+_PLACES = ("next", "2nd", "3rd", "4th", "5th")
+
+
+def draw_panel(scene: Scene, game: Game, scenario: Scenario, viewer: int) -> None:
+    done = min(game.decks[side].recalibrations for side in Side)
+    clock = f"Deck {min(done + 1, scenario.recalibrations)} of {scenario.recalibrations}"
+    stage, cache = _stage(game, scenario), _whereabouts(game, scenario)
+    scene.shapes += theme.heading("Digital Download", clock, stage, game.over)
+    scene.shapes += [
+        style.cache((_LEFT + 8, 112), 16),
+        Label((_LEFT + 22, 112), cache, theme.TEXT, 13),
+    ]
+    scene.caption.append(f"{clock}. {stage}. {cache}")
+    programs = sum(scenario.agent_count[side] for side in Side)
+    pitch, top = min((_KEY_TOP - _TOP - 2 * _HEAD - 16) / programs, 58), float(_TOP)
+    for side in Side:
+        _draw_side(scene, game, scenario, side, top)
+        top += _HEAD
+        for card in range(scenario.agent_count[side]):
+            place = _place_of(game, scenario, side, card, viewer != 1 - side)
+            _draw_card(
+                scene, game, scenario, scenario.first_agent[side] + card, place, top, pitch - 4
+            )
+            top += pitch
+        top += 8
+    _draw_key(scene)
+
+
+def _stage(game: Game, scenario: Scenario) -> str:
+    if game.over:
+        return verdict(WINNERS, *(victory_points(game, scenario, side) for side in Side))
+    now, mover = game.now, WINNERS[game.mover]
+    attack = "has attacked" if now.attacked else "may attack"
+    return {
+        Stage.ORDER: f"{mover} orders its deck",
+        Stage.ENTER: f"{mover} picks a pylon to enter at",
+        Stage.PLACE: f"{mover} picks a square for {tag_of(now.model)}",
+        Stage.ACTIVATE: f"{tag_of(now.model)} is active: {now.cs} CS left, and {attack}",
+        Stage.INTERRUPT: f"{tag_of(now.model)} downloads, and {mover.lower()} may interrupt",
+        Stage.PUSH: f"{mover} picks where to push {tag_of(now.shoved)}",
+    }[Stage(game.stage)]
+
+
+def _whereabouts(game: Game, scenario: Scenario) -> str:
+    if game.cache == Cache.CARRIED:
+        return f"{tag_of(game.carrier)} carries the cache"
+    if game.cache == Cache.ESCAPED:
+        return f"{tag_of(game.carrier)} has escaped with the cache"
+    if game.cache == Cache.DROPPED:
+        return f"The cache lies at {game.dropped_at.x}, {game.dropped_at.y}"
+    return "The cache is in the Node" if game.cache == Cache.IN_NODE else "There is no cache"
+
+
+def _draw_side(scene: Scene, game: Game, scenario: Scenario, side: int, top: float) -> None:
+    lines, ram, colour = point_lines(game, scenario, side), game.ram[side], style.SIDES[side]
+    parts = " + ".join(f"{name} {n}" for name, n in zip(_LINES, lines, strict=True) if n)
+    title = f"{WINNERS[side]} {sum(lines)}"
+    scene.shapes += [
+        Label((_LEFT, top + 12), title, colour, 19),
+        Label((_LEFT, top + 36), parts or "no points", theme.DIM, 11),
+        Label((_LEFT + _WIDTH - 12 * ram - 4, top + 12), f"RAM {ram}", theme.DIM, 13, "end"),
+        *(
+            Polygon(rectangle(_LEFT + _WIDTH - 12 * n - 9, top + 4, 9, 15), colour)
+            for n in range(ram)
+        ),
+    ]
+    recalibrations = game.decks[side].recalibrations
+    scene.caption.append(f"{title} ({parts}), RAM {ram}, re-calibrations {recalibrations}")
+
+
+def _place_of(game: Game, scenario: Scenario, side: int, card: int, informed: bool) -> str:
+    deck = game.decks[side]
+    place = [deck.cards[n] for n in range(scenario.agent_count[side])].index(card)
+    if game.over:
+        return ""
+    if place < deck.played:
+        return "up" if side == game.playing and place == deck.played - 1 else "played"
+    if not informed or not deck.to_come:
+        return "?" if deck.to_come else ""
+    return _PLACES[place - deck.played] if place < deck.ordered else "?"
+
+
+def _condition(game: Game, model: int) -> str:
+    if has(game.in_play, model):
+        return str(game.models[model].stability)
+    return (
+        "waiting"
+        if has(game.waiting, model)
+        else "deleted"
+        if has(game.deleted, model)
+        else "escaped"
+    )
+
+
+def _draw_card(
+    scene: Scene, game: Game, scenario: Scenario, number: int, place: str, top: float, height: float
+) -> None:
+    program, upper, lower = scenario.programs[number], top + 0.29 * height, top + 0.72 * height
+    models = [model for model in range(2 * MAX_MODELS) if has(program.models, model)]
+    left, colour = program.models & (game.in_play | game.waiting), style.SIDES[program.side]
+    name, kind = text_of(program.name), ProgramType(program.kind).name.title()
+    title = kind if name == kind.lower() else f"{name[:14]}, {kind}"
+    conditions = [_condition(game, model) for model in models]
+    scene.shapes += [
+        Polygon(
+            rectangle(_LEFT, top, _WIDTH, height),
+            theme.CARD.faded(255 if left else 130),
+            theme.TEXT if place == "up" else None,
+        ),
+        Polygon(rectangle(_LEFT, top, 3, height), colour),
+        Label((_LEFT + 10, top + height / 2), tags_of(program.models), colour, 14),
+        Label((_LEFT + 56, upper), title, theme.TEXT if left else theme.DIM, 12),
+        Label(
+            (_LEFT + _WIDTH - 8, top + height / 2),
+            place,
+            theme.DIM if place == "played" else theme.TEXT,
+            13,
+            "end",
+        ),
+    ]
+    if program.models & game.in_play:
+        scene.shapes += _stability(game, models, program.stability, (_LEFT + 56, lower))
+    else:
+        words = " and ".join(sorted(set(conditions)))
+        scene.shapes.append(Label((_LEFT + 56, lower), words, theme.DIM, 12))
+    listed = ", ".join(
+        f"{tag_of(model)} {word}" for model, word in zip(models, conditions, strict=True)
+    )
+    scene.caption.append(
+        f"  {program_name(scenario, number)}: {listed}{f'; card {place}' * bool(place)}"
+    )
+
+
+def _stability(game: Game, models: list[int], whole: int, start: Point) -> list[Shape]:
+    """A box for each point, with a gap between models."""
+    pitch, shapes = min(210 / (len(models) * (whole + 1)), 13), list[Shape]()
+    for order, model in enumerate(models):
+        left = game.models[model].stability if has(game.in_play, model) else 0
+        for point in range(whole):
+            box = rectangle(
+                start[0] + pitch * (order * (whole + 1) + point), start[1] - 4, 0.75 * pitch, 9
+            )
+            shapes.append(
+                Polygon(box, style.SIDES[side_of(model)] if point < left else None, theme.FRAME)
+            )
+    return shapes
+
+
+def _key_items(x: float, y: float) -> dict[str, list[Shape]]:
+    place, square = (x, y), rectangle(x - 7, y - 7, 14, 14)
+    return {
+        "Schema": [Polygon(square, style.SCHEMA, theme.DIM)],
+        "Noise": [Polygon(square, style.NOISE, theme.FRAME)],
+        "Resistor": [style.resistor(place, 17)],
+        "Pylon, Node": style.pylon(place, 18, -1),
+        "Cache": [style.cache(place, 16)],
+        "Facing": [style.nose((x - 5, y), 0, (1, 0))],
+    }
+
+
+def _draw_key(scene: Scene) -> None:
+    for item, name in enumerate(_key_items(0, 0)):
+        x, y = _LEFT + 9 + (item % 3) * 116, _KEY_TOP + 14 + (item // 3) * 25
+        scene.shapes += [*_key_items(x, y)[name], Label((x + 15, y), name, theme.DIM, 12)]
+    note = "A card shows stability, and its place in the deck."
+    scene.shapes.append(Label((_LEFT, _KEY_TOP + 65), note, theme.DIM, 12))

@@ -1,0 +1,55 @@
+"""What stands on the server: models and the cache."""
+
+from ...core import theme
+from ...core.bits import has
+from ...core.grid import Grid
+from ...core.scene import Label, Line, Polygon, Scene, rectangle
+from ..forecast import cache_square
+from ..narration import tag_of
+from ..rules.models import program_of
+from ..rules.squares import offset
+from ..state import LARGE, MAX_MODELS, Cache, Game, Scenario, Stage
+from . import style
+
+_ACTIVE = (Stage.ACTIVATE, Stage.INTERRUPT, Stage.PUSH)
+
+
+def draw_pieces(scene: Scene, game: Game, scenario: Scenario, grid: Grid) -> None:
+    active = game.now.model if game.stage in _ACTIVE else None
+    if active is not None:
+        figure, node = game.models[active], game.server.schemas[LARGE]
+        scene.shapes.append(
+            Polygon(grid.area(figure.x, figure.y), theme.TEXT.faded(90), theme.TEXT, 2)
+        )
+        if game.now.downloading:
+            ends = [
+                grid.centre(figure.x, figure.y),
+                grid.centre((node.x + figure.x * 0.6) / 1.6, (node.y + figure.y * 0.6) / 1.6),
+            ]
+            scene.shapes.append(Line(ends, style.CACHE, 6))
+    for model in range(2 * MAX_MODELS):
+        if has(game.in_play, model):
+            _draw_model(scene, game, scenario, grid, model)
+    if game.cache < Cache.ESCAPED:
+        x, y = cache_square(game)
+        if game.cache == Cache.DROPPED:
+            scene.shapes.append(style.cache(grid.centre(x, y), 0.7 * grid.pitch))
+            scene.glyphs.append(grid.glyph(x, y, " $  "))
+        else:
+            scene.shapes.append(style.cache(grid.centre(x + 0.32, y - 0.34), 0.46 * grid.pitch))
+
+
+def _draw_model(scene: Scene, game: Game, scenario: Scenario, grid: Grid, model: int) -> None:
+    figure, program = game.models[model], program_of(scenario, model)
+    (x, y), size = grid.centre(figure.x, figure.y), style.size_of(program.kind, grid.pitch)
+    rim = (style.CACHE, 3) if game.carrier == model else (theme.SPACE, 1)
+    bar, share = 0.5 * size, figure.stability / program.stability
+    scene.shapes += [
+        style.figure((x, y), size, program.side, *rim),
+        style.nose((x, y), size, offset(figure.facing)),
+        Label((x, y - 2), tag_of(model), theme.SPACE, 0.2 * size + 6, "middle"),
+        Polygon(rectangle(x - bar / 2, y + 0.16 * size, bar, 3), theme.SPACE.faded(70)),
+        Polygon(rectangle(x - bar / 2, y + 0.16 * size, bar * share, 3), theme.SPACE),
+    ]
+    text = f"{tag_of(model)}{'^>v<'[figure.facing // 2]}{'$' if game.carrier == model else ' '}"
+    scene.glyphs.append(grid.glyph(figure.x, figure.y, text))
