@@ -35,6 +35,10 @@ class Hyperparameters(Section):
     reward: Annotated[Literal["outcome", "shaped"], AnyCase] = Field(
         "shaped", description='"shaped", or "outcome" for the final reward alone'
     )
+    imitation: float = Field(
+        0.0, ge=0, le=1, description="The first share of the budget, spent imitating `scripted`"
+    )
+    imitation_rate: float = Field(3e-3, gt=0, le=1, description="Adam's step size for that")
     validate_every: int = Field(
         250_000, ge=1, description="Steps between validations, each with a checkpoint"
     )

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
+from unittest.mock import patch
 
 import numpy as np
 import torch
@@ -16,6 +17,7 @@ from ..agents.runs import Checkpoint
 from ..envs.core.batch import Batch, BatchOptions
 from ..envs.core.config import Config
 from .hyperparameters import Hyperparameters
+from .imitation import Lesson, imitate
 from .ppo import DecisionBuffer, Policy, build_model
 from .selfplay import SCRIPTED, Pool
 from .vec_env import MissionVecEnv
@@ -57,6 +59,7 @@ class Learner:
                 self.pools[side] = batch.opponent
         self._first_game = start.games
         env = MissionVecEnv(self.batches, first_game=start.games)
+        self._lesson = Lesson(env, hp.n_steps)
         torch_seed = int(entropy.generate_state(1)[0])
         self._model = build_model(env, hp, torch_seed, find_device(options.device))
         self._model.set_logger(Logger(None, []))
@@ -75,12 +78,24 @@ class Learner:
 
     def update(self, budget_left: float) -> dict[str, float]:
         """Play one rollout and learn from it. Gives SB3's measures of both."""
-        model, scale = self._model, budget_left if self.hp.anneal else 1.0
-        model.lr_schedule = FloatSchedule(self.hp.learning_rate * scale)
-        model.ent_coef = self.hp.ent_coef * scale
+        model, hp = self._model, self.hp
+        imitating = budget_left > 1 - hp.imitation
+        # Each of the two stages anneals over its own share of the budget.
+        left = (
+            1 - (1 - budget_left) / hp.imitation if imitating else budget_left / (1 - hp.imitation)
+        )
+        scale = left if hp.anneal else 1.0
+        rate = hp.imitation_rate if imitating else hp.learning_rate
+        model.lr_schedule, model.ent_coef = FloatSchedule(rate * scale), hp.ent_coef * scale
         for pool in self.pools.values():
             pool.draw()
-        model.learn(1, reset_num_timesteps=False, log_interval=1_000_000)
+        if imitating:
+            with patch.object(
+                model, "train", lambda: imitate(model, np.stack(self._lesson.advice))
+            ):
+                model.learn(1, self._lesson, reset_num_timesteps=False, log_interval=1_000_000)
+        else:
+            model.learn(1, reset_num_timesteps=False, log_interval=1_000_000)
         assert isinstance(model.rollout_buffer, DecisionBuffer)
         self.steps += int(model.rollout_buffer.decided.sum())
         measures = dict(model.logger.name_to_value)

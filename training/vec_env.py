@@ -76,19 +76,19 @@ class MissionVecEnv(VecEnv):
         return [seed] * self.num_envs
 
     def reset(self) -> Floats:
-        self._views = [batch.reset(self._seed, self._first_game) for batch in self.batches]
+        self.views = [batch.reset(self._seed, self._first_game) for batch in self.batches]
         self._seed = self._first_game = None
         self._returns[:] = self._lengths[:] = self._illegal[:] = 0
-        return _joined([view.observation for view in self._views])
+        return _joined([view.observation for view in self.views])
 
     def step_async(self, actions: np.ndarray) -> None:
         self._actions = np.split(np.reshape(actions, self.num_envs), self._splits)
 
     def step_wait(self) -> VecEnvStepReturn:
         parts = []
-        for number, (batch, before) in enumerate(zip(self.batches, self._views, strict=True)):
+        for number, (batch, before) in enumerate(zip(self.batches, self.views, strict=True)):
             view = batch.step(self._actions[number].reshape(before.active.shape))
-            self._views[number] = view
+            self.views[number] = view
             parts.append(_by_slot(batch, before, view))
             if isinstance(batch.opponent, Pool):
                 ended = np.flatnonzero(view.terminated)
@@ -101,7 +101,7 @@ class MissionVecEnv(VecEnv):
         infos: list[dict[str, Any]] = [{"illegal_actions": n} for n in self._illegal.tolist()]
         self._report_endings(step, infos)
         self._returns[step.done] = self._lengths[step.done] = self._illegal[step.done] = 0
-        return _joined([view.observation for view in self._views]), step.reward, step.done, infos
+        return _joined([view.observation for view in self.views]), step.reward, step.done, infos
 
     def _report_endings(self, step: _Slots, infos: list[dict[str, Any]]) -> None:
         slots, seconds = np.flatnonzero(step.done), time.monotonic() - self._started
@@ -111,13 +111,13 @@ class MissionVecEnv(VecEnv):
         for slot, total, length, success, cut in zip(slots.tolist(), *columns, strict=True):
             episode = {"r": total, "l": length, "t": seconds}
             infos[slot] |= {"episode": episode, "is_success": success, "TimeLimit.truncated": cut}
-        finals = [v.final_observation for v in self._views if v.final_observation is not None]
+        finals = [v.final_observation for v in self.views if v.final_observation is not None]
         if finals:
             for slot, final in zip(slots.tolist(), _joined(finals)[slots], strict=True):
                 infos[slot]["terminal_observation"] = final
 
     def action_masks(self) -> Bools:
-        return _joined([view.action_mask for view in self._views]).view(np.bool_)
+        return _joined([view.action_mask for view in self.views]).view(np.bool_)
 
     def get_images(self) -> Sequence[Any]:
         renderer = Renderer("rgb_array")

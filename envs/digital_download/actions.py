@@ -191,7 +191,7 @@ def _offer_movement(game: Game, scenario: Scenario) -> None:
                 game, FIRST_BLINK + turn, is_free(game, *exes.blink_square(game, scenario, turn))
             )
     for action in range(FIRST_FACING, FIRST_ATTACK):
-        _offer(game, action, movement.cost_to_face(game) <= budget(game))
+        _offer(game, action, movement.may_face(game))
 
 
 @rule
@@ -249,7 +249,7 @@ def carry_out(game: Game, scenario: Scenario, log: Log) -> None:
 def _act(game: Game, scenario: Scenario, action: int, log: Log) -> bool:
     """Says whether the activation is over."""
     friends, enemies = game.playing * MAX_MODELS, (1 - game.playing) * MAX_MODELS
-    game.now.acted = True
+    game.now.acted, game.now.just_turned = True, FIRST_FACING <= action < FIRST_ATTACK
     if action >= FIRST_SCHEMA_MOVE:
         number, move = schema_move(game, *divmod(action - FIRST_SCHEMA_MOVE, MOVES))
         schemas.move_schema(game, scenario, number, move, log)

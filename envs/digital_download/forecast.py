@@ -17,7 +17,7 @@ from .rules.models import enemies_of, models_of, program_of, side_of
 from .rules.movement import cost_to_enter, cost_to_leave
 from .rules.pylons import cost_to_capture, may_capture
 from .rules.schemas import carried
-from .rules.squares import in_front, in_noise, in_sight, steps
+from .rules.squares import in_front, in_noise, in_sight, steps, turned
 from .state import LARGE, SCHEMAS, SIZE, Cache, Exe, Game, ProgramType, Scenario, Stage
 
 FAR = float(SIZE)
@@ -36,6 +36,7 @@ class Outlook(NamedTuple):
     prize: float  # 1 if it can still afford to escape, to pick up the cache or to reach the Node
     strike: float  # the worth of its best attack from there
     hunt: float  # and of the best that it can still walk to
+    flank: float  # the same from the target's rear
     threat: float  # the worth of the attacks that could reach it
     noise: float
     at_node: float
@@ -119,11 +120,19 @@ def _exposure(scenario: Scenario, enemy: int, distance: int) -> float:
 
 
 @rule
+def _steps_to_rear(facing: int, dx: int, dy: int, reach: int) -> int:
+    """To have an enemy at that offset in range from behind. Passing beside it costs more."""
+    aside, behind = turned(-dx, -dy, -facing)
+    around = max(1 - behind, 0)
+    return max(around, behind - reach, abs(aside) - reach) + int(around > 0 and reach == 1)
+
+
+@rule
 def _fight(
     game: Game, scenario: Scenario, model: int, x: int, y: int, cs: int, armed: bool
-) -> tuple[float, float, float, float]:
+) -> tuple[float, float, float, float, float]:
     program, enemies = program_of(scenario, model), enemies_of(game, model)
-    nearest, strike, hunt, threat = FAR, 0.0, 0.0, 0.0
+    nearest, strike, hunt, flank, threat = FAR, 0.0, 0.0, 0.0, 0.0
     while enemies:
         enemy, enemies = lowest_bit(enemies), enemies & (enemies - 1)
         dx, dy = game.models[enemy].x - x, game.models[enemy].y - y
@@ -132,11 +141,15 @@ def _fight(
         threat += danger * _exposure(scenario, enemy, distance)
         if armed and distance <= program.reach + cs:
             dice = program.dice + int(from_the_rear(game, enemy, x, y))
-            worth = stake(game, scenario, enemy) * blow(game, scenario, dice, enemy)
+            prize = stake(game, scenario, enemy)
+            worth = prize * blow(game, scenario, dice, enemy)
+            detour = _steps_to_rear(game.models[enemy].facing, dx, dy, program.reach)
+            behind = prize * blow(game, scenario, program.dice + 1, enemy)
+            flank = max(flank, behind * _affordable(cs - detour))
             hunt = max(hunt, worth * _affordable(cs - max(distance - program.reach, 0)))
             if worth > strike and distance <= program.reach and in_sight(game, model, x, y, dx, dy):
                 strike = worth
-    return nearest, strike, hunt, threat * stake(game, scenario, model)
+    return nearest, strike, hunt, flank, threat * stake(game, scenario, model)
 
 
 @rule
@@ -173,7 +186,7 @@ def outlook(
         cost = scenario.pick_up_cost if game.cache == Cache.DROPPED else 0
         prize = _affordable(cs - int(to_cache) - cost)
     pylon, capture = _captures(game, scenario, side, x, y, cs)
-    enemy, strike, hunt, threat = _fight(game, scenario, model, x, y, cs, armed)
+    enemy, strike, hunt, flank, threat = _fight(game, scenario, model, x, y, cs, armed)
     noise, at_node = float(int(in_noise(game, x, y))), float(int(to_node == 0))
     return Outlook(
         to_node,
@@ -185,6 +198,7 @@ def outlook(
         prize,
         strike,
         hunt,
+        flank,
         threat,
         noise,
         at_node,

@@ -19,6 +19,7 @@ PER_POINT = 1 / 16
 # In points. These are taken back at the end, so they only hint at what is to come.
 PER_STABILITY = 0.25
 PER_STEP = 0.3
+PER_LUCK = 0.7
 _NEAR = 5  # steps: any farther from the cache counts the same
 
 
@@ -45,7 +46,7 @@ def _promise(game: Game, scenario: Scenario, side: int) -> float:
 def score(game: Game, scenario: Scenario, shaped: bool, totals: Floats) -> None:
     lead = 0.0
     if shaped:
-        lead += lead_of(game, scenario, Side.RED.value)
+        lead += lead_of(game, scenario, Side.RED.value) - PER_LUCK * game.luck
         if not game.over:
             lead += _promise(game, scenario, Side.RED.value) - _promise(
                 game, scenario, Side.BLUE.value

@@ -172,6 +172,7 @@ class Activation:
     attacked: bool
     used_exe: bool
     free_facing: bool
+    just_turned: bool  # its latest act was a change of facing
     stepped: bool  # its latest act, but for a free change of facing
     downloading: bool
     shover: int
@@ -197,6 +198,7 @@ class Game(TurnGame):
     interrupts: int
     drops: int
     schema_moves: int
+    luck: float  # the damage that red has dealt above the average, less blue's
     choices: int  # how many actions are legal
     options: Annotated[Bytes, ACTIONS]
     models: Annotated[Array[Model], 2 * MAX_MODELS]

@@ -147,7 +147,7 @@ def _safest_facing(game: Game, scenario: Scenario) -> int:
     facing = game.models[game.now.model].facing
     best, least = PASS, forecast.facing_outlook(game, scenario, facing)[1]
     for action in range(actions.FIRST_FACING, actions.FIRST_ATTACK):
-        if game.now.free_facing or game.now.cs:
+        if game.options[action] and (game.now.free_facing or game.now.cs):
             _, rear = forecast.facing_outlook(game, scenario, facing + actions.turn_of(action))
             if rear < least:
                 best, least = action, rear

@@ -64,17 +64,17 @@ class Style(NamedTuple):
 
 
 BALANCED = Style(
-    seek=-0.006, seek_as_avatar=0.094, swarm=0.033, escort=0.026, intercept=0.02, run=-0.015,
-    spread=0.055, spread_late=0.09, press=0.015, ready=0.053, ready_as_avatar=0.036,
-    ready_too=0.094, fear=0.17, fear_as_avatar=0.091, fear_as_carrier=0.013, noise=0.75, attack=1.0,
-    draw_back=0.046, pylon=0.26, node=0.16, capture_late=5.6, download=4.7, download_last=28.0,
-    download_contested=13.0, download_danger=12.0, download_far=-0.14, pick_up=12.0, escape=5.9,
-    escape_points=1.2, shove_ready=-0.046, shove_carrier=-0.038, repair=0.7, spare_cs=0.026,
-    ram=0.15, reserve=0.094, shift_own=0.12, shift_escape=0.06, shift_friends=0.073,
-    shift_enemies=0.067, early_ready=-0.92, early_ready_last=0.37, early_carrier=5.3,
-    early_prize=-3.1, early_attack=1.0, early_danger=2.8, early_capture=-0.42,
-    early_capture_last=-0.3, early_pass=-3.5, early_avatar=-1.0, early_subroutine=-2.0,
-    early_entry=0.29,
+    seek=0.003, seek_as_avatar=0.079, swarm=0.027, escort=0.026, intercept=0.017, run=0.13,
+    spread=0.049, spread_late=0.055, press=0.02, ready=0.048, ready_as_avatar=0.063,
+    ready_too=0.058, fear=0.19, fear_as_avatar=0.13, fear_as_carrier=0.015, noise=0.69, attack=1.0,
+    draw_back=0.038, pylon=0.24, node=0.15, capture_late=8.3, download=4.3, download_last=20.0,
+    download_contested=6.5, download_danger=9.0, download_far=-0.32, pick_up=14.0, escape=4.8,
+    escape_points=1.1, shove_ready=-0.047, shove_carrier=-0.048, repair=0.82, spare_cs=0.019,
+    ram=0.13, reserve=0.15, shift_own=0.073, shift_escape=0.021, shift_friends=0.069,
+    shift_enemies=0.07, early_ready=-0.97, early_ready_last=0.2, early_carrier=5.3,
+    early_prize=-3.5, early_attack=1.0, early_danger=3.5, early_capture=-0.36,
+    early_capture_last=-0.36, early_pass=-3.5, early_avatar=-0.65, early_subroutine=-1.8,
+    early_entry=0.13,
 )  # fmt: skip
 
 

@@ -52,6 +52,7 @@ def _moves(game: Game, scenario: Scenario, model: int, here: Outlook, out: Moves
                 clip(there.strike - here.strike),
                 clip(there.hunt - here.hunt),
             )
+            out.flank[row] = clip(there.flank - here.flank)
             out.threat[row] = clip(there.threat - here.threat)
             out.noise[row], out.at_node[row] = (
                 there.noise - here.noise,

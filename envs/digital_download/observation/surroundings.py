@@ -196,6 +196,7 @@ def _fill_own(game: Game, scenario: Scenario, model: int, out: Own) -> Outlook:
     out.capture, out.prize = clip(here.capture * PER_POINT), here.prize
     out.strike, out.hunt = clip(here.strike * PER_POINT), clip(here.hunt * PER_POINT)
     out.threat, out.noise, out.at_node = clip(here.threat * PER_POINT), here.noise, here.at_node
+    out.flank = clip(here.flank * PER_POINT)
     return here
 
 

@@ -33,8 +33,9 @@ def from_the_rear(game: Game, target: int, x: int, y: int) -> bool:
 def attack(game: Game, scenario: Scenario, target: int, log: Log) -> None:
     model = game.now.model
     rear = int(from_the_rear(game, target, game.models[model].x, game.models[model].y))
+    dice = program_of(scenario, model).dice + rear
     faces = hits = crashes = 0
-    for _ in range(program_of(scenario, model).dice + rear):
+    for _ in range(dice):
         face = roll(game.dice, DIE)
         faces = 16 * faces + face
         hits += int(face >= HIT_FROM)
@@ -42,6 +43,9 @@ def attack(game: Game, scenario: Scenario, target: int, log: Log) -> None:
     damage = max(hits - program_of(scenario, target).armour, 0)
     game.now.attacked, game.now.stepped = True, False
     emit(log, Kind.ATTACK, model, target, faces, hits, damage, rear)
+    left = game.models[target].stability
+    average = left * scenario.odds[dice][program_of(scenario, target).armour].harm[left]
+    game.luck += (min(damage, left) - average) * (1 - 2 * game.playing)
     suffer(game, target, damage, log)
     figure, (dx, dy) = game.models[target], straight_away(*between(game, model, target))
     for _ in range(crashes):

@@ -4,7 +4,7 @@ from ...core.events import NOBODY, Log, emit
 from ...core.jit import rule
 from ..events import Kind
 from ..state import SIZE, Game, Ground, Scenario
-from .cycles import spend
+from .cycles import budget, spend
 from .models import is_engaged, put
 from .squares import offset
 
@@ -44,6 +44,12 @@ def step(game: Game, scenario: Scenario, turn: int, log: Log) -> None:
 @rule
 def cost_to_face(game: Game) -> int:
     return 0 if game.now.free_facing else 1
+
+
+@rule
+def may_face(game: Game) -> bool:
+    """Two changes in a row do no more than one, and learners stall with them."""
+    return not game.now.just_turned and cost_to_face(game) <= budget(game)
 
 
 @rule

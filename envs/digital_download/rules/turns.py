@@ -89,7 +89,8 @@ def _activate(game: Game, scenario: Scenario, models: int) -> None:
         now, model = game.now, lowest_bit(models & game.in_play)
         program = program_of(scenario, model)
         now.model, now.cs, now.overclocks = model, program.cs, program.oc
-        now.acted = now.attacked = now.used_exe = now.free_facing = now.stepped = False
+        now.acted = now.attacked = now.used_exe = False
+        now.free_facing = now.just_turned = now.stepped = False
         game.stage, game.mover, game.acting = (
             Stage.ACTIVATE,
             program.side,
