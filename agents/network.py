@@ -99,10 +99,19 @@ class Network(nn.Module):
         """The log-probability of each action, and the value."""
         hidden = self.trunk(torch.cat([features[:, part] for part in self._shared], dim=1))
         logits = self.logits(hidden)
-        weights = self.weights(hidden).split([table.columns for table in self._tables], dim=1)
+        weights = (4 * self.weights(hidden)).split([t.columns for t in self._tables], dim=1)
+        parts, done = (
+            [],
+            0,
+        )  # joined once, which is much faster to differentiate than adding to slices
         for table, own in zip(self._tables, weights, strict=False):
             rows = features[:, table.features].view(len(features), table.columns, -1)
-            logits[:, table.actions] += (rows * own[:, :, None]).sum(dim=1) * 4
+            parts += [
+                logits.new_zeros(len(rows), table.actions.start - done),
+                (own[:, None] @ rows)[:, 0],
+            ]
+            done = table.actions.stop
+        logits = logits + torch.cat([*parts, torch.zeros_like(logits[:, done:])], dim=1)
         if mask is not None:
             logits = logits.masked_fill(mask == 0, _MASKED)
         return logits.log_softmax(dim=1), self.value(hidden)

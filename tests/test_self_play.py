@@ -8,15 +8,19 @@ import torch
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from hullbreach.agents.network import Network
-from hullbreach.agents.neural import read_tensors
+from hullbreach.agents.neural import NeuralAgent, read_tensors
 from hullbreach.agents.sampling import RandomAgent
 from hullbreach.envs import UsageError, make_batch
+from hullbreach.envs.core.batch import BatchOptions
+from hullbreach.envs.core.config import load_config
+from hullbreach.envs.registry import find_mission
 from hullbreach.evaluation import evaluate
 from hullbreach.training import learner, make_vec_env, train
-from hullbreach.training.hyperparameters import Hyperparameters
+from hullbreach.training.hyperparameters import Hyperparameters, load_hyperparameters
+from hullbreach.training.learner import Learner, torch_threads
 from hullbreach.training.selfplay import SCRIPTED, Member, Pool
 from hullbreach.training.vec_env import MissionVecEnv
-from tests.support import BOARDING, GHOST, TINY
+from tests.support import BOARDING, DOWNLOAD, GHOST, TINY
 
 SIDES = ("attacker", "defender")
 
@@ -147,3 +151,16 @@ def test_the_vec_env_gives_half_of_its_slots_to_each_side():
     env = make_vec_env(BOARDING, 5)
     attacker = env.batches[0].spec.feature_names.index("own.attacker")
     assert env.reset()[:, attacker].tolist() == [1, 1, 1, 0, 0]
+
+
+def test_imitation_teaches_the_scripts_play_and_then_hands_over_to_ppo():
+    config = load_config(find_mission(DOWNLOAD), "duel", {})
+    hp = load_hyperparameters(config.mission, "quick", {"num_games": 128, "batch_size": 128})
+    learner = Learner(config, hp, 0, BatchOptions("both", "self", reward="shaped"))
+    with torch_threads(1):
+        for _ in range(30):
+            assert "train/imitation_loss" in learner.update(0.9)
+        assert "train/imitation_loss" not in learner.update(0.01)
+    agent = NeuralAgent(learner.network)
+    (result,) = evaluate(DOWNLOAD, agent, opponent="random", scenario="duel", games=100).results
+    assert min(side["win_rate"] for side in result["by_side"].values()) > 0.9

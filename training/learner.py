@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
-from unittest.mock import patch
 
 import numpy as np
 import torch
@@ -17,7 +16,7 @@ from ..agents.runs import Checkpoint
 from ..envs.core.batch import Batch, BatchOptions
 from ..envs.core.config import Config
 from .hyperparameters import Hyperparameters
-from .imitation import Lesson, imitate
+from .imitation import Lesson
 from .ppo import DecisionBuffer, Policy, build_model
 from .selfplay import SCRIPTED, Pool
 from .vec_env import MissionVecEnv
@@ -59,7 +58,7 @@ class Learner:
                 self.pools[side] = batch.opponent
         self._first_game = start.games
         env = MissionVecEnv(self.batches, first_game=start.games)
-        self._lesson = Lesson(env, hp.n_steps)
+        self._lesson = Lesson(env, hp.n_steps) if hp.imitation else None
         torch_seed = int(entropy.generate_state(1)[0])
         self._model = build_model(env, hp, torch_seed, find_device(options.device))
         self._model.set_logger(Logger(None, []))
@@ -79,7 +78,7 @@ class Learner:
     def update(self, budget_left: float) -> dict[str, float]:
         """Play one rollout and learn from it. Gives SB3's measures of both."""
         model, hp = self._model, self.hp
-        imitating = budget_left > 1 - hp.imitation
+        imitating = budget_left > 1 - hp.imitation or hp.imitation == 1
         # Each of the two stages anneals over its own share of the budget.
         left = (
             1 - (1 - budget_left) / hp.imitation if imitating else budget_left / (1 - hp.imitation)
@@ -89,16 +88,12 @@ class Learner:
         model.lr_schedule, model.ent_coef = FloatSchedule(rate * scale), hp.ent_coef * scale
         for pool in self.pools.values():
             pool.draw()
-        if imitating:
-            with patch.object(
-                model, "train", lambda: imitate(model, np.stack(self._lesson.advice))
-            ):
-                model.learn(1, self._lesson, reset_num_timesteps=False, log_interval=1_000_000)
-        else:
-            model.learn(1, reset_num_timesteps=False, log_interval=1_000_000)
+        model.lesson = self._lesson if imitating else None
+        model.learn(1, model.lesson, reset_num_timesteps=False, log_interval=1_000_000)
         assert isinstance(model.rollout_buffer, DecisionBuffer)
         self.steps += int(model.rollout_buffer.decided.sum())
         measures = dict(model.logger.name_to_value)
+        model.logger.dump()
         if model.ep_info_buffer and model.ep_success_buffer:
             measures["rollout/ep_rew_mean"] = np.mean([game["r"] for game in model.ep_info_buffer])
             measures["rollout/ep_len_mean"] = np.mean([game["l"] for game in model.ep_info_buffer])

@@ -16,6 +16,7 @@ from ..agents.network import Network
 from ..envs.core.errors import UsageError
 from ..envs.core.records import Bools
 from .hyperparameters import Hyperparameters
+from .imitation import Lesson
 from .vec_env import MissionVecEnv
 
 MAX_ROLLOUT_BYTES = 8 * 2**30
@@ -110,9 +111,35 @@ class DecisionBuffer(MaskableRolloutBuffer):
             )
 
 
+class Model(MaskablePPO):
+    """While it has a lesson, it imitates in place of PPO's update. The value is learnt as usual."""
+
+    lesson: Lesson | None = None
+
+    def train(self) -> None:
+        if self.lesson is None:
+            super().train()
+            return
+        buffer, policy = self.rollout_buffer, self.policy
+        self._update_learning_rate(policy.optimizer)
+        buffer.actions[:] = np.reshape(self.lesson.advice, buffer.actions.shape)
+        for _ in range(self.n_epochs):
+            for part in buffer.get(self.batch_size):
+                values, log_chances, _ = policy.evaluate_actions(
+                    part.observations, part.actions.long().flatten(), part.action_masks
+                )
+                surprise = -log_chances.mean()
+                error = torch.nn.functional.mse_loss(values.flatten(), part.returns)
+                policy.optimizer.zero_grad()
+                torch.autograd.backward(surprise + self.vf_coef * error)
+                torch.nn.utils.clip_grad_norm_(policy.parameters(), self.max_grad_norm)
+                policy.optimizer.step()
+                self.logger.record("train/imitation_loss", surprise.item())
+
+
 def build_model(
     env: MissionVecEnv, hp: Hyperparameters, torch_seed: int, device: torch.device
-) -> MaskablePPO:
+) -> Model:
     mission = env.mission
     if (needed := 4 * hp.n_steps * env.num_envs * len(mission.features)) > MAX_ROLLOUT_BYTES:
         raise UsageError(
@@ -122,7 +149,7 @@ def build_model(
     # Not through SB3's `seed`, which would seed the games too.
     torch.manual_seed(torch_seed)
     np.random.seed(torch_seed)
-    return MaskablePPO(
+    return Model(
         Policy,
         env,
         rollout_buffer_class=DecisionBuffer,

@@ -71,7 +71,10 @@ class MissionAECEnv(Table, AECEnv):  # type: ignore[misc]
         self.agent_selection = names[self._queue[0]]
         self.terminations = dict.fromkeys(names, self._terminated)
         self.truncations = dict.fromkeys(names, self._truncated)
-        self.infos = {name: self._info(i, self._mask_of(i)) for i, name in enumerate(names)}
+        self.infos = {
+            name: self._info(i, self._mask_of(i) if self._mask_in_info else None)
+            for i, name in enumerate(names)
+        }
 
     def _mask_of(self, agent: int) -> Mask:
         if agent in self._queue:

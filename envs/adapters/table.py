@@ -122,7 +122,7 @@ class Table:
             self.render()
         return rewards
 
-    def _info(self, agent: int, mask: Mask) -> dict[str, Any]:
+    def _info(self, agent: int, mask: Mask | None) -> dict[str, Any]:
         info: dict[str, Any] = {
             "illegal_actions": self._illegal[agent],
             "outcome": self._outcomes[agent],

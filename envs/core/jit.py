@@ -24,6 +24,7 @@ _CORE_SOURCES = (
     "game",
     "jit",
     "records",
+    "stack",
     "turn_based",
 )
 

@@ -5,7 +5,7 @@ The class gives the dtype, and types the rules for mypy. It is never instantiate
 
 from collections.abc import Iterator
 from functools import cache
-from typing import Any, NamedTuple, Protocol, TypeVar, get_args, get_type_hints
+from typing import Any, NamedTuple, Protocol, SupportsIndex, TypeVar, get_args, get_type_hints
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,8 +21,8 @@ Mask = NDArray[np.int8]
 class Array(Protocol[T]):
     """A field of fixed length: `Annotated[Array[Ship], 6]`."""
 
-    def __getitem__(self, index: int, /) -> T: ...
-    def __setitem__(self, index: int, value: T, /) -> None: ...
+    def __getitem__(self, index: SupportsIndex, /) -> T: ...
+    def __setitem__(self, index: SupportsIndex, value: T, /) -> None: ...
     def __len__(self) -> int: ...
 
 

@@ -180,7 +180,8 @@ def _offer_acts(game: Game, scenario: Scenario) -> None:
 
 @rule
 def _offer_movement(game: Game, scenario: Scenario) -> None:
-    spare = budget(game) - movement.cost_to_leave(game)
+    figure = game.models[game.now.model]
+    spare = budget(game) - movement.cost_to_leave(game, figure.x, figure.y)
     blinks = exes.may_use(game, scenario, Exe.BLINK.value)
     for turn in range(DIRECTIONS):
         x, y = step_square(game, turn)

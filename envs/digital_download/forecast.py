@@ -16,8 +16,8 @@ from .rules.exes import blink_square
 from .rules.models import enemies_of, models_of, program_of, side_of
 from .rules.movement import cost_to_enter, cost_to_leave
 from .rules.pylons import cost_to_capture, may_capture
-from .rules.schemas import carried
-from .rules.squares import in_front, in_noise, in_sight, steps, turned
+from .rules.schemas import CLOCKWISE, carried, covers
+from .rules.squares import in_front, in_noise, in_sight, steps
 from .state import LARGE, SCHEMAS, SIZE, Cache, Exe, Game, ProgramType, Scenario, Stage
 
 FAR = float(SIZE)
@@ -36,7 +36,6 @@ class Outlook(NamedTuple):
     prize: float  # 1 if it can still afford to escape, to pick up the cache or to reach the Node
     strike: float  # the worth of its best attack from there
     hunt: float  # and of the best that it can still walk to
-    flank: float  # the same from the target's rear
     threat: float  # the worth of the attacks that could reach it
     noise: float
     at_node: float
@@ -108,66 +107,88 @@ def blow(game: Game, scenario: Scenario, dice: int, target: int) -> float:
 
 
 @rule
-def _affordable(spare: int) -> float:
+def affordable(spare: int) -> float:
     return 1 + spare * _PER_SPARE_CS if spare >= 0 else 0.0
 
 
 @rule
-def _exposure(scenario: Scenario, enemy: int, distance: int) -> float:
-    """From 0 out of its reach to 1 well within it."""
-    program = program_of(scenario, enemy)
-    return min(max((program.cs + program.reach + 1 - distance) / 5, 0.0), 1.0)
+def exposure(reach: int, distance: int) -> float:
+    """From 0 beyond an enemy's CS and range together, to 1 well within them."""
+    return min(max(reach + 1 - distance, 0), 5) * 0.2
 
 
 @rule
-def _steps_to_rear(facing: int, dx: int, dy: int, reach: int) -> int:
-    """To have an enemy at that offset in range from behind. Passing beside it costs more."""
-    aside, behind = turned(-dx, -dy, -facing)
-    around = max(1 - behind, 0)
-    return max(around, behind - reach, abs(aside) - reach) + int(around > 0 and reach == 1)
+def swing(game: Game, scenario: Scenario, number: int) -> float:
+    """What a capture adds to the lead."""
+    points = scenario.points.node if number == LARGE else scenario.points.pylon
+    return points * (1.0 if game.server.schemas[number].holder == NOBODY else 2.0)
+
+
+@rule
+def distances(game: Game, model: int, x: int, y: int) -> tuple[float, float, float, float, float]:
+    """The first five of an `Outlook`."""
+    side, node, enemies = side_of(model), game.server.schemas[LARGE], enemies_of(game, model)
+    cache, to_exit, pylon, enemy = 0.0, FAR, FAR, FAR
+    if game.carrier != model and game.cache < Cache.ESCAPED:
+        cache_x, cache_y = cache_square(game)
+        cache = gap(cache_x - x, cache_y - y)
+    for number in range(LARGE + 1, SCHEMAS):
+        schema = game.server.schemas[number]
+        distance = gap(schema.x - x, schema.y - y)
+        to_exit = min(to_exit, distance if schema.holder == side else FAR)
+        pylon = min(pylon, distance if may_capture(game, side, number) else FAR)
+    while enemies:
+        figure, enemies = game.models[lowest_bit(enemies)], enemies & (enemies - 1)
+        enemy = min(enemy, gap(figure.x - x, figure.y - y))
+    return gap(node.x - x, node.y - y), cache, to_exit, pylon, enemy
+
+
+@rule
+def prize(
+    game: Game, scenario: Scenario, model: int, cache: float, to_exit: float, cs: int
+) -> float:
+    if game.carrier == model:
+        return affordable(cs - int(to_exit) - scenario.escape_cost)
+    if (
+        game.carrier != NOBODY
+        or game.cache == Cache.ABSENT
+        or not program_of(scenario, model).may_carry
+    ):
+        return 0.0
+    return affordable(cs - int(cache) - scenario.pick_up_cost * int(game.cache == Cache.DROPPED))
 
 
 @rule
 def _fight(
     game: Game, scenario: Scenario, model: int, x: int, y: int, cs: int, armed: bool
-) -> tuple[float, float, float, float, float]:
+) -> tuple[float, float, float]:
     program, enemies = program_of(scenario, model), enemies_of(game, model)
-    nearest, strike, hunt, flank, threat = FAR, 0.0, 0.0, 0.0, 0.0
+    strike = hunt = threat = 0.0
     while enemies:
         enemy, enemies = lowest_bit(enemies), enemies & (enemies - 1)
         dx, dy = game.models[enemy].x - x, game.models[enemy].y - y
-        distance, nearest = steps(dx, dy), min(nearest, gap(dx, dy))
-        danger = blow(game, scenario, program_of(scenario, enemy).dice, model)
-        threat += danger * _exposure(scenario, enemy, distance)
+        distance, rival = steps(dx, dy), program_of(scenario, enemy)
+        threat += blow(game, scenario, rival.dice, model) * exposure(
+            rival.cs + rival.reach, distance
+        )
         if armed and distance <= program.reach + cs:
             dice = program.dice + int(from_the_rear(game, enemy, x, y))
-            prize = stake(game, scenario, enemy)
-            worth = prize * blow(game, scenario, dice, enemy)
-            detour = _steps_to_rear(game.models[enemy].facing, dx, dy, program.reach)
-            behind = prize * blow(game, scenario, program.dice + 1, enemy)
-            flank = max(flank, behind * _affordable(cs - detour))
-            hunt = max(hunt, worth * _affordable(cs - max(distance - program.reach, 0)))
+            worth = stake(game, scenario, enemy) * blow(game, scenario, dice, enemy)
+            hunt = max(hunt, worth * affordable(cs - max(distance - program.reach, 0)))
             if worth > strike and distance <= program.reach and in_sight(game, model, x, y, dx, dy):
                 strike = worth
-    return nearest, strike, hunt, flank, threat * stake(game, scenario, model)
+    return strike, hunt, threat * stake(game, scenario, model)
 
 
 @rule
-def _captures(
-    game: Game, scenario: Scenario, side: int, x: int, y: int, cs: int
-) -> tuple[float, float]:
-    nearest, best = FAR, 0.0
+def _best_capture(game: Game, scenario: Scenario, side: int, x: int, y: int, cs: int) -> float:
+    best = 0.0
     for number in range(SCHEMAS):
-        if may_capture(game, side, number):
-            schema = game.server.schemas[number]
-            distance = gap(schema.x - x, schema.y - y)
-            nearest = nearest if number == LARGE else min(nearest, distance)
-            points = scenario.points.node if number == LARGE else scenario.points.pylon
-            swing = points * (1 if schema.holder == NOBODY else 2)
-            best = max(
-                best, swing * _affordable(cs - int(distance) - cost_to_capture(game, number))
-            )
-    return nearest, best
+        schema = game.server.schemas[number]
+        spare = cs - int(gap(schema.x - x, schema.y - y)) - cost_to_capture(game, number)
+        if spare >= 0 and may_capture(game, side, number):
+            best = max(best, swing(game, scenario, number) * affordable(spare))
+    return best
 
 
 @rule
@@ -175,33 +196,13 @@ def outlook(
     game: Game, scenario: Scenario, model: int, x: int, y: int, cs: int, armed: bool
 ) -> Outlook:
     """With `cs` left to spend, and `armed` if it has not attacked."""
-    side, node, (cache_x, cache_y) = side_of(model), game.server.schemas[LARGE], cache_square(game)
-    to_node, to_cache = gap(node.x - x, node.y - y), gap(cache_x - x, cache_y - y)
-    to_exit, prize = way_out(game, side, x, y), 0.0
-    if game.carrier == model:
-        to_cache, prize = 0.0, _affordable(cs - int(to_exit) - scenario.escape_cost)
-    elif game.cache >= Cache.ESCAPED:
-        to_cache = 0.0
-    elif game.cache != Cache.CARRIED and program_of(scenario, model).may_carry:
-        cost = scenario.pick_up_cost if game.cache == Cache.DROPPED else 0
-        prize = _affordable(cs - int(to_cache) - cost)
-    pylon, capture = _captures(game, scenario, side, x, y, cs)
-    enemy, strike, hunt, flank, threat = _fight(game, scenario, model, x, y, cs, armed)
-    noise, at_node = float(int(in_noise(game, x, y))), float(int(to_node == 0))
+    node, cache, to_exit, pylon, enemy = distances(game, model, x, y)
+    capture = _best_capture(game, scenario, side_of(model), x, y, cs)
+    goal = prize(game, scenario, model, cache, to_exit, cs)
+    strike, hunt, threat = _fight(game, scenario, model, x, y, cs, armed)
+    noise, at_node = float(int(in_noise(game, x, y))), float(int(node == 0))
     return Outlook(
-        to_node,
-        to_cache,
-        to_exit,
-        pylon,
-        enemy,
-        capture,
-        prize,
-        strike,
-        hunt,
-        flank,
-        threat,
-        noise,
-        at_node,
+        node, cache, to_exit, pylon, enemy, capture, goal, strike, hunt, threat, noise, at_node
     )
 
 
@@ -246,7 +247,8 @@ def destination(game: Game, scenario: Scenario, action: int) -> tuple[int, int, 
     x, y = step_square(game, action - FIRST_STEP)
     if game.stage == Stage.PLACE:
         return x, y, 0
-    return x, y, cost_to_leave(game) + cost_to_enter(game, scenario, x, y)
+    figure = game.models[game.now.model]
+    return x, y, cost_to_leave(game, figure.x, figure.y) + cost_to_enter(game, scenario, x, y)
 
 
 @rule
@@ -263,9 +265,10 @@ def facing_outlook(game: Game, scenario: Scenario, facing: int) -> tuple[float, 
         enemy, enemies = lowest_bit(enemies), enemies & (enemies - 1)
         dx, dy = game.models[enemy].x - figure.x, game.models[enemy].y - figure.y
         if not in_front(facing, dx, dy):
-            dice = program_of(scenario, enemy).dice
+            rival = program_of(scenario, enemy)
+            dice = rival.dice
             extra = blow(game, scenario, dice + 1, model) - blow(game, scenario, dice, model)
-            rear += extra * _exposure(scenario, enemy, steps(dx, dy))
+            rear += extra * exposure(rival.cs + rival.reach, steps(dx, dy))
         elif (
             steps(dx, dy) <= program.reach
             and not game.now.attacked
@@ -292,6 +295,9 @@ def _nearest_pylon(game: Game, model: int, held: bool, number: int, move: int) -
     """The change in a model's distance to a pylon that its side holds, or else may capture."""
     moved, figure, side = game.server.schemas[number], game.models[model], side_of(model)
     x, y = carried(moved, move, figure.x, figure.y)
+    counts = moved.holder == side if held else may_capture(game, side, number)
+    if x == figure.x and y == figure.y and (move >= CLOCKWISE or number == LARGE or not counts):
+        return 0.0
     before = after = FAR
     for other in range(LARGE + 1, SCHEMAS):
         pylon = game.server.schemas[other]
@@ -305,7 +311,16 @@ def _nearest_pylon(game: Game, model: int, held: bool, number: int, move: int) -
 
 
 @rule
-def shift(game: Game, number: int, move: int) -> Shift:
+def riders_of(game: Game, number: int) -> int:
+    schema, models, riders = game.server.schemas[number], game.in_play, 0
+    while models:
+        model, models = lowest_bit(models), models & (models - 1)
+        riders |= int(covers(schema, game.models[model].x, game.models[model].y)) << model
+    return riders
+
+
+@rule
+def shift(game: Game, number: int, move: int, riders: int) -> Shift:
     schema, active, (cache_x, cache_y) = (
         game.server.schemas[number],
         game.now.model,
@@ -313,7 +328,7 @@ def shift(game: Game, number: int, move: int) -> Shift:
     )
     to_x, to_y = carried(schema, move, cache_x, cache_y)
     own = friends = enemies = escape = 0.0
-    models = game.in_play
+    models = game.in_play if to_x != cache_x or to_y != cache_y else riders
     while models:
         model, models = lowest_bit(models), models & (models - 1)
         figure = game.models[model]

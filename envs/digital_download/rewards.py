@@ -16,10 +16,10 @@ from .state import MAX_MODELS, Cache, Game, Scenario, Side
 
 # Shaping.
 PER_POINT = 1 / 16
-# In points. These are taken back at the end, so they only hint at what is to come.
+# In points. The first two are taken back at the end, so they only hint at what is to come.
 PER_STABILITY = 0.25
 PER_STEP = 0.3
-PER_LUCK = 0.7
+PER_LUCK = 0.7  # takes back damage above the average, which is noise to a learner
 _NEAR = 5  # steps: any farther from the cache counts the same
 
 

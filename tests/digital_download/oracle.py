@@ -152,7 +152,8 @@ def _moves(table):
     if table.program(now.model).exes >> Exe.BLINK & 1 and not now.used_exe:
         ways = table.ways(now.model, here, 3).items()
         yield from ((f"blink_{name}", 3) for name, to in ways if to in table.free)
-    yield from ((f"face_{name}", int(not now.free_facing)) for name in TURNS[2::2])
+    if not now.just_turned:
+        yield from ((f"face_{name}", int(not now.free_facing)) for name in TURNS[2::2])
 
 
 def _acts(table):
@@ -216,7 +217,8 @@ def invariants(game, scenario):
     assert len(table.free) == len(GRID) - len(table.at) - 7 - len(table.cache)
     assert len(table.resistors) == game.server.resistor_count
     assert table.resistors <= table.floor
-    assert not (game.waiting & game.in_play or game.deleted & (game.waiting | game.in_play))
+    assert not game.waiting & game.in_play
+    assert not game.deleted & (game.waiting | game.in_play)
     assert all(0 < game.models[m].stability <= table.program(m).stability for m in table.at)
     assert min(*game.ram, game.now.cs, game.now.overclocks) >= 0
     if game.cache == Cache.CARRIED:

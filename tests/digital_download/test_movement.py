@@ -71,14 +71,13 @@ def test_a_step_faces_the_way_it_goes(turn, square, facing):
     assert (board.square(AVATAR), board.models[AVATAR].facing) == (square, facing)
 
 
-def test_changing_facing_is_free_once_after_each_spend():
+def test_changing_facing_is_free_once_after_each_spend_and_otherwise_costs_1():
     board = Fight().put(AVATAR, 6, 10).activate(AVATAR)
-    left = [
-        board.play(name).now.cs
-        for name in ("face_right", "face_left", "step_forward", "face_back", "face_right")
-    ]
-    assert left == [5, 5, 4, 4, 3]
-    assert board.models[AVATAR].facing == WEST
+    assert board.play("face_right").now.cs == 5
+    assert not board.legal("face")
+    assert board.play("step_forward", "face_back").now.cs == 4
+    assert board.play("slide_near_2_right", "face_right").now.cs == 3
+    assert board.models[AVATAR].facing == NORTH
 
 
 @pytest.mark.parametrize(("ram", "steps", "ram_left"), [(4, 6, 2), (1, 5, 0), (0, 4, 0)])

@@ -1,11 +1,14 @@
 """What agents see."""
 
+from heapq import heappop, heappush
+
 import numpy as np
 import pytest
 
 from hullbreach.agents import make_agent
 from hullbreach.envs import make_batch
 from hullbreach.envs.digital_download import MISSION
+from hullbreach.envs.digital_download.routes import find_routes, new_routes, route_to
 from tests.digital_download.board import (
     AVATAR,
     BLUE_AVATAR,
@@ -19,6 +22,7 @@ from tests.digital_download.board import (
     WEST,
     Fight,
 )
+from tests.digital_download.oracle import Table, apart, footprint
 from tests.support import DOWNLOAD
 
 
@@ -48,6 +52,39 @@ def test_a_step_is_forecast_from_where_it_ends():
     ]
     assert (seen["step_back.node"], seen["step_back.pylon"]) == (1, -1)
     assert seen["step_forward.capture"] == 2 * (1 + 4 / 8) / 2
+
+
+def test_steps_are_marked_by_the_routes_that_they_start():
+    board = Fight().put(AVATAR, 6, 10).put(BLUE_AVATAR, 6, 7, SOUTH).activate(AVATAR, ram=0)
+    seen = board.features()
+    hunts = {name for name in board.legal("step") if seen[f"{name}.hunt_avatar"]}
+    assert hunts == {"step_forward", "step_forward_left", "step_forward_right"}
+    rear = board.scenario.odds[7][1]
+    assert seen["step_forward.hunt_avatar"] == pytest.approx(
+        (rear.harm[8] + rear.deletes[8]) * 26 / 32
+    )
+    assert not any(seen[f"{name}.hunt_function"] for name in board.legal("step"))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_routes_agree_with_a_plain_search(seed):
+    rng, board = np.random.default_rng(seed), Fight(**{"layout.resistors": [[7, 7], [9, 8]]})
+    squares = [(x, y) for x in range(4, 12) for y in range(5, 11) if (x, y) not in ((8, 8), (4, 8))]
+    for model, number in zip((0, 1, 10, 11, 12), rng.permutation(len(squares)), strict=False):
+        board.put(model, *squares[number])
+    board.activate(AVATAR)
+    routes, table = new_routes(), Table(board.game, board.scenario)
+    board.call(find_routes, routes)
+    cheapest, edge = {}, [(0, board.square(AVATAR))]
+    while edge:
+        cost, here = heappop(edge)
+        if cost <= 9 and here not in cheapest:
+            cheapest[here] = cost
+            cost += 1 + any(apart(here, table.at[enemy]) == 1 for enemy in (10, 11, 12))
+            for to in footprint(*here, 1, 1) & table.free:
+                heappush(edge, (cost + (to not in table.floor) + (to in table.resistors), to))
+    found = zip(routes.x[: routes.count], routes.y, strict=False)
+    assert {square: route_to(routes, *square)[0] for square in found} == cheapest
 
 
 def test_an_attack_is_forecast_with_its_odds():

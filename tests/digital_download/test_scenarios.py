@@ -12,7 +12,14 @@ from tests.support import DOWNLOAD
 
 OWN = """
 collectives = { red = ["avatar", "ghost"], blue = ["warden", "ghost", "drones"] }
-programs.ghost = { type = "function", cs = 7, stability = 3, range = 2, dice = 4, exes = ["blink", "shove"] }
+
+[programs.ghost]
+type = "function"
+cs = 7
+stability = 3
+range = 2
+dice = 4
+exes = ["blink", "shove"]
 
 [layout]
 west_1 = [8, 4]
@@ -23,7 +30,7 @@ wide = ["west_1"]
 resistors = [[7, 7]]
 """
 TYPED = """\ufeffCollectives = { RED = "Avatar, Ghost", blue = [" warden", "GHOST", "drones"] }\r
-programs.Ghost = { type = "Function", CS = 7, stability = 3, range = 2, dice = 4, EXEs = "Shove.EXE, Blink" }\r
+Programs.Ghost = {type="Function", CS=7, stability=3, range=2, dice=4, EXEs="Shove.EXE, Blink"}\r
 \r
 [Layout]\r
 west-1 = [8, 4]  \r

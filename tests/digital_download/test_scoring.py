@@ -1,5 +1,7 @@
 """Each line of the victory points. With no Function in play, a side starts from its home's 1."""
 
+from itertools import product
+
 import numpy as np
 import pytest
 
@@ -112,3 +114,13 @@ def test_shaping_starts_at_nothing_and_leaves_only_the_lead_at_the_end():
     board.hold(BLUE, NODE).finish()
     board.call(rewards.score, True, totals)
     assert totals[0] == -1 - 2 / 16
+
+
+def test_shaping_takes_back_the_luck_of_the_dice():
+    lucks = []
+    for faces in product((BLANK, HIT), repeat=3):
+        board = Fight().put(RUNNER, 6, 10).put(BLUE_WARDEN, 6, 8, SOUTH).activate(RUNNER)
+        chance = np.prod([7 / 12 if face == HIT else 5 / 12 for face in faces])
+        lucks.append(chance * board.play("attack_enemy_2", dice=faces).game.luck)
+    assert lucks[0] < 0 < lucks[-1]
+    assert sum(lucks) == pytest.approx(0)

@@ -1,9 +1,8 @@
 """The scripted player."""
 
-import numpy as np
 import pytest
 
-from hullbreach.agents.scripted.digital_download import new_routes, pick
+from hullbreach.agents.scripted.digital_download import pick
 from hullbreach.agents.scripted.digital_download.style import STYLES
 from hullbreach.envs.digital_download.actions import NAMES
 from hullbreach.envs.digital_download.state import Cache
@@ -23,8 +22,7 @@ from tests.support import DOWNLOAD
 
 
 def choice(board):
-    routes = new_routes().view(np.recarray)
-    return NAMES[board.call(pick, board.game.acting, STYLES["balanced"], routes)]
+    return NAMES[board.call(pick, board.game.acting, STYLES["balanced"])]
 
 
 def acts(board, model):

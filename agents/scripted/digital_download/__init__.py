@@ -7,13 +7,10 @@ from ....envs.core.errors import one_of
 from ....envs.core.view import Spec
 from ..script import Script
 from .decisions import pick
-from .routes import new_routes
 from .style import STYLES
 
 VERSION = "1"
 
 
 def build(spec: Spec, style: str = "balanced") -> Script:
-    return Script(
-        spec, "scripted", pick, VERSION, STYLES[one_of("style", style, STYLES)], new_routes()
-    )
+    return Script(spec, "scripted", pick, VERSION, STYLES[one_of("style", style, STYLES)])

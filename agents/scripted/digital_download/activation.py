@@ -4,12 +4,12 @@ from ....envs.core.bits import lowest_bit
 from ....envs.core.game import PASS
 from ....envs.core.jit import rule
 from ....envs.digital_download import actions, forecast
+from ....envs.digital_download.routes import find_routes, new_routes, route_to
 from ....envs.digital_download.rules.cache import may_interrupt
 from ....envs.digital_download.rules.cycles import budget
-from ....envs.digital_download.rules.models import enemies_of, program_of
+from ....envs.digital_download.rules.models import enemies_of
 from ....envs.digital_download.rules.schemas import ram_to_move
 from ....envs.digital_download.state import ACTIONS, MAX_MODELS, Game, Scenario
-from .routes import Routes, find_routes
 from .style import Style
 from .worth import (
     Aims,
@@ -69,9 +69,7 @@ def _act_here(game: Game, scenario: Scenario, style: Style, by_exe: bool) -> int
 
 
 @rule
-def _plan(
-    game: Game, scenario: Scenario, aims: Aims, style: Style, routes: Routes
-) -> tuple[int, bool]:
+def _plan(game: Game, scenario: Scenario, aims: Aims, style: Style) -> tuple[int, bool]:
     """The first action of the best plan, and whether that plan is to escape.
 
     A plan goes to a square, and may attack and do one more thing, either here or there.
@@ -84,33 +82,36 @@ def _plan(
     first = _act_here(game, scenario, style, exe_gain > first_gain)
     if exe_gain > first_gain:
         first_gain, first_cost = exe_gain, exe_cost
+    routes = new_routes()
     find_routes(game, scenario, routes)
     best, most, escapes = PASS, _NEVER, False
     for number in range(routes.count):
-        route = routes.found[number]
-        left = cs - route.cost
-        lot = forecast.outlook(game, scenario, model, route.x, route.y, left, not now.attacked)
-        base = worth_of_square(lot, aims) - _PER_CS * route.cost
+        x, y = routes.x[number], routes.y[number]
+        spent, firsts = route_to(routes, x, y)
+        left = cs - spent
+        lot = forecast.outlook(game, scenario, model, x, y, left, not now.attacked)
+        base = worth_of_square(lot, aims) - _PER_CS * spent
         base += style.attack * max(strike, lot.strike if number else 0.0)
         if number and lot.strike > strike:  # it can then draw back
             base += style.draw_back * min(left, 4) * aims.fear * lot.threat
         attacks_first = attack != PASS and (number == 0 or strike >= lot.strike)
-        worth, action = base - price_of_ram(game, scenario, route.cost - now.cs, style), route.first
+        worth, action = (
+            base - price_of_ram(game, scenario, spent - now.cs, style),
+            actions.FIRST_STEP + lowest_bit(firsts) if number else PASS,
+        )
         leaves = False
         if number:
-            gain, cost = best_act(game, scenario, route.x, route.y, left, True, style)
-            exe_gain, exe_cost = best_exe(game, scenario, targets, route.x, route.y, left, style)
+            gain, cost = best_act(game, scenario, x, y, left, True, style)
+            exe_gain, exe_cost = best_exe(game, scenario, targets, x, y, left, style)
             if exe_gain > gain:
                 gain, cost = exe_gain, exe_cost
             way_out = game.carrier == model and lot.way_out == 0 and gain > exe_gain
             gain += aims.fear * lot.threat if way_out else style.spare_cs * (left - cost)
-            gain -= price_of_ram(game, scenario, route.cost + cost - now.cs, style)
+            gain -= price_of_ram(game, scenario, spent + cost - now.cs, style)
             if cost and base + gain > worth:
                 worth, leaves = base + gain, way_out
         if first != PASS and first_cost <= left and (first != actions.ESCAPE or number == 0):
-            gain = first_gain - price_of_ram(
-                game, scenario, route.cost + first_cost - now.cs, style
-            )
+            gain = first_gain - price_of_ram(game, scenario, spent + first_cost - now.cs, style)
             gain += (
                 aims.fear * lot.threat
                 if first == actions.ESCAPE
@@ -131,7 +132,7 @@ def _best_shift(game: Game, scenario: Scenario, aims: Aims, style: Style, for_es
         if game.options[action]:
             row = action - actions.FIRST_SCHEMA_MOVE
             number, move = actions.schema_move(game, *divmod(row, actions.MOVES))
-            change = forecast.shift(game, number, move)
+            change = forecast.shift(game, number, move, forecast.riders_of(game, number))
             worth = -style.shift_escape * change.escape
             if not for_escape:
                 worth -= style.shift_own * (aims.cache * change.cache + aims.pylon * change.pylon)
@@ -165,7 +166,7 @@ def _downloads(game: Game, scenario: Scenario, style: Style) -> bool:
     while shovers:
         contested |= may_interrupt(game, scenario, lowest_bit(shovers), model)
         shovers &= shovers - 1
-    program, side = program_of(scenario, model), game.playing
+    side = game.playing
     # A carrier's card comes second in the next deck at the earliest.
     waits = min(
         scenario.agent_count[side] - game.decks[side].played + 2, game.decks[1 - side].to_come
@@ -173,18 +174,17 @@ def _downloads(game: Game, scenario: Scenario, style: Style) -> bool:
     danger = (
         lot.threat / forecast.stake(game, scenario, model) * waits / scenario.agent_count[1 - side]
     )
-    too_far = max(lot.way_out + scenario.escape_cost - program.cs - program.oc + 1, 0.0)
-    worth = style.download_last if last else style.download - style.download_far * too_far
+    worth = style.download_last if last else style.download
     worth -= style.download_contested * contested + style.download_danger * danger
     return worth > style.attack * lot.hunt
 
 
 @rule
-def next_act(game: Game, scenario: Scenario, style: Style, routes: Routes) -> int:
+def next_act(game: Game, scenario: Scenario, style: Style) -> int:
     if game.options[actions.DOWNLOAD] and _downloads(game, scenario, style):
         return actions.DOWNLOAD
     aims = aims_of(game, scenario, game.now.model, style)
-    action, escapes = _plan(game, scenario, aims, style, routes)
+    action, escapes = _plan(game, scenario, aims, style)
     running = game.carrier == game.now.model and not escapes and not game.now.stepped
     if action == PASS or running:
         action = _best_shift(game, scenario, aims, style, action != PASS) or action

@@ -3,22 +3,20 @@
 from ....envs.core.bits import lowest_bit
 from ....envs.core.game import PASS
 from ....envs.core.jit import rule
-from ....envs.core.records import Array
 from ....envs.digital_download import actions, forecast
 from ....envs.digital_download.rules.cache import is_ready_to_download
 from ....envs.digital_download.rules.models import side_of
 from ....envs.digital_download.rules.squares import in_noise, offset
 from ....envs.digital_download.state import ACTIONS, LARGE, Game, ProgramType, Scenario, Stage
 from .activation import next_act
-from .routes import Routes
 from .style import Style
 from .worth import aims_of, is_last_deck, worth_of_square
 
 
 @rule
-def pick(game: Game, scenario: Scenario, agent: int, style: Style, routes: Array[Routes]) -> int:
+def pick(game: Game, scenario: Scenario, agent: int, style: Style) -> int:
     if game.stage == Stage.ACTIVATE:
-        return next_act(game, scenario, style, routes[0])
+        return next_act(game, scenario, style)
     best, most = PASS, -1e6
     for action in range(PASS + 1, ACTIONS):  # so it interrupts whenever it can
         if game.options[action]:

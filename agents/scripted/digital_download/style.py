@@ -33,7 +33,6 @@ class Style(NamedTuple):
     download_last: float  # in the last deck
     download_contested: float
     download_danger: float
-    download_far: float
     pick_up: float
     escape: float
     escape_points: float
@@ -68,8 +67,8 @@ BALANCED = Style(
     spread=0.049, spread_late=0.055, press=0.02, ready=0.048, ready_as_avatar=0.063,
     ready_too=0.058, fear=0.19, fear_as_avatar=0.13, fear_as_carrier=0.015, noise=0.69, attack=1.0,
     draw_back=0.038, pylon=0.24, node=0.15, capture_late=8.3, download=4.3, download_last=20.0,
-    download_contested=6.5, download_danger=9.0, download_far=-0.32, pick_up=14.0, escape=4.8,
-    escape_points=1.1, shove_ready=-0.047, shove_carrier=-0.048, repair=0.82, spare_cs=0.019,
+    download_contested=6.5, download_danger=9.0, pick_up=14.0, escape=4.8,
+    escape_points=1.1, shove_ready=0.02, shove_carrier=0.02, repair=0.82, spare_cs=0.019,
     ram=0.13, reserve=0.15, shift_own=0.073, shift_escape=0.021, shift_friends=0.069,
     shift_enemies=0.07, early_ready=-0.97, early_ready_last=0.2, early_carrier=5.3,
     early_prize=-3.5, early_attack=1.0, early_danger=3.5, early_capture=-0.36,
@@ -78,32 +77,14 @@ BALANCED = Style(
 )  # fmt: skip
 
 
-def _scaled(**factors: float) -> Style:
-    return BALANCED._replace(**{key: getattr(BALANCED, key) * by for key, by in factors.items()})
-
-
 STYLES = {
     "balanced": BALANCED,
-    "racing": _scaled(
-        seek=3,
-        seek_as_avatar=3,
-        ready=3,
-        ready_as_avatar=3,
-        run=3,
-        escape=3,
-        download=3,
-        attack=0.3,
-        press=0,
+    "racing": BALANCED._replace(
+        seek=0.3, seek_as_avatar=0.3, ready=0.5, ready_as_avatar=0.8, ready_too=-0.4, run=1.0,
+        escort=0.1, download=20.0, early_ready=-8.0, early_carrier=20.0,
     ),
-    "fighting": _scaled(
-        attack=3,
-        fear=0.3,
-        fear_as_avatar=0.3,
-        seek=0.3,
-        seek_as_avatar=0.3,
-        ready=0,
-        ready_as_avatar=0,
-        ready_too=0,
-        download=0.3,
-    )._replace(press=0.5),
-}
+    "fighting": BALANCED._replace(
+        seek=0.0, seek_as_avatar=0.0, ready=0.0, ready_as_avatar=0.0, ready_too=0.0, press=0.15,
+        fear=0.05, fear_as_avatar=0.03, spread=0.0, download=0.0, pick_up=1.0,
+    ),
+}  # fmt: skip

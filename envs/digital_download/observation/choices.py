@@ -6,12 +6,12 @@ from ...core.jit import rule
 from .. import actions, forecast
 from ..forecast import Outlook
 from ..rules.cache import is_ready_to_download
-from ..rules.cycles import overclocks_for
 from ..rules.exes import repairable
 from ..rules.models import program_of, side_of
 from ..rules.squares import DIRECTIONS, in_noise, offset
 from ..state import LARGE, MAX_MODELS, SCHEMAS, Game, Scenario, Stage
-from .features import PER_POINT, Cards, Facings, Moves, Observation, Pushes, Shifts
+from .features import PER_POINT, Cards, Facings, Observation, Pushes, Shifts
+from .moves import describe_moves
 
 
 @rule
@@ -23,41 +23,11 @@ def describe_choices(
     elif game.stage == Stage.PUSH:
         _pushes(game, seen.pushes)
     elif game.stage != Stage.INTERRUPT:
-        _moves(game, scenario, model, here, seen.moves)
+        describe_moves(game, scenario, model, here, seen.own, seen.moves)
     if game.stage == Stage.ACTIVATE:
         _facings(game, scenario, seen.facings)
         _targets(game, scenario, seen)
         _shifts(game, seen.shifts)
-
-
-@rule
-def _moves(game: Game, scenario: Scenario, model: int, here: Outlook, out: Moves) -> None:
-    cs, armed = forecast.means_of(game, scenario, model)
-    for row in range(actions.FIRST_FACING - actions.FIRST_STEP):
-        if game.options[actions.FIRST_STEP + row]:
-            x, y, cost = forecast.destination(game, scenario, actions.FIRST_STEP + row)
-            there = forecast.outlook(game, scenario, model, x, y, cs - cost, armed)
-            out.cost[row], out.ram[row] = clip(cost / 2), clip(float(overclocks_for(game, cost)))
-            out.node[row], out.cache[row] = (
-                clip(there.node - here.node),
-                clip(there.cache - here.cache),
-            )
-            out.way_out[row] = clip(there.way_out - here.way_out)
-            out.pylon[row], out.enemy[row] = (
-                clip(there.pylon - here.pylon),
-                clip(there.enemy - here.enemy),
-            )
-            out.capture[row], out.prize[row] = clip(there.capture / 2), there.prize
-            out.strike[row], out.hunt[row] = (
-                clip(there.strike - here.strike),
-                clip(there.hunt - here.hunt),
-            )
-            out.flank[row] = clip(there.flank - here.flank)
-            out.threat[row] = clip(there.threat - here.threat)
-            out.noise[row], out.at_node[row] = (
-                there.noise - here.noise,
-                there.at_node - here.at_node,
-            )
 
 
 @rule
@@ -135,9 +105,13 @@ def _cards(game: Game, scenario: Scenario, out: Cards) -> None:
 
 @rule
 def _shifts(game: Game, out: Shifts) -> None:
-    for row in range(SCHEMAS * actions.MOVES if game.ram[game.playing] else 0):
-        if game.options[actions.FIRST_SCHEMA_MOVE + row]:
-            change = forecast.shift(game, *actions.schema_move(game, *divmod(row, actions.MOVES)))
-            out.to_cache[row], out.to_pylon[row] = clip(change.cache), clip(change.pylon)
-            out.escape[row] = clip(change.escape)
-            out.rivals[row] = clip((change.friends - change.enemies) / 2)
+    for slot in range(SCHEMAS if game.ram[game.playing] else 0):
+        riders = forecast.riders_of(game, actions.schema_for(game.playing, slot))
+        for kind in range(actions.MOVES):
+            row = slot * actions.MOVES + kind
+            if game.options[actions.FIRST_SCHEMA_MOVE + row]:
+                number, move = actions.schema_move(game, slot, kind)
+                change = forecast.shift(game, number, move, riders)
+                out.to_cache[row], out.to_pylon[row] = clip(change.cache), clip(change.pylon)
+                out.escape[row] = clip(change.escape)
+                out.rivals[row] = clip((change.friends - change.enemies) / 2)

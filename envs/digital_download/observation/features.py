@@ -85,7 +85,7 @@ class Own(Card):
     prize: Annotated[float, Feature("1 or more if it can afford to reach or escape with the cache")]
     strike: Annotated[float, Feature("Worth of its best attack from here")]
     hunt: Annotated[float, Feature("Worth of the best attack that it can walk to")]
-    flank: Annotated[float, Feature("The same from the target's rear")]
+    best: Annotated[float, Feature("What the best square in reach adds, if any does")]
     threat: Annotated[float, Feature("Worth of the enemy's attacks that could reach it")]
     noise: Annotated[float, Feature("1 in the Noise")]
     at_node: Annotated[float, Feature("1 next to the Node")]
@@ -109,8 +109,6 @@ class Island(Bearing):
 
 
 class Moves:
-    """Each distance, `threat`, `noise` and `at_node` is the change that the action makes."""
-
     cost: Annotated[Row, _MOVES, Feature("Its CS / 2")]
     ram: Annotated[Row, _MOVES, Feature("The RAM that it takes to overclock")]
     node: Annotated[Row, _MOVES, Feature("Steps added to the way to the Node")]
@@ -118,12 +116,14 @@ class Moves:
     way_out: Annotated[Row, _MOVES, Feature("And to a pylon that the side holds")]
     pylon: Annotated[Row, _MOVES, Feature("And to a pylon that it may capture")]
     enemy: Annotated[Row, _MOVES, Feature("And to the nearest enemy")]
-    capture: Annotated[Row, _MOVES, Feature("`own.capture` after it, times 2")]
     prize: Annotated[Row, _MOVES, Feature("`own.prize` after it")]
-    strike: Annotated[Row, _MOVES, Feature("The change in `own.strike`, times 4")]
-    hunt: Annotated[Row, _MOVES, Feature("The change in `own.hunt`, times 4")]
-    flank: Annotated[Row, _MOVES, Feature("The change in `own.flank`, times 4")]
-    threat: Annotated[Row, _MOVES, Feature("The change in `own.threat`, times 4")]
+    capture: Annotated[Row, _MOVES, Feature("Worth of the best capture that it leads to, times 2")]
+    hunt: Annotated[Row, _MOVES, Feature("Worth of the best attack that it leads to, times 4")]
+    hunt_avatar: Annotated[Row, _MOVES, Feature("`harm` + `deletes` of the best on an Avatar")]
+    hunt_function: Annotated[Row, _MOVES, Feature("And on a Function")]
+    hunt_subroutine: Annotated[Row, _MOVES, Feature("And on a Subroutine")]
+    shelter: Annotated[Row, _MOVES, Feature("If it leads to the safest square, how much safer")]
+    best: Annotated[Row, _MOVES, Feature("The same for attack, capture and safety together")]
     noise: Annotated[Row, _MOVES, Feature("1 into the Noise, -1 out of it")]
     at_node: Annotated[Row, _MOVES, Feature("1 to the Node's side, -1 away from it")]
 

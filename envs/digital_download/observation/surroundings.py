@@ -168,7 +168,7 @@ def _fill_activation(game: Game, scenario: Scenario, out: Own) -> None:
     out.free_facing, out.acted, out.engaged = (
         now.free_facing,
         now.acted,
-        is_engaged(game, now.model),
+        is_engaged(game, now.model, figure.x, figure.y),
     )
     if game.options[CAPTURE]:
         cost = pylons.cost_to_capture(game, pylons.schema_beside(game, figure.x, figure.y))
@@ -196,7 +196,6 @@ def _fill_own(game: Game, scenario: Scenario, model: int, out: Own) -> Outlook:
     out.capture, out.prize = clip(here.capture * PER_POINT), here.prize
     out.strike, out.hunt = clip(here.strike * PER_POINT), clip(here.hunt * PER_POINT)
     out.threat, out.noise, out.at_node = clip(here.threat * PER_POINT), here.noise, here.at_node
-    out.flank = clip(here.flank * PER_POINT)
     return here
 
 

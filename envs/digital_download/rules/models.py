@@ -38,13 +38,13 @@ def between(game: Game, model: int, other: int) -> tuple[int, int]:
 
 
 @rule
-def is_engaged(game: Game, model: int) -> bool:
-    enemies = enemies_of(game, model)
+def is_engaged(game: Game, model: int, x: int, y: int) -> bool:
+    """On that square it would be next to an enemy."""
+    enemies, engaged = enemies_of(game, model), False
     while enemies:
-        if steps(*between(game, model, lowest_bit(enemies))) == 1:
-            return True
-        enemies &= enemies - 1
-    return False
+        enemy, enemies = game.models[lowest_bit(enemies)], enemies & (enemies - 1)
+        engaged |= steps(enemy.x - x, enemy.y - y) == 1
+    return engaged
 
 
 @rule

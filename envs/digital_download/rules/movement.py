@@ -12,17 +12,20 @@ _LEAVING_AN_ENEMY = _RESISTOR = 1
 
 
 @rule
-def cost_to_leave(game: Game) -> int:
-    """A step of the active model, but for the ground that it enters."""
-    return 1 + _LEAVING_AN_ENEMY * int(is_engaged(game, game.now.model))
+def cost_to_leave(game: Game, x: int, y: int) -> int:
+    """A step of the active model from a square, but for the ground that it enters."""
+    return 1 + _LEAVING_AN_ENEMY * int(is_engaged(game, game.now.model, x, y))
+
+
+@rule
+def toll(ground: int, noise_cost: int) -> int:
+    noise, resistor = int(ground == Ground.NOISE.value), int(ground == Ground.RESISTOR.value)
+    return noise_cost * noise + _RESISTOR * resistor
 
 
 @rule
 def cost_to_enter(game: Game, scenario: Scenario, x: int, y: int) -> int:
-    ground = game.ground[x * SIZE + y]
-    if ground == Ground.NOISE.value:
-        return scenario.noise_cost
-    return _RESISTOR * int(ground == Ground.RESISTOR.value)
+    return toll(game.ground[x * SIZE + y], scenario.noise_cost)
 
 
 @rule
@@ -32,7 +35,7 @@ def step(game: Game, scenario: Scenario, turn: int, log: Log) -> None:
     figure = game.models[model]
     dx, dy = offset(figure.facing + turn)
     x, y = figure.x + dx, figure.y + dy
-    cost = cost_to_leave(game) + cost_to_enter(game, scenario, x, y)
+    cost = cost_to_leave(game, figure.x, figure.y) + cost_to_enter(game, scenario, x, y)
     spend(game, cost, log)
     put(game, model, x, y)
     # A diagonal lies between two facings, and the model takes the nearer.

@@ -1,4 +1,4 @@
-"""The panel beside the server: the stage, the cache, each side's score, RAM and cards, and a key."""
+"""The panel beside the server: the stage, the cache, each side's score, RAM and cards."""
 
 from ...core import theme
 from ...core.bits import has

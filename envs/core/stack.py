@@ -1,0 +1,36 @@
+"""Records for a rule to work in. Rules cannot allocate, but they can use the stack."""
+
+from collections.abc import Callable
+from typing import TypeVar, cast
+
+import numba
+from numba.core import cgutils
+from numba.extending import intrinsic, overload
+
+from .records import dtype_of, new_records, record_at
+
+T = TypeVar("T")
+
+
+def on_stack(record: type[T]) -> Callable[[], T]:
+    """Makes a record that lasts until its caller returns. Write each field before reading it."""
+    kind = numba.from_dtype(dtype_of(record))
+
+    def make() -> T:
+        return cast(T, record_at(new_records(record, 1)))
+
+    @intrinsic
+    def allocate(typing_context):  # type: ignore[no-untyped-def]
+        def generate(context, builder, signature, arguments):  # type: ignore[no-untyped-def]
+            memory = cgutils.alloca_once(builder, context.get_data_type(kind))
+            memory.align = 8
+            return memory
+
+        return kind(), generate
+
+    # Inlined, so that the memory is the caller's.
+    @overload(make, inline="always")
+    def compiled():  # type: ignore[no-untyped-def]
+        return lambda: allocate()
+
+    return make
