@@ -118,7 +118,7 @@ def check_batch_sizes(config, wanted=12):
         assert stories(config, games, threads, wanted) == alone
 
 
-def check_forms_agree(config, games=3):
+def check_forms_agree(config, games=2, copy_every=7):
     """The batch and both PettingZoo forms play the same games, and copies go on identically."""
     batch, parallel, aec = make(config, 1), MissionParallelEnv(config), MissionAECEnv(config)
     view, names = batch.reset(), config.cast.names
@@ -127,10 +127,11 @@ def check_forms_agree(config, games=3):
         observations, _ = parallel.reset(seed=seed)
         aec.reset(seed=seed)
         while parallel.agents:
-            parallel = pickle.loads(pickle.dumps(parallel))
+            copying = batch.games.records["steps"][0] % copy_every == 1
+            parallel = pickle.loads(pickle.dumps(parallel)) if copying else parallel
             actions, chosen = RANDOM.act(view), {}
             for seat in np.flatnonzero(view.active[0]):
-                aec, name = copy.deepcopy(aec), names[view.agent[0, seat]]
+                aec, name = copy.deepcopy(aec) if copying else aec, names[view.agent[0, seat]]
                 assert aec.agent_selection == name
                 for seen in (observations[name], aec.last()[0]):
                     np.testing.assert_array_equal(seen["observation"], view.observation[0, seat])

@@ -1,7 +1,7 @@
 """Records for a rule to work in. Rules cannot allocate, but they can use the stack."""
 
 from collections.abc import Callable
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import cgutils
@@ -14,7 +14,8 @@ T = TypeVar("T")
 
 def on_stack(record: type[T]) -> Callable[[], T]:
     """Makes a record that lasts until its caller returns. Write each field before reading it."""
-    kind = numba.from_dtype(dtype_of(record))
+    dtype: Any = dtype_of(cast(type, record))
+    kind: Any = numba.from_dtype(dtype)
 
     def make() -> T:
         return cast(T, record_at(new_records(record, 1)))
@@ -22,7 +23,7 @@ def on_stack(record: type[T]) -> Callable[[], T]:
     @intrinsic
     def allocate(typing_context):  # type: ignore[no-untyped-def]
         def generate(context, builder, signature, arguments):  # type: ignore[no-untyped-def]
-            memory = cgutils.alloca_once(builder, context.get_data_type(kind))
+            memory = cgutils.alloca_once(builder, context.get_data_type(kind))  # type: ignore[no-untyped-call]
             memory.align = 8
             return memory
 
@@ -31,6 +32,6 @@ def on_stack(record: type[T]) -> Callable[[], T]:
     # Inlined, so that the memory is the caller's.
     @overload(make, inline="always")
     def compiled():  # type: ignore[no-untyped-def]
-        return lambda: allocate()
+        return lambda: allocate()  # type: ignore[call-arg]
 
     return make

@@ -22,6 +22,7 @@ from .features import Moves, Own
 _PER_CS = 1 / 32  # an attack is worth a little less for each CS that it takes to get there
 # What `best` counts, beside the worth of an attack.
 _CAPTURE, _THREAT, _NOISE, _COST = 0.25, 0.15, 0.4, 0.01
+_LEAST = 1e-6
 _ON_THE_WAY = 0.25  # so that the way to a square that is only just better still stands out
 
 
@@ -75,6 +76,12 @@ def _credit(column: Array[float], firsts: int, worth: float) -> None:
 
 
 @rule
+def _better(best: float, way: int, worth: float, firsts: int) -> tuple[float, int]:
+    """Equal squares share the credit, so that no point of the compass is favoured."""
+    return max(best, worth), way & -int(best >= worth) | firsts & -int(worth >= best)
+
+
+@rule
 def _survey_threats(game: Game, scenario: Scenario, routes: Routes, worths: Worths) -> None:
     model, count = game.now.model, routes.count
     enemies, stake = enemies_of(game, model), forecast.stake(game, scenario, model)
@@ -114,8 +121,7 @@ def _survey_attacks(
                 )
                 blow = forecast.blow(game, scenario, dice, enemy)
                 worths.strike[number] = max(worths.strike[number], stake * blow)
-                if blow * (1 - _PER_CS * cost) > best:
-                    best, way = blow * (1 - _PER_CS * cost), firsts
+                best, way = _better(best, way, blow * (1 - _PER_CS * cost), firsts)
         by_kind = out.hunt_function if kind == ProgramType.FUNCTION else out.hunt_subroutine
         _credit(out.hunt_avatar if kind == ProgramType.AVATAR else by_kind, way, 2 * best)
         _credit(out.hunt, way, stake * best)
@@ -137,18 +143,14 @@ def _survey_squares(
 ) -> None:
     """The way to the safest square, to each capture, and to the best square of all."""
     strike, harm = worths.strike[0], _harm(game, routes, worths, 0)
-    best = safest = 0
-    gain = shelter = 0.0
+    best = safest = 0  # first actions
+    gain = shelter = _LEAST
     for number in range(1, routes.count):
+        _, firsts = route_to(routes, routes.x[number], routes.y[number])
         safer = harm - _harm(game, routes, worths, number)
-        better = safer + max(worths.strike[number] - strike, 0.0)
-        safest, shelter = number if safer > shelter else safest, max(shelter, safer)
-        best, gain = number if better > gain else best, max(gain, better)
-    _credit(
-        out.shelter,
-        route_to(routes, routes.x[safest], routes.y[safest])[1],
-        _ON_THE_WAY + 4 * shelter,
-    )
+        shelter, safest = _better(shelter, safest, safer, firsts)
+        gain, best = _better(gain, best, safer + max(worths.strike[number] - strike, 0.0), firsts)
+    _credit(out.shelter, safest, _ON_THE_WAY + 4 * shelter)
     for pylon in range(SCHEMAS):
         schema, spare = (
             game.server.schemas[pylon],
@@ -167,6 +169,6 @@ def _survey_squares(
                 _credit(out.capture, firsts, swing * affordable(spare - cost) / 2)
                 better = harm - _harm(game, routes, worths, number) + _CAPTURE * swing
                 better += max(worths.strike[number] - strike, 0.0)
-                best, gain = number if better > gain else best, max(gain, better)
-    _credit(out.best, route_to(routes, routes.x[best], routes.y[best])[1], _ON_THE_WAY + 4 * gain)
-    own.best = clip(gain + _ON_THE_WAY * int(gain > 0))
+                gain, best = _better(gain, best, better, firsts)
+    _credit(out.best, best, _ON_THE_WAY + 4 * gain)
+    own.best = clip(gain + _ON_THE_WAY) if best else 0.0
