@@ -116,6 +116,10 @@ class Model(MaskablePPO):
 
     lesson: Lesson | None = None
 
+    def _update_info_buffer(self, infos: list[dict[str, Any]], dones: Any = None) -> None:
+        ended = np.flatnonzero(dones)  # SB3 would look through every slot
+        super()._update_info_buffer([infos[slot] for slot in ended], dones[ended])
+
     def train(self) -> None:
         if self.lesson is None:
             super().train()

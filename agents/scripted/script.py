@@ -8,9 +8,11 @@ from typing import Any
 
 import numpy as np
 
+from ...envs.core.autoplay import Autoplay, Autoplayer
 from ...envs.core.engine import compile_script
+from ...envs.core.games import Games
 from ...envs.core.jit import announce_compiling, source_digest
-from ...envs.core.records import Ints
+from ...envs.core.records import Bools, Ints, Records
 from ...envs.core.view import Spec, View
 from ...envs.registry import find_mission
 
@@ -25,7 +27,12 @@ def _kernel(mission_id: str, name: str, pick: Pick) -> Callable[..., None]:
     return compile_script(pick, f"{mission_id}_{name}".replace("-", "_"), source_digest(sources))
 
 
-class Script:
+@cache
+def _autoplay(kernel: Callable[..., None]) -> Autoplay:
+    return Autoplay(kernel, kernel.__qualname__)
+
+
+class Script(Autoplayer):
     """Plays on the games as its side knows them, so it cannot cheat.
 
     `pick` takes the game, the scenario, the agent, and then `style`.
@@ -38,8 +45,19 @@ class Script:
         self._config, self._name, self._pick, self._style = spec.config, name, pick, style
 
     def act(self, view: View) -> Ints:
-        kernel = _kernel(self._config.mission.id, self._name, self._pick)
-        games, actions = view.known_games(), np.zeros(view.active.shape, np.int64)
+        return self.choose(view.known_games(), view.agent, view.active)
+
+    def choose(self, records: Records, agents: Ints, active: Bools) -> Ints:
+        actions = np.zeros(active.shape, np.int64)
         with announce_compiling(f"the agent {self._name!r}"):
-            kernel(self._config.record, self._style, games, view.agent, view.active, actions)
+            self._kernel(self._config.record, self._style, records, agents, active, actions)
         return actions
+
+    def play_on(self, games: Games, side: int, records: Records, turns: Ints) -> None:
+        if not self._kernel.signatures:
+            self.choose(records[:0], np.empty((0, 0), np.int64), np.empty((0, 0), np.bool_))
+        _autoplay(self._kernel).run(games, self._style, side, records, turns)
+
+    @property
+    def _kernel(self) -> Any:
+        return _kernel(self._config.mission.id, self._name, self._pick)

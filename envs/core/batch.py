@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .autoplay import Autoplayer
 from .config import Config
 from .engine import Task
 from .errors import UsageError, one_of, plain_name, whole_number
@@ -157,6 +158,10 @@ class Batch:
         if self.opponent is None:
             return
         games, records, side = self.games, self.games.records, 1 - self._side
+        if isinstance(self.opponent, Autoplayer) and not games.recording:
+            games.changes += 1
+            self.opponent.play_on(games, side, records, self._live.astype(np.int64))
+            return
         stateless = getattr(self.opponent, "stateless", False)
         features = getattr(self.opponent, "reads_features", True)
         while (waiting := self._live & ~records["over"] & (records["mover"] == side)).any():

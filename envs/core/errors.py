@@ -18,7 +18,8 @@ def plain_name(name: str) -> str:
 def unknown(kind: str, name: object, known: Iterable[str]) -> UsageError:
     choices = list(known)
     nearest = get_close_matches(plain_name(str(name)), choices, n=1)
-    nearest = nearest or [choice for choice in choices if plain_name(str(name)) in choice]
+    if not nearest and plain_name(str(name)):
+        nearest = [choice for choice in choices if plain_name(str(name)) in choice]
     hint = f"Did you mean {nearest[0]!r}?" if nearest else f"Choose from: {', '.join(choices)}."
     return UsageError(f"unknown {kind} {name!r}. {hint}")
 

@@ -78,7 +78,8 @@ class Games:
     def _pool(self) -> ThreadPoolExecutor:
         return ThreadPoolExecutor(self.threads - 1)
 
-    def _run(self, kernel: Kernel, shared: tuple[Any, ...], *rows: NDArray[Any]) -> None:
+    def run(self, kernel: Kernel, shared: tuple[Any, ...], *rows: NDArray[Any]) -> None:
+        """Call a kernel, with the rows shared out among the threads."""
         count = len(rows[0])
         if self.threads == 1 or count < min(self.count, _FEWEST_TO_SHARE):
             kernel(self.config.record, *shared, *rows)
@@ -109,13 +110,13 @@ class Games:
     def play(self, tasks: Ints, agents: Ints, actions: Ints) -> None:
         """A seat with nothing to decide must hold the agent -1."""
         self.changes += 1
-        self._run(self.engine.play, (self.log, self.key), self.records, tasks, agents, actions)
+        self.run(self.engine.play, (self.log, self.key), self.records, tasks, agents, actions)
         if self.recording:
             self.events += take_events(self.log)
 
     def seat(self, side: int) -> Ints:
         agents = np.empty((self.count, self.config.cast.seats[side]), np.int64)
-        self._run(self.engine.seat, (side,), self.records, agents)
+        self.run(self.engine.seat, (side,), self.records, agents)
         return agents
 
     def empty_sight(self, agents: Ints, features: bool = True) -> Sight:
@@ -131,19 +132,19 @@ class Games:
         features, mask, active = sight = buffers or self.empty_sight(agents)
         as_records = features.view(dtype_of(self.config.mission.observation))
         rows = self.rows if rows is None else rows
-        self._run(
+        self.run(
             self.engine.look, (self.records,), rows, agents, features, as_records, mask, active
         )
         return sight
 
     def state(self) -> Floats:
         states = new_records(self.config.mission.state, self.count).reshape(-1, 1)
-        self._run(self.engine.survey, (), self.records, states)
+        self.run(self.engine.survey, (), self.records, states)
         return states.view(np.float32)
 
     def score(self, shaped: bool) -> Floats:
         totals = np.empty((self.count, len(self.config.cast.names)), np.float32)
-        self._run(self.engine.score, (shaped,), self.records, totals)
+        self.run(self.engine.score, (shaped,), self.records, totals)
         return totals
 
     def outcome(self, rows: Bools) -> NDArray[np.int8]:
@@ -164,5 +165,5 @@ class Games:
         known = copy_records(self.records, rows)
         sides = known["mover"].copy() if side == ANY_SIDE else np.full(len(rows), side)
         seeds = derive(self.decision_seeds(rows), np.full(len(rows), MAX_GAME_ID))
-        self._run(self.engine.redraw, (), known, sides, seeds)
+        self.run(self.engine.redraw, (), known, sides, seeds)
         return known

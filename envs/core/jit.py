@@ -24,7 +24,6 @@ _CORE_SOURCES = (
     "game",
     "jit",
     "records",
-    "stack",
     "turn_based",
 )
 
@@ -43,10 +42,10 @@ def source_digest(files: Iterable[Path]) -> str:
     return digest.hexdigest()
 
 
-def entry_point(function: F, owner: str) -> F:
+def entry_point(function: F, owner: str, signature: Any = None) -> F:
     # Closures of one name would share a cache file, and their symbols would clash.
     function.__qualname__ = f"{owner}.{function.__name__}"
-    return cast(F, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
+    return cast(F, numba.njit(signature, cache=True, nogil=True, **_OPTIONS)(function))
 
 
 class _Notice(event.Listener):

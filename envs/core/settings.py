@@ -124,6 +124,8 @@ def check(model: type[S], values: Mapping[str, Any], kind: str = "setting") -> S
         raise UsageError(f"{key} is missing")
     if fault["type"] == "value_error":
         cause = str(fault["ctx"]["error"])
+    elif fault["type"] in ("too_short", "too_long"):  # the message has the length
+        cause = fault["msg"].replace(" after validation", "").partition(" ")[2]
     elif fault["type"] == "model_type":
         cause = f"should be a table, not {fault['input']!r}"
     else:

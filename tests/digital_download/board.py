@@ -20,7 +20,7 @@ RED, BLUE = 0, 1
 NORTH, EAST, SOUTH, WEST = 0, 2, 4, 6
 # The models of the default collectives.
 AVATAR, RUNNER, WARDEN, DRONE = 0, 1, 2, 3
-BLUE_AVATAR, BLUE_RUNNER, BLUE_WARDEN, BLUE_DRONE = 10, 11, 12, 13
+BLUE_AVATAR, BLUE_RUNNER, BLUE_WARDEN = 10, 11, 12
 # The stability that the tests count with.
 STABILITY = {"avatar": 8, "runner": 4, "warden": 6, "patcher": 4, "drones": 2}
 CARDS = {f"programs.{name}.stability": n for name, n in STABILITY.items()} | {

@@ -41,7 +41,7 @@ def test_a_download_takes_the_whole_activation_and_gives_control_at_once(model):
     assert (board.square(model), board.game.ram[RED], board.agent) == ((7, 7), 4, "blue_0")
 
 
-def test_a_download_needs_the_model_adjacent_at_the_start_of_its_activation():
+def test_a_model_that_walks_up_to_the_node_cannot_download_yet():
     board = Fight().put(RUNNER, 6, 8, EAST).activate(RUNNER)
     assert "download" not in board.legal()
     assert "download" not in board.play("step_forward").legal()
@@ -157,6 +157,18 @@ def test_it_is_picked_up_only_right_after_a_step_and_with_the_cs():
     assert "pick_up" in board.play("step_right", "face_left").legal()
     assert "pick_up" not in board.play("attack_enemy_1", dice=[BLANK] * 5).legal()
     assert "pick_up" not in board.play("step_forward").legal()
+
+
+def test_a_blink_or_a_moving_schema_is_no_step_toward_picking_it_up():
+    board = Fight().put(RUNNER, 6, 10).drop(6, 6).activate(RUNNER).play("blink_forward")
+    assert (board.square(RUNNER), board.legal("pick")) == ((6, 7), set())
+    board = Fight().put(RUNNER, 4, 3).drop(4, 1).activate(RUNNER).play("slide_near_2_forward")
+    assert (board.square(RUNNER), board.legal("pick")) == ((4, 2), set())
+
+
+def test_a_dropped_cache_rides_a_rotation():
+    board = Fight().put(RUNNER, 6, 10).drop(7, 6).activate(RUNNER).play("rotate_large_right")
+    assert board.game.dropped_at.tolist() == (10, 7)
 
 
 def test_escaping_costs_3_cs_beside_a_friendly_pylon():

@@ -59,11 +59,13 @@ def test_models_pylons_the_node_and_the_edge_block_steps():
 
 @pytest.mark.parametrize(
     ("turn", "square", "facing"),
-    zip(
-        TURNS,
-        [(9, 2), (9, 3), (8, 3), (7, 3), (7, 2), (7, 1), (8, 1), (9, 1)],
-        [EAST, EAST, SOUTH, SOUTH, WEST, NORTH, NORTH, EAST],
-        strict=True,
+    list(
+        zip(
+            TURNS,
+            [(9, 2), (9, 3), (8, 3), (7, 3), (7, 2), (7, 1), (8, 1), (9, 1)],
+            [EAST, EAST, SOUTH, SOUTH, WEST, NORTH, NORTH, EAST],
+            strict=True,
+        )
     ),
 )
 def test_a_step_faces_the_way_it_goes(turn, square, facing):
@@ -78,6 +80,11 @@ def test_changing_facing_is_free_once_after_each_spend_and_otherwise_costs_1():
     assert board.play("step_forward", "face_back").now.cs == 4
     assert board.play("slide_near_2_right", "face_right").now.cs == 3
     assert board.models[AVATAR].facing == NORTH
+
+
+def test_a_paid_change_of_facing_is_a_spend_too():
+    board = Fight().put(AVATAR, 6, 10).activate(AVATAR)
+    assert board.play("face_back", "slide_near_2_right", "face_back").now.cs == 5
 
 
 @pytest.mark.parametrize(("ram", "steps", "ram_left"), [(4, 6, 2), (1, 5, 0), (0, 4, 0)])

@@ -58,10 +58,12 @@ def test_steps_are_marked_by_the_routes_that_they_start():
     board = Fight().put(AVATAR, 6, 10).put(BLUE_AVATAR, 6, 7, SOUTH).activate(AVATAR, ram=0)
     seen = board.features()
     hunts = {name for name in board.legal("step") if seen[f"{name}.hunt_avatar"]}
-    assert hunts == {"step_forward", "step_forward_left", "step_forward_right", "step_left"}
+    assert hunts == {
+        f"step_{way}" for way in ("forward", "forward_left", "forward_right", "left", "right")
+    }
     rear = board.scenario.odds[7][1]
     assert seen["step_forward.hunt_avatar"] == pytest.approx(
-        (rear.harm[8] + rear.deletes[8]) * 26 / 32
+        (rear.harm[8] + rear.deletes[8]) * 27 / 32
     )
     assert not any(seen[f"{name}.hunt_function"] for name in board.legal("step"))
 

@@ -1,5 +1,7 @@
 """Users' own programs, collectives and layouts."""
 
+import re
+
 import pytest
 
 from hullbreach.envs import UsageError
@@ -8,6 +10,7 @@ from hullbreach.envs.core.records import record_at
 from hullbreach.envs.digital_download import MISSION
 from hullbreach.evaluation import evaluate
 from tests.digital_download.board import LAYOUT
+from tests.generated import ROOT
 from tests.support import DOWNLOAD
 
 OWN = """
@@ -64,6 +67,15 @@ def test_a_file_as_people_type_it_gives_the_same_game(tmp_path):
     assert load(tmp_path, TYPED).hash == load(tmp_path, OWN).hash
 
 
+def test_the_manual_gives_the_programs_as_they_are():
+    page = (ROOT / "docs/digital_download.md").read_text("utf-8")
+    for name, row in load_config(MISSION, "default", {}).settings.programs.items():
+        (line,) = re.findall(rf"^\| `{name}` .*", page, re.MULTILINE)
+        numbers = [row.cs, row.oc, row.stability, row.armour, row.range, row.dice]
+        assert list(map(int, re.findall(r"\| (\d+)", line))) == numbers
+        assert line.split("|")[-2].lower().split() == row.exes
+
+
 def test_a_refusal_names_the_file(tmp_path):
     with pytest.raises(UsageError, match=r"own\.toml: layout: west_2 .* overlaps large"):
         load(tmp_path, OWN.replace("[4, 8]", "[5, 8]"))
@@ -91,6 +103,8 @@ def laid_out(**changes):
         (laid_out(resistors=[[0, 0]]), "the resistor at [0, 0] is in the Noise"),
         (laid_out(resistors=[[4, 4]]), "the resistor at [4, 4] is on the pylon of west_2"),
         (laid_out(resistors=[[7, 7], [7, 7]]), "the resistor at [7, 7] is given twice"),
+        (laid_out(resistors=[[7, 7]] * 25), "resistors: should have at most 24 items, not 25"),
+        ({"collectives.red": ["", "runner"]}, "unknown program ''. Choose from: "),
         ({"layout.resistors": [[7, 7]]}, "layout: west_1 is missing"),
         (
             {"programs.runner.exes": ["blonk"]},

@@ -94,6 +94,8 @@ def test_every_line_adds_up_and_is_a_setting():
     assert best() == (7 + 3 + 3 + 2 + 6, 0)
     lines = {"escape": 50, "function_in_play": 20, "functions_deleted": 10, "node": 1, "pylon": 0}
     assert best(victory_points=lines) == (81, 0)
+    holding = Fight(**{"victory_points.control": 40}).put(AVATAR, 6, 6).carry(AVATAR)
+    assert holding.finish() == (40 + 1, 1)
 
 
 @pytest.mark.parametrize(("holder", "reward"), [(RED, 1), (BLUE, -1), (-1, 0)])

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from ...core.bits import lowest_bit, widen
+from ...core.bits import lowest_bit
 from ...core.jit import rule
 from ..state import COLUMNS, FAR, MAX_HEIGHT, MAX_WIDTH, Board, Flood, Route
+from .rows import widen
 
 STEP, DIAGONAL = 2, 3
 

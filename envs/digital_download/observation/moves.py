@@ -6,7 +6,6 @@ from ...core.bits import lowest_bit
 from ...core.features import clip
 from ...core.jit import rule
 from ...core.records import Array
-from ...core.stack import on_stack
 from .. import forecast
 from ..actions import FIRST_FACING, FIRST_STEP
 from ..forecast import Outlook, affordable
@@ -16,6 +15,7 @@ from ..rules.attacks import from_the_rear
 from ..rules.cycles import budget, overclocks_for
 from ..rules.models import between, enemies_of, program_of
 from ..rules.squares import in_noise, in_sight, steps
+from ..stack import on_stack
 from ..state import SCHEMAS, SIZE, Game, ProgramType, Scenario, Stage
 from .features import Moves, Own
 

@@ -21,7 +21,7 @@ _PLACES = ("next", "2nd", "3rd", "4th", "5th")
 def draw_panel(scene: Scene, game: Game, scenario: Scenario, viewer: int) -> None:
     done = min(game.decks[side].recalibrations for side in Side)
     clock = f"Deck {min(done + 1, scenario.recalibrations)} of {scenario.recalibrations}"
-    stage, cache = _stage(game, scenario), _whereabouts(game, scenario)
+    stage, cache = _stage(game, scenario), _whereabouts(game)
     scene.shapes += theme.heading("Digital Download", clock, stage, game.over)
     scene.shapes += [
         style.cache((_LEFT + 8, 112), 16),
@@ -58,7 +58,7 @@ def _stage(game: Game, scenario: Scenario) -> str:
     }[Stage(game.stage)]
 
 
-def _whereabouts(game: Game, scenario: Scenario) -> str:
+def _whereabouts(game: Game) -> str:
     if game.cache == Cache.CARRIED:
         return f"{tag_of(game.carrier)} carries the cache"
     if game.cache == Cache.ESCAPED:

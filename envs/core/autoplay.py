@@ -1,0 +1,117 @@
+"""A script playing games on its own, with no Python between its decisions.
+
+The loop calls the engine's kernels through pointers, so that it does not compile them again.
+"""
+
+from abc import ABC, abstractmethod
+from typing import Any, NamedTuple
+
+import numba
+import numpy as np
+
+from .dice import derive
+from .engine import Kernel, Task
+from .game import ANY_SIDE
+from .games import MAX_GAME_ID, Games
+from .jit import entry_point, source_digest
+from .records import Ints, Records, dtype_of
+
+_STEP = Task.STEP
+
+
+class Autoplayer(ABC):
+    """An opponent that a batch hands its games to. They go as they would with `act`."""
+
+    @abstractmethod
+    def play_on(self, games: Games, side: int, records: Records, turns: Ints) -> None:
+        """As `Autoplay.run`."""
+
+
+class Seats(NamedTuple):
+    """Room for one decision of one side."""
+
+    agents: Any
+    actions: Any
+    features: Any
+    records: Any
+    masks: Any
+    active: Any
+
+
+def _plain_loop(digest: str) -> Kernel:
+    def autoplay(
+        seat: Any,
+        look: Any,
+        redraw: Any,
+        act: Any,
+        play: Any,
+        scenario: Any,
+        log: Any,
+        style: Any,
+        room: tuple[Seats, Seats],
+        numbers: Ints,
+        known: Any,
+        side: int,
+        games: Any,
+        turns: Ints,
+    ) -> None:
+        _ = digest
+        first, task, sides, seeds = numbers[0:1], numbers[1:2], numbers[2:3], numbers[3:4]
+        first[0], task[0] = 0, _STEP
+        for row in range(len(games)):
+            one, game, left = games[row : row + 1], games[row], turns[row]
+            while left > 0 and not game.over and (side == ANY_SIDE or game.mover == side):
+                mover, seen = game.mover, one
+                agents, actions, features, records, masks, active = room[mover]
+                seat(scenario, mover, one, agents)
+                look(scenario, one, first, agents, features, records, masks, active)
+                if side != ANY_SIDE:  # as in `Games.as_known`
+                    seen, known[0], sides[0] = known, game, side
+                    seeds[0] = derive(derive(game.agent_key, game.steps), MAX_GAME_ID)
+                    redraw(scenario, known, sides, seeds)
+                act(scenario, style, seen, agents, active, actions)
+                for place in range(agents.shape[1]):
+                    if not active[0, place]:
+                        agents[0, place] = -1
+                    elif not masks[0, place, actions[0, place]]:
+                        raise ValueError("a script chose an illegal action")
+                play(scenario, log, 0, one, task, agents, actions)
+                left -= game.mover != mover
+
+    return autoplay
+
+
+class Autoplay:
+    """`act` is a compiled script, which has been called once."""
+
+    def __init__(self, act: Kernel, owner: str) -> None:
+        self._act, self._owner = act, owner
+        self._loop: Kernel | None = None
+
+    def run(self, games: Games, style: Any, side: int, records: Records, turns: Ints) -> None:
+        """Play each game until the move has changed sides `turns` times.
+
+        For one side, it knows what that side knows, and stops when the other is to move.
+        ANY_SIDE plays both, and sees everything.
+        """
+        engine, mission = games.engine, games.config.mission
+        kernels = (engine.seat, engine.look, engine.redraw, self._act, engine.play)
+
+        def play_part(scenario: Records, part: Records, limits: Ints) -> None:
+            room = _seats(games, 0), _seats(games, 1)
+            scratch = np.empty(4, np.int64), np.empty(1, dtype_of(mission.game))
+            values = (scenario, games.log, style, room, *scratch, side, part, limits)
+            if self._loop is None:
+                pointers = [numba.types.FunctionType(k.nopython_signatures[0]) for k in kernels]  # type: ignore[attr-defined]
+                signature = (*pointers, *map(numba.typeof, values))
+                self._loop = entry_point(_plain_loop(source_digest([])), self._owner, signature)
+            self._loop(*kernels, *values)
+
+        games.run(play_part, (), records, turns)
+
+
+def _seats(games: Games, side: int) -> Seats:
+    agents, actions = np.zeros((2, 1, games.config.cast.seats[side]), np.int64)
+    features, masks, active = games.empty_sight(agents, features=False)
+    records = np.empty((0, 0, 0), dtype_of(games.config.mission.observation))
+    return Seats(agents, actions, features, records, masks, active)
