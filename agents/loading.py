@@ -11,18 +11,24 @@ from pathlib import Path
 from typing import Any, cast
 
 from ..envs.core.errors import UsageError, plain_name, unknown
-from ..envs.core.mission import Mission
+from ..envs.core.mission import BOTH, Mission
 from ..envs.core.view import Agent, AgentChoice, Spec
 from .names import parse_agent
 from .runs import Run, open_run
 from .sampling import RandomAgent
 from .scripted import automaton, scripted_agent
+from .search import Search
 
-_IMPORT_PATH = re.compile(r"[A-Za-z_][\w.]*:[A-Za-z_][\w.]*")
+IMPORT_PATH = re.compile(r"[A-Za-z_][\w.]*:[A-Za-z_][\w.]*")
 
 
 def built_in_agents(mission: Mission) -> list[str]:
-    return ["random", *([mission.automaton.agent] if mission.automaton else []), "scripted"]
+    return [
+        "random",
+        *([mission.automaton.agent] if mission.automaton else []),
+        "scripted",
+        "search",
+    ]
 
 
 def make_agent(agent: AgentChoice, spec: Spec, device: str = "cpu") -> Agent:
@@ -58,6 +64,12 @@ def run_of(agent: AgentChoice, mission: Mission) -> Run | None:
     return None
 
 
+def sides_of(agent: AgentChoice, mission: Mission) -> tuple[str, ...]:
+    """A run plays only the sides that it trained for."""
+    run = run_of(agent, mission)
+    return mission.sides if run is None or run.manifest.side == BOTH else (run.manifest.side,)
+
+
 def _find_builder(agent: AgentChoice, name: str, spec: Spec, device: str) -> Callable[..., Agent]:
     built_in = built_in_agents(spec.config.mission)
     if run := run_of(agent, spec.config.mission):
@@ -66,24 +78,26 @@ def _find_builder(agent: AgentChoice, name: str, spec: Spec, device: str) -> Cal
         return partial(load_agent, run, device)
     if plain_name(name) == "scripted":
         return scripted_agent(spec.config.mission)
+    if plain_name(name) == "search":
+        return Search
     if plain_name(name) in built_in:
         return RandomAgent if plain_name(name) == "random" else automaton
-    if _IMPORT_PATH.fullmatch(name):
-        return cast(Callable[..., Agent], _import(name))
+    if IMPORT_PATH.fullmatch(name):
+        return cast(Callable[..., Agent], import_named("agent", name))
     if len(Path(name).parts) > 1:
         raise UsageError(f"unknown agent {name!r}: there is no such run folder")
     error = unknown("agent", name, built_in)
     raise UsageError(f"{error} An agent can also be a run folder or module:name.")
 
 
-def _import(name: str) -> Any:
+def import_named(kind: str, name: str) -> Any:
     # A console script, unlike `python -m`, does not look in the working folder.
     if str(Path.cwd()) not in sys.path:
         sys.path.append(str(Path.cwd()))
     try:
         return pkgutil.resolve_name(name)
     except (ImportError, AttributeError, SyntaxError, ValueError) as error:
-        raise UsageError(f"cannot load the agent {name!r}: {error}") from error
+        raise UsageError(f"cannot load the {kind} {name!r}: {error}") from error
 
 
 def _build(name: str, builder: Any, spec: Spec, options: dict[str, Any]) -> Agent:
@@ -106,7 +120,7 @@ def _build(name: str, builder: Any, spec: Spec, options: dict[str, Any]) -> Agen
     return agent
 
 
-def identity(agent: object, version_of_rules: str | None = None) -> dict[str, str | None]:
+def identity(agent: object, version_of_rules: str | None = None) -> dict[str, Any]:
     """An agent of None stands for the side that the rules play."""
     version, greedy = getattr(agent, "version", None), getattr(agent, "greedy", None)
     version = version_of_rules if agent is None else version

@@ -64,7 +64,7 @@ def load_agent(run: Run, device: str, spec: Spec, greedy: bool = True) -> Neural
     file = weights_file(run.folder, run.checkpoint.steps)
     # Building a network draws on torch's generator, which belongs to the caller.
     with torch.random.fork_rng(devices=[]):
-        network = Network(spec.config.mission, run.manifest.network)
+        network = Network(spec.config.mission, run.network)
     load_weights(network, file)
     digest = hashlib.sha256(file.read_bytes()).hexdigest()[:12]
     return NeuralAgent(network.to(find_device(device)), greedy, f"sha256:{digest}")

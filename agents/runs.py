@@ -1,15 +1,15 @@
 """The format of a training run's folder. Reading one never runs code from it."""
 
-import json
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field
 
 from ..envs.core.config import Config, restore_config
 from ..envs.core.errors import UsageError
 from ..envs.core.mission import Mission
+from .stored import read_stored
 
 RUN_FORMAT = 1
 MANIFEST = "run.json"
@@ -53,9 +53,10 @@ class Manifest(BaseModel):
     validation_opponent: str
     opponent_version: str | None = None  # of that one
     seed: int
-    preset: str
+    algorithm: str = "MaskablePPO"
+    preset: str | None  # this and `network` are None for a user's own algorithm
     hyperparameters: dict[str, Any]
-    network: Architecture
+    network: Architecture | None
     steps: int | None  # the budget is one of these two
     minutes: float | None
     warm_start: str | None = None
@@ -83,6 +84,15 @@ class Run:
             raise UsageError(f"{self.folder} has no checkpoint at step {step!r}. It has: {known}")
         return replace(self, checkpoint=saved[step])
 
+    @property
+    def network(self) -> Architecture:
+        if self.manifest.network is None:
+            raise UsageError(
+                f"{self.folder} records the progress of {self.manifest.algorithm}, "
+                "and holds no policy that hullbreach can load"
+            )
+        return self.manifest.network
+
     def config(self, mission: Mission) -> Config:
         try:
             return restore_config(mission, self.manifest.scenario, self.manifest.settings)
@@ -94,21 +104,14 @@ def weights_file(folder: Path, steps: int) -> Path:
     return folder / "checkpoints" / f"{steps}.safetensors"
 
 
-def open_run(folder: Path, mission: Mission) -> Run:
-    file = folder / MANIFEST
-    if not file.is_file():
+def read_manifest(folder: Path) -> Manifest:
+    if not (folder / MANIFEST).is_file():
         raise UsageError(f"{folder} is not a run folder: it has no {MANIFEST}")
-    try:
-        content = json.loads(file.read_bytes())
-        if isinstance(content, dict) and content.get("format", RUN_FORMAT) != RUN_FORMAT:
-            raise UsageError(f"format {content['format']!r}, and this release reads {RUN_FORMAT}")
-        manifest = Manifest.model_validate(content)
-    except ValidationError as error:
-        fault = error.errors()[0]
-        place = ".".join(str(part) for part in fault["loc"])
-        raise UsageError(f"cannot read {file}: {place}: {fault['msg']}") from None
-    except (OSError, ValueError, RecursionError) as error:
-        raise UsageError(f"cannot read {file}: {error}") from None
+    return read_stored(folder / MANIFEST, Manifest)
+
+
+def open_run(folder: Path, mission: Mission) -> Run:
+    manifest = read_manifest(folder)
     trained_on = f"{manifest.mission}-v{manifest.rules_version}"
     if trained_on != mission.id:
         raise UsageError(f"{folder} holds a policy for {trained_on}, not for {mission.id}")

@@ -14,7 +14,24 @@ from .. import evaluation, training
 from ..envs import list_missions
 from ..envs.core.settings import parse_assignments
 from ..evaluation.results import check_csv_target
-from . import listing
+from . import listing, research
+from .options import (
+    Agents,
+    Device,
+    Hp,
+    Json,
+    Minutes,
+    Mission,
+    Opponent,
+    Preset,
+    Resume,
+    Scenario,
+    Seed,
+    Settings,
+    Side,
+    Steps,
+    Threads,
+)
 
 app = typer.Typer(
     help="Tabletop missions as multi-agent reinforcement-learning environments.",
@@ -23,22 +40,6 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-
-_AGENTS = "random, scripted, hijack, a run folder, RUN@STEP or module:name; options follow commas"
-Mission = Annotated[str, Argument(metavar="MISSION", help="See `hullbreach list`.")]
-Scenario = Annotated[str | None, Option(metavar="NAME|FILE", help="A scenario, or a TOML file.")]
-Settings = Annotated[
-    list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change a setting. Repeatable.")
-]
-Side = Annotated[
-    str | None, Option(help="A side, or both.  [default: both, unless the rules play one]")
-]
-Opponent = Annotated[
-    str | None, Option(metavar="AGENT", help="Who plays the other side. It can be self.")
-]
-Threads = Annotated[int, Option(help="Threads for the engine, and in training for torch.")]
-Device = Annotated[str, Option(help="A torch device, such as cpu, cuda or auto.")]
-Json = Annotated[bool, Option("--json", help="Print JSON instead of tables.")]
 
 
 def _show_version(wanted: bool) -> None:
@@ -75,17 +76,15 @@ def list_(
 def train(
     mission: Mission,
     out: Annotated[Path, Option(metavar="DIR", help="A new or empty folder for the run.")],
-    steps: Annotated[int | None, Option(help="Train for this many decisions in all.")] = None,
-    minutes: Annotated[float | None, Option(help="Or for this long in all.  [default: 3]")] = None,
+    steps: Steps = None,
+    minutes: Minutes = None,
     scenario: Scenario = None,
     settings: Settings = None,
     side: Side = None,
     opponent: Opponent = None,
-    preset: Annotated[str | None, Option(help="See `hullbreach list MISSION`.")] = None,
-    hp: Annotated[
-        list[str] | None, Option(metavar="KEY=VALUE", help="Change a hyperparameter. Repeatable.")
-    ] = None,
-    resume: Annotated[bool, Option("--resume", help="Go on from the last checkpoint.")] = False,
+    preset: Preset = None,
+    hp: Hp = None,
+    resume: Resume = False,
     seed: Annotated[int | None, Option(help="[default: 0]")] = None,
     threads: Threads = 1,
     device: Device = "cpu",
@@ -116,9 +115,7 @@ def train(
 @app.command()
 def evaluate(
     mission: Mission,
-    agents: Annotated[
-        list[str], Option("--agent", metavar="AGENT", help=f"{_AGENTS}. Repeatable.")
-    ],
+    agents: Agents,
     games: Annotated[int, Option(help="Games for each agent.")] = 1000,
     scenario: Scenario = None,
     settings: Settings = None,
@@ -126,7 +123,7 @@ def evaluate(
     opponent: Opponent = None,
     as_json: Json = False,
     csv: Annotated[Path | None, Option(metavar="FILE", help="Write a row for each game.")] = None,
-    seed: Annotated[int, Option(help="Picks the list of games.")] = 0,
+    seed: Seed = 0,
     threads: Threads = 1,
     device: Device = "cpu",
 ) -> None:
@@ -149,6 +146,9 @@ def evaluate(
     print(result.to_json() if as_json else result)
     if csv:
         result.write_csv(csv)
+
+
+app.add_typer(research.app)
 
 
 @app.command()

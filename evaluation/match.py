@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..agents.loading import make_agent
+from ..agents.runs import Score
 from ..envs.core.batch import Batch, BatchOptions
 from ..envs.core.config import Config
 from ..envs.core.errors import whole_number
@@ -80,6 +81,11 @@ def _rows(columns: Columns, wanted: Bools) -> Columns:
 def by_side(columns: Columns) -> dict[str, Columns]:
     sides = columns["side"]
     return {side: _rows(columns, sides == side) for side in dict.fromkeys(sides.tolist())}
+
+
+def scores_of(columns: Columns) -> dict[str, Score]:
+    outcomes = {side: part["outcome"] for side, part in by_side(columns).items()}
+    return {side: Score(games=len(o), wins=int((o > 0).sum())) for side, o in outcomes.items()}
 
 
 def by_starter(columns: Columns) -> dict[str, Columns]:

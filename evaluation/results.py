@@ -1,9 +1,9 @@
 """The results of an evaluation, as numbers, JSON and CSV."""
 
-import csv
-import io
 import json
 import os
+import shlex
+import sys
 from dataclasses import dataclass, field
 from functools import cached_property
 from importlib.metadata import version
@@ -11,11 +11,14 @@ from itertools import combinations
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
+from pydantic import BaseModel
+
 from ..envs.core.config import Config
-from ..envs.core.errors import UsageError
-from .files import write_atomically
+from ..envs.core.records import Bools
+from .files import check_replaceable, write_csv
 from .match import Columns, by_side, by_starter
-from .statistics import frequencies, paired_interval, wilson
+from .statistics import Interval, frequencies, paired_interval, wilson
 from .tables import as_text
 
 RESULT_FORMAT = 1
@@ -29,6 +32,13 @@ _NOT_AVERAGED = (
     "illegal_actions",
     "opponent_illegal_actions",
 )
+
+
+class Tally(BaseModel):
+    games: int
+    wins: int
+    win_rate: float
+    ci95: Interval
 
 
 class Entry(NamedTuple):
@@ -49,6 +59,7 @@ class Evaluation:
     side: str
     seed: int
     entries: list[Entry] = field(repr=False)
+    command: str = field(default_factory=lambda: shlex.join(sys.argv), repr=False)
 
     @cached_property
     def results(self) -> list[dict[str, Any]]:
@@ -64,6 +75,7 @@ class Evaluation:
         return {
             **self._heading(),
             "hullbreach": version("hullbreach"),
+            "command": self.command,
             "results": self.results,
             "differences": self.differences,
             "settings": self.config.values,
@@ -75,15 +87,12 @@ class Evaluation:
     def write_csv(self, file: str | os.PathLike[str]) -> None:
         """A row for each agent and game."""
         check_csv_target(Path(file))
-        text = io.StringIO()
-        writer = csv.writer(text)
-        writer.writerow([*_CSV_START, "opponent", *self.entries[0].columns])
-        for entry in self.entries:
-            fixed = [*self._heading().values(), entry.agent, entry.opponent]
-            fixed = [_as_cell(value) for value in fixed]
-            games = zip(*(column.tolist() for column in entry.columns.values()), strict=True)
-            writer.writerows([*fixed, *game] for game in games)
-        write_atomically(Path(file), text.getvalue().encode())
+        rows = (
+            [*self._heading().values(), entry.agent, entry.opponent, *game]
+            for entry in self.entries
+            for game in zip(*(column.tolist() for column in entry.columns.values()), strict=True)
+        )
+        write_csv(Path(file), [*_CSV_START, "opponent", *self.entries[0].columns], rows)
 
     def __str__(self) -> str:
         return as_text(self.to_dict())
@@ -129,19 +138,22 @@ def _tally(columns: Columns) -> dict[str, Any]:
     }
 
 
+def starter_won(columns: Columns) -> Bools:
+    """In each game that was not drawn. Empty if the mission fixes who starts."""
+    if "starter" not in columns:
+        return np.zeros(0, np.bool_)
+    decided: Bools = columns["outcome"] != 0
+    won: Bools = (columns["outcome"] > 0) == (columns["starter"] == columns["side"])
+    return won[decided]
+
+
 def _starter_share(columns: Columns) -> dict[str, Any] | None:
-    """How many of the games that were not drawn went to the side that started."""
-    decided = columns["outcome"] != 0
-    if "starter" not in columns or not decided.any():
+    won = starter_won(columns)
+    if not len(won):
         return None
-    won = (columns["outcome"] > 0) == (columns["starter"] == columns["side"])
-    wins, games = int(won[decided].sum()), int(decided.sum())
-    return {
-        "games": games,
-        "wins": wins,
-        "win_rate": wins / games,
-        "ci95": list(wilson(wins, games)),
-    }
+    wins, games = int(won.sum()), len(won)
+    share = Tally(games=games, wins=wins, win_rate=wins / games, ci95=wilson(wins, games))
+    return share.model_dump(mode="json")
 
 
 def _difference(entry: Entry, baseline: Entry) -> dict[str, Any]:
@@ -154,21 +166,5 @@ def _difference(entry: Entry, baseline: Entry) -> dict[str, Any]:
     }
 
 
-def _as_cell(value: Any) -> Any:
-    """A spreadsheet would run some labels as formulas, unless they start with an apostrophe."""
-    risky = isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r"))
-    return f"'{value}" if risky else value
-
-
 def check_csv_target(file: Path) -> None:
-    """An earlier results file may be replaced. Nothing else may."""
-    start = ",".join(_CSV_START).encode()
-    try:
-        with file.open("rb") as stream:
-            found = stream.read(len(start))
-    except FileNotFoundError:
-        return
-    except OSError as error:
-        raise UsageError(f"cannot write {file}: {error.strerror}") from None
-    if found not in (b"", start):
-        raise UsageError(f"{file} holds something other than results, so it was left alone")
+    check_replaceable(file, ",".join(_CSV_START), "results")

@@ -1,7 +1,8 @@
-"""95% intervals for win rates, and for their differences on shared games."""
+"""95% intervals: over games for win rates and their differences, and over training seeds."""
 
 import math
-from statistics import NormalDist
+from collections.abc import Sequence
+from statistics import NormalDist, fmean, stdev
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 from ..envs.core.records import Bools
 
 Interval = tuple[float, float]
-_Z = NormalDist().inv_cdf(0.975)
+Z = NormalDist().inv_cdf(0.975)
 
 
 def wilson(wins: int, games: int) -> Interval:
@@ -30,7 +31,43 @@ def paired_interval(first: Bools, second: Bools) -> Interval:
     only_first = (int((first & ~second).sum()) + 1) / games
     only_second = (int((second & ~first).sum()) + 1) / games
     centre = only_first - only_second
-    margin = _Z * math.sqrt((only_first + only_second - centre**2) / games)
+    margin = Z * math.sqrt((only_first + only_second - centre**2) / games)
+    return max(centre - margin, -1.0), min(centre + margin, 1.0)
+
+
+def shared_games_interval(won: Bools) -> Interval:
+    """For the mean win rate of several rows that share their games, and so part of their luck.
+
+    It is Wilson's, for the number of separate games that would give the same variance.
+    """
+    rate, variance = float(won.mean()), float(won.mean(axis=0).var())
+    rows, games = won.shape
+    worth = min(rate * (1 - rate) / variance, rows) if variance else 1.0
+    separate = round(games * worth)
+    low, high = wilson(round(rate * separate), separate)
+    return min(low, rate), max(high, rate)
+
+
+def seeds_interval(rates: Sequence[float]) -> Interval | None:
+    """Student's, for the mean of win rates from separate trainings."""
+    from scipy.stats import t
+
+    if len(rates) < 2:
+        return None
+    margin = float(t.ppf(0.975, len(rates) - 1)) * stdev(rates) / math.sqrt(len(rates))
+    return max(fmean(rates) - margin, 0.0), min(fmean(rates) + margin, 1.0)
+
+
+def seeds_difference(first: Sequence[float], second: Sequence[float]) -> Interval | None:
+    """Welch's, for the first mean less the second."""
+    from scipy.stats import t
+
+    if min(len(first), len(second)) < 2:
+        return None
+    parts = [(stdev(rates) ** 2 / len(rates), len(rates) - 1) for rates in (first, second)]
+    centre, variance = fmean(first) - fmean(second), parts[0][0] + parts[1][0]
+    freedom = variance**2 / sum(part**2 / free for part, free in parts) if variance else 1.0
+    margin = float(t.ppf(0.975, freedom)) * math.sqrt(variance)
     return max(centre - margin, -1.0), min(centre + margin, 1.0)
 
 

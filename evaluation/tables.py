@@ -1,26 +1,44 @@
 """Results as text tables."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
-from rich import box
+from rich import box, table
 from rich.console import Console
-from rich.table import Table
 
 from ..envs.core.mission import BOTH
 
 
 def text_table(header: Sequence[str], rows: Iterable[Sequence[str]], left: int = 1) -> str:
     """Never wrapped or cut, and never read as markup. The first `left` columns are words."""
-    table = Table(box=box.MARKDOWN, show_edge=True)
+    grid = table.Table(box=box.MARKDOWN, show_edge=True)
     for number, title in enumerate(header):
-        table.add_column(title, justify="left" if number < left else "right")
+        grid.add_column(title, justify="left" if number < left else "right")
     for row in rows:
-        table.add_row(*row)
+        grid.add_row(*row)
     console = Console(width=10_000, markup=False, emoji=False, highlight=False, color_system=None)
     with console.capture() as capture:
-        console.print(table)
+        console.print(grid)
     return capture.get().strip()
+
+
+class Table(NamedTuple):
+    """For a terminal or a page."""
+
+    header: list[str]
+    rows: list[list[str]]
+    left: int = 1
+
+    def __str__(self) -> str:
+        return text_table(*self)
+
+
+def percent_range(interval: Sequence[float]) -> str:
+    return "{:.1%} to {:.1%}".format(*interval)
+
+
+def points_range(interval: Sequence[float]) -> str:
+    return "{:+.1f} to {:+.1f}".format(*(100 * end for end in interval))
 
 
 def as_text(report: dict[str, Any]) -> str:
@@ -41,7 +59,7 @@ def as_text(report: dict[str, Any]) -> str:
 
 
 def _interval(tally: dict[str, Any]) -> str:
-    return "{:.1%} to {:.1%}".format(*tally["ci95"])
+    return percent_range(tally["ci95"])
 
 
 def _outcomes(results: list[dict[str, Any]]) -> str:
@@ -63,7 +81,7 @@ def _differences(differences: list[dict[str, Any]]) -> str:
         [
             f"{pair['agent']} - {pair['baseline']}",
             f"{100 * pair['difference']:+.1f}",
-            "{:+.1f} to {:+.1f}".format(*(100 * end for end in pair["ci95"])),
+            points_range(pair["ci95"]),
         ]
         for pair in differences
     )

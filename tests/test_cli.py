@@ -49,6 +49,39 @@ def test_train_then_evaluate(run, tmp_path):
     assert len((tmp_path / "g.csv").read_text().splitlines()) == 81
 
 
+def test_exploit_then_report(run, tmp_path):
+    status, out, _ = run(
+        f"exploit {GHOST} --agent scripted --out r --steps 700 --games 30 --json {HP}"
+    )
+    usual, response = json.loads(out)["results"]
+    assert (status, usual["agent"], response["agent"]) == (0, "hijack", "best response")
+    assert (response["side"], response["opponent"], response["games"]) == (
+        "hijackers",
+        "scripted",
+        30,
+    )
+    assert run("report r")[:2] == (0, "report.html\n")
+    assert "best response" in (tmp_path / "report.html").read_text("utf-8")
+
+
+def test_tournament_and_dataset(run, tmp_path):
+    line = (
+        f"tournament {GHOST} --agent scripted --agent random --opponent hijack --games 20 --out t"
+    )
+    assert "| Win rate as players, against hijackers |" in run(line)[1]
+    assert json.loads(run(f"{line} --json")[1]) == json.loads((tmp_path / "t").read_text())
+    assert run(f"dataset {GHOST} --agent random --games 3 --out d")[1].endswith(" of 3 games\n")
+
+
+def test_a_sweep_with_a_failed_cell_exits_with_1(run, tmp_path):
+    (tmp_path / "s.toml").write_text(f'mission = "{GHOST}"\nsteps = 1\ntrainer = "nowhere:train"')
+    assert run("sweep s.toml --dry-run")[0] == 0
+    status, out, _ = run("sweep s.toml")
+    assert (status, "failed: cannot load the trainer 'nowhere:train'" in out) == (1, True)
+    assert run("report runs/s")[0] == 0
+    assert "Left out: default, seed 0" in (tmp_path / "report.html").read_text("utf-8")
+
+
 def test_bench_reports_each_measure(run):
     status, out, _ = run("bench --seconds 0.05 --games 16 --json")
     result = json.loads(out)["results"][0]
@@ -93,6 +126,20 @@ def test_bench_reports_each_measure(run):
         (f"evaluate {BOARDING} --agent scripted,entry=breech", "Did you mean 'breach'"),
         (f"evaluate {BOARDING} --agent scripted,entry=breach --set hull_breach=false", "is off"),
         (f"evaluate {BOARDING} --agent scripted,entry=breach --set setup=random", "no effect"),
+        (f"evaluate {BOARDING} --agent search,budget=1.5", "budget must be"),
+        (f"tournament {BOARDING} --agent random", "at least two agents"),
+        (f"tournament {GHOST} --agent random --out mine/notes.txt", "left alone"),
+        (f"tournament {GHOST} --agent random --opponent random --side both", "must name the side"),
+        (f"exploit {GHOST} --agent self --out new", "name the agent"),
+        (f"exploit {GHOST} --agent scripted --out new --games 0", "games must be"),
+        (f"exploit {GHOST} --agent scriptd --out new", "Did you mean 'scripted'"),
+        (f"dataset {GHOST} --agent random --out mine", "holds other files"),
+        (f"dataset {GHOST} --agent random --out new --reward dense", "unknown reward"),
+        ("sweep mine/notes.txt", "not valid TOML"),
+        ("sweep nothing.toml", "cannot be read"),
+        ("report nothing", "there is no nothing"),
+        ("report mine", "neither a run nor a sweep"),
+        ("report mine/notes.txt", "as JSON"),
         (f"evaluate {BOARDING} --agent hijack", "unknown agent 'hijack'"),
     ],
 )

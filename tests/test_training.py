@@ -14,7 +14,8 @@ from hullbreach.agents.neural import read_tensors
 from hullbreach.envs import UsageError
 from hullbreach.envs.registry import MISSIONS
 from hullbreach.evaluation import evaluate
-from hullbreach.training import learner, make_vec_env, storage, train
+from hullbreach.evaluation.files import claim
+from hullbreach.training import learner, make_vec_env, train
 from hullbreach.training.hyperparameters import load_hyperparameters, presets_of
 from hullbreach.training.ppo import DecisionBuffer
 from tests.support import GHOST, TINY
@@ -126,7 +127,7 @@ def test_resuming_never_imports_what_a_run_names(tmp_path):
 
 
 def test_two_trainings_cannot_share_a_folder(tmp_path):
-    with storage.claim(tmp_path), pytest.raises(UsageError, match="another training"):
+    with claim(tmp_path, "training"), pytest.raises(UsageError, match="another training"):
         train(GHOST, tmp_path, steps=1, hp=TINY)
 
 

@@ -5,12 +5,22 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .benchmark import bench
+    from .exploiting import exploit
+    from .sweeps.running import sweep
     from .trainer import train
     from .vec_env import make_vec_env
+    from .writer import RunWriter
 
-__all__ = ["bench", "make_vec_env", "train"]
+__all__ = ["RunWriter", "bench", "exploit", "make_vec_env", "sweep", "train"]
 
-_HOMES = {"bench": ".benchmark", "make_vec_env": ".vec_env", "train": ".trainer"}
+_HOMES = {
+    "RunWriter": ".writer",
+    "bench": ".benchmark",
+    "exploit": ".exploiting",
+    "make_vec_env": ".vec_env",
+    "sweep": ".sweeps.running",
+    "train": ".trainer",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -45,19 +45,23 @@ class Request:
         return {"steps": None, "minutes": positive_number("minutes", self.minutes)}
 
 
-def plan_new(mission: Mission, request: Request) -> Manifest:
-    config = load_config(mission, request.scenario or "default", request.settings)
-    self_play = is_self(request.opponent)
-    side = mission.pick_side(request.side or (BOTH if self_play else None))
-    if self_play and side != BOTH:
+def side_to_train(mission: Mission, side: str | None, opponent: AgentChoice | None) -> str:
+    side = mission.pick_side(side or (BOTH if is_self(opponent) else None))
+    if is_self(opponent) and side != BOTH:
         raise UsageError(
             f"self-play must train both sides, since a policy for the {side} alone has no past "
             f"version that can play the {mission.other_side(side)}. Leave out --side"
         )
+    return side
+
+
+def plan_new(mission: Mission, request: Request) -> Manifest:
+    config = load_config(mission, request.scenario or "default", request.settings)
+    side = side_to_train(mission, request.side, request.opponent)
     fixed = mission.default_opponent(side)
     preset = request.preset or "default"
     hp = load_hyperparameters(mission, preset, request.hp)
-    opponent = fixed if request.opponent is None else _name(request.opponent)
+    opponent = fixed if request.opponent is None else opponent_name(request.opponent)
     return Manifest(
         mission=mission.name,
         rules_version=mission.version,
@@ -66,7 +70,7 @@ def plan_new(mission: Mission, request: Request) -> Manifest:
         config_hash=config.hash,
         side=side,
         opponent=opponent,
-        validation_opponent=fixed if self_play else opponent,
+        validation_opponent=fixed if is_self(opponent) else opponent,
         seed=whole_number("seed", request.seed or 0, 0),
         preset=plain_name(preset),
         hyperparameters=hp.model_dump(),
@@ -79,7 +83,7 @@ def plan_new(mission: Mission, request: Request) -> Manifest:
 
 def plan_resumed(mission: Mission, request: Request, run: Run) -> Manifest:
     """Only the budget may change. Anything else may be repeated, as when a command is rerun."""
-    old = run.manifest
+    old = run.manifest.model_copy(update={"network": run.network})
     config = load_config(mission, request.scenario or run.config(mission), request.settings)
     if request.preset is None:
         hp = check(Hyperparameters, merge(old.hyperparameters, request.hp), "hyperparameter")
@@ -89,7 +93,7 @@ def plan_resumed(mission: Mission, request: Request, run: Run) -> Manifest:
     kept = flatten(old.settings) | old.hyperparameters
     for key, value in (
         ("side", request.side and mission.pick_side(request.side)),
-        ("opponent", None if request.opponent is None else _name(request.opponent)),
+        ("opponent", None if request.opponent is None else opponent_name(request.opponent)),
         ("seed", request.seed),
     ):
         if value is not None:
@@ -108,7 +112,7 @@ def plan_resumed(mission: Mission, request: Request, run: Run) -> Manifest:
     return old.model_copy(update=request.budget() | {"commands": [*old.commands, request.command]})
 
 
-def _name(opponent: AgentChoice) -> str:
+def opponent_name(opponent: AgentChoice) -> str:
     if isinstance(opponent, str):
         return "self" if is_self(opponent) else opponent
     return label_of(opponent) if hasattr(opponent, "__fspath__") else f"<{label_of(opponent)}>"

@@ -1,49 +1,15 @@
-"""Writing a run's folder. The manifest is written last, so it names only whole files."""
+"""Saving and loading checkpoints. The manifest is written last, so it names only whole files."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 import safetensors.torch
 import torch
-from filelock import FileLock, Timeout
 
 from ..agents.network import Network
 from ..agents.neural import load_weights, read_tensors
-from ..agents.runs import MANIFEST, Checkpoint, Manifest, weights_file
-from ..envs.core.errors import UsageError
+from ..agents.runs import Checkpoint, Manifest, weights_file
 from ..evaluation.files import write_atomically
-
-_LOCK = ".lock"
-
-
-def check_unused(folder: Path) -> None:
-    if (folder / MANIFEST).exists():
-        raise UsageError(f"{folder} already holds a run. Give --resume to go on with it")
-    if folder.exists() and not folder.is_dir():
-        raise UsageError(f"{folder} is a file. Give --out a new or empty folder")
-    if folder.exists() and any(entry.name != _LOCK for entry in folder.iterdir()):
-        raise UsageError(f"{folder} holds other files. Give --out a new or empty folder")
-
-
-@contextmanager
-def claim(folder: Path) -> Iterator[None]:
-    lock = FileLock(folder / _LOCK, timeout=0)
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        lock.acquire()
-    except Timeout:
-        raise UsageError(f"another training is writing to {folder}") from None
-    except OSError as error:
-        raise UsageError(f"cannot write to {folder}: {error.strerror}") from None
-    try:
-        yield
-    finally:
-        lock.release()
-
-
-def write_manifest(folder: Path, manifest: Manifest) -> None:
-    write_atomically(folder / MANIFEST, manifest.model_dump_json(indent=2).encode() + b"\n")
+from .folder import write_manifest
 
 
 def _optimizer_file(folder: Path, steps: int) -> Path:

@@ -26,10 +26,12 @@ from ..envs.core.mission import Mission
 from ..envs.core.settings import check, merge
 from ..envs.core.view import AgentChoice
 from ..envs.registry import find_mission
-from ..evaluation.match import Match, by_side
+from ..evaluation.files import claim
+from ..evaluation.match import Match, scores_of
 from ..evaluation.progress import progress_bar
 from . import storage
 from .curve import draw_curve
+from .folder import check_unused, write_manifest
 from .hyperparameters import Hyperparameters
 from .learner import FROM_NOTHING, Learner, torch_threads
 from .plan import Request, plan_new, plan_resumed
@@ -67,12 +69,12 @@ def train(
     )
     run = open_run(folder, found) if resume else None
     if run is None:
-        storage.check_unused(folder)
+        check_unused(folder)
     manifest = plan_resumed(found, request, run) if run else plan_new(found, request)
     rival = manifest.opponent if opponent is None else opponent
     options = BatchOptions(manifest.side, rival, threads=threads, device=device)
     training = _Training(found, folder, manifest, options)
-    with storage.claim(folder), torch_threads(threads), progress_bar(progress) as bar:
+    with claim(folder, "training"), torch_threads(threads), progress_bar(progress) as bar:
         _check_unchanged(found, folder, run)
         training.run(bar)
     return folder
@@ -81,7 +83,7 @@ def train(
 def _check_unchanged(mission: Mission, folder: Path, run: Run | None) -> None:
     """Another training may have come and gone between the plan and the lock."""
     if run is None:
-        storage.check_unused(folder)
+        check_unused(folder)
     elif open_run(folder, mission) != run:
         raise UsageError(f"another training has just written to {folder}. Try again")
 
@@ -155,7 +157,7 @@ class _Training:
             return
         if not self.manifest.scripted_validation:
             self.manifest.scripted_validation = self._validate("scripted")
-        storage.write_manifest(self.folder, self.manifest)
+        write_manifest(self.folder, self.manifest)
         log = SummaryWriter(self.folder / "tensorboard", purge_step=self.start.steps + 1)
         with closing(log), _deferred_interrupt() as interrupted:
             self._learn(bar, log, interrupted)
@@ -190,9 +192,7 @@ class _Training:
 
     def _validate(self, agent: AgentChoice) -> dict[str, Score]:
         games, seed = self.hp.validation_games, self.manifest.seed
-        played = Match(self.config, agent, games, seed, self.validation_options).play()
-        outcomes = {side: columns["outcome"] for side, columns in by_side(played).items()}
-        return {side: Score(games=len(o), wins=int((o > 0).sum())) for side, o in outcomes.items()}
+        return scores_of(Match(self.config, agent, games, seed, self.validation_options).play())
 
     def _validate_and_save(self, bar: Progress, log: SummaryWriter) -> None:
         scores, steps = self._validate(NeuralAgent(self.learner.network)), self.learner.steps

@@ -64,8 +64,8 @@ def scenario_files(mission: Mission) -> dict[str, Path]:
     return {file.stem: file for file in sorted((mission.folder / "scenarios").glob("*.toml"))}
 
 
-def read_scenario(mission: Mission, file: Path) -> tuple[str, dict[str, Any]]:
-    """A file's description, and the settings that it gives."""
+def read_toml(file: Path) -> dict[str, Any]:
+    """A file that a user wrote. The caller adds its name to any error."""
     try:
         with file.open("rb") as stream:
             content = stream.read(MAX_FILE_BYTES + 1)
@@ -73,7 +73,7 @@ def read_scenario(mission: Mission, file: Path) -> tuple[str, dict[str, Any]]:
             raise UsageError(f"larger than the limit of {MAX_FILE_BYTES // 1024} KiB")
         if max(map(len, content.split(b"\n"))) > MAX_LINE_BYTES:
             raise UsageError(f"has a line of more than {MAX_LINE_BYTES:,} bytes")
-        values = flatten(tomllib.loads(content.decode("utf-8-sig")))
+        return tomllib.loads(content.decode("utf-8-sig"))
     except OSError as error:
         raise UsageError(f"cannot be read: {error.strerror}") from None
     except UnicodeDecodeError:
@@ -82,6 +82,11 @@ def read_scenario(mission: Mission, file: Path) -> tuple[str, dict[str, Any]]:
         raise UsageError(f"not valid TOML: {error}") from None
     except RecursionError:
         raise UsageError("nested too deeply") from None
+
+
+def read_scenario(mission: Mission, file: Path) -> tuple[str, dict[str, Any]]:
+    """A file's description, and the settings that it gives."""
+    values = flatten(read_toml(file))
     if not values:  # more likely a failed save than a wish for the defaults
         raise UsageError("is empty. For no changes, use the scenario 'default'")
     version = values.pop("format", SCENARIO_FORMAT)

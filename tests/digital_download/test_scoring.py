@@ -107,8 +107,8 @@ def test_the_most_points_win_and_equal_scores_draw(holder, reward):
     assert totals.tolist() == [reward] * 4 + [-reward] * 4
 
 
-def test_shaping_starts_at_nothing_and_leaves_only_the_lead_at_the_end():
-    board, totals = Fight("asymmetric"), np.ones(9, np.float32)
+def test_shaping_favours_the_stronger_and_leaves_only_the_lead_at_the_end():
+    board, totals = Fight(), np.ones(8, np.float32)
     board.call(rewards.score, True, totals)
     assert not totals.any()
     board.put(AVATAR, 7, 7).put(BLUE_AVATAR, 16, 0, stability=1).call(rewards.score, True, totals)

@@ -1,0 +1,84 @@
+"""Rewrites the weights of Digital Download's shaping. It takes about two minutes.
+
+Scripts play with a few random actions, and least squares fits the terms to TD(lambda) returns of
+the final lead.
+"""
+
+from pathlib import Path
+
+import numba
+import numpy as np
+
+from hullbreach.agents import make_agent
+from hullbreach.envs.core.batch import Batch, BatchOptions
+from hullbreach.envs.core.config import load_config
+from hullbreach.envs.digital_download import MISSION, weights
+from hullbreach.envs.digital_download.prospects import TERMS, Term, decks_left, fill_terms
+from hullbreach.envs.digital_download.rules.ending import lead_of
+
+GAMES = {"default": 10_000, "asymmetric": 2500, "duel": 2500}
+RANDOM_SHARE, LAMBDA, RIDGE = 0.02, 0.97, 300.0
+KNOTS = len(weights.DECKS_LEFT)
+
+
+@numba.njit
+def measure(games, scenario):
+    terms, clock = np.zeros((2, len(games), TERMS)), np.zeros((2, len(games)))
+    for row, game in enumerate(games):
+        for side in range(2):
+            fill_terms(game, scenario[0], side, terms[side, row])
+        clock[0, row], clock[1, row] = decks_left(game, scenario[0]), lead_of(game, scenario[0], 0)
+    return (terms[0] - terms[1]).astype(np.float32), clock
+
+
+def play(scenario, games):
+    """For each step: red's terms less blue's, the clock, and which games go on."""
+    config = load_config(MISSION, scenario, {})
+    batch = Batch(config, games, 7, BatchOptions(restart=False, copy=False))
+    agents = [make_agent(name, batch.spec) for name in ("scripted", "random")]
+    view, live, rng = batch.reset(), np.ones(games, bool), np.random.default_rng(0)
+    history = []
+    while True:
+        history.append((*measure(batch.games.records, batch.spec.config.record), live.copy()))
+        if not live.any():
+            return history
+        usual, wild = (agent.act(view) for agent in agents)
+        view = batch.step(np.where(rng.random(usual.shape) < RANDOM_SHARE, wild, usual))
+        live &= ~view.terminated
+
+
+def basis(terms, decks):
+    shares = [np.interp(decks, weights.DECKS_LEFT, row) for row in np.eye(KNOTS)]
+    return (terms[:, :, None] * np.float32(shares).T[:, None]).reshape(len(terms), TERMS * KNOTS)
+
+
+def refit(histories, fitted, keep):
+    gram, moment = RIDGE * np.eye(len(fitted)), np.zeros(len(fitted))
+    for history in histories:
+        target = history[-1][1][1].copy()
+        for terms, (decks, _), live in reversed(history):
+            rows = basis(terms[live], decks[live])
+            gram += rows.T @ rows
+            moment += rows.T @ np.float32(target[live])
+            target[live] += (1 - keep) * (rows @ fitted - target[live])
+    return np.float32(np.linalg.solve(gram, moment))
+
+
+def source(fitted):
+    rows = "".join(
+        f"        [{', '.join(f'{w:.3f}' for w in row)}],  # {term.name.lower()}\n"
+        for term, row in zip(Term, fitted.reshape(TERMS, KNOTS), strict=True)
+    )
+    return (
+        '"""Written by `benchmarks/fit_prospects.py`: each term\'s weight by the decks left."""\n\n'
+        f"import numpy as np\n\nDECKS_LEFT = {weights.DECKS_LEFT}\n"
+        f"WEIGHTS = np.array(\n    [\n{rows}    ]\n)\n"
+    )
+
+
+if __name__ == "__main__":
+    histories = [play(*pair) for pair in GAMES.items()]
+    fitted = np.zeros(TERMS * KNOTS, np.float32)
+    for keep in (1.0, LAMBDA, LAMBDA):
+        fitted = refit(histories, fitted, keep)
+    Path(weights.__file__).write_text(source(fitted), "utf-8")

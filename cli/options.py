@@ -1,0 +1,30 @@
+"""The arguments and flags that several commands share."""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+AGENTS = "random, scripted, hijack, search, RUN, RUN@STEP or module:name; options follow commas"
+Mission = Annotated[str, Argument(metavar="MISSION", help="See `hullbreach list`.")]
+Scenario = Annotated[str | None, Option(metavar="NAME|FILE", help="A scenario, or a TOML file.")]
+Settings = Annotated[
+    list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change a setting. Repeatable.")
+]
+Side = Annotated[
+    str | None, Option(help="A side, or both.  [default: both, unless the rules play one]")
+]
+Opponent = Annotated[
+    str | None, Option(metavar="AGENT", help="Who plays the other side. It can be self.")
+]
+Threads = Annotated[int, Option(help="Threads for the engine, and in training for torch.")]
+Device = Annotated[str, Option(help="A torch device, such as cpu, cuda or auto.")]
+Json = Annotated[bool, Option("--json", help="Print JSON instead of tables.")]
+Steps = Annotated[int | None, Option(help="Train for this many decisions in all.")]
+Minutes = Annotated[float | None, Option(help="Or for this long in all.  [default: 3]")]
+Preset = Annotated[str | None, Option(help="See `hullbreach list MISSION`.")]
+Hp = Annotated[
+    list[str] | None, Option(metavar="KEY=VALUE", help="Change a hyperparameter. Repeatable.")
+]
+Resume = Annotated[bool, Option("--resume", help="Go on from the last checkpoint.")]
+Seed = Annotated[int, Option(help="Picks the list of games.")]
+Agents = Annotated[list[str], Option("--agent", metavar="AGENT", help=f"{AGENTS}. Repeatable.")]

@@ -1,0 +1,199 @@
+"""The commands for experiments. Each calls its Python twin and prints the result."""
+
+import shlex
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from .. import evaluation, training
+from ..envs.core.settings import parse_assignments
+from ..evaluation.standings import check_tournament_target
+from .options import (
+    AGENTS,
+    Agents,
+    Device,
+    Hp,
+    Json,
+    Minutes,
+    Mission,
+    Opponent,
+    Preset,
+    Resume,
+    Scenario,
+    Seed,
+    Settings,
+    Side,
+    Steps,
+    Threads,
+)
+
+app = typer.Typer()
+Agent = Annotated[str, Option("--agent", metavar="AGENT", help=f"{AGENTS}.")]
+Folder = Annotated[Path, Option(metavar="DIR", help="A new or empty folder.")]
+
+
+@app.command()
+def tournament(
+    mission: Mission,
+    agents: Agents,
+    opponents: Annotated[
+        list[str] | None,
+        Option("--opponent", metavar="AGENT", help="Plays only the other side. Repeatable."),
+    ] = None,
+    side: Annotated[str | None, Option(help="The agents play only this side.")] = None,
+    games: Annotated[int, Option(help="Games for each pair.")] = 1000,
+    scenario: Scenario = None,
+    settings: Settings = None,
+    as_json: Json = False,
+    out: Annotated[Path | None, Option(metavar="FILE", help="Keep the JSON, for a report.")] = None,
+    seed: Seed = 0,
+    threads: Threads = 1,
+    device: Device = "cpu",
+) -> None:
+    """Play all against all, and rate the agents."""
+    if out:
+        check_tournament_target(out)
+    result = evaluation.tournament(
+        mission,
+        agents,
+        opponents=opponents or None,
+        side=side,
+        games=games,
+        seed=seed,
+        scenario=scenario,
+        settings=parse_assignments(settings or []),
+        threads=threads,
+        device=device,
+        progress=True,
+    )
+    print(result.to_json() if as_json else result)
+    if out:
+        result.write_json(out)
+
+
+@app.command()
+def exploit(
+    mission: Mission,
+    agent: Agent,
+    out: Folder,
+    steps: Steps = None,
+    minutes: Minutes = None,
+    side: Annotated[str | None, Option(help="The side of the frozen agent, or both.")] = None,
+    games: Annotated[int, Option(help="Fresh games to test the response on.")] = 2000,
+    scenario: Scenario = None,
+    settings: Settings = None,
+    preset: Preset = None,
+    hp: Hp = None,
+    resume: Resume = False,
+    as_json: Json = False,
+    seed: int = 0,
+    threads: Threads = 1,
+    device: Device = "cpu",
+) -> None:
+    """Train a best response to a frozen agent, and see how far it gets."""
+    result = training.exploit(
+        mission,
+        agent,
+        out,
+        side=side,
+        games=games,
+        seed=seed,
+        scenario=scenario,
+        settings=parse_assignments(settings or []),
+        threads=threads,
+        device=device,
+        progress=True,
+        steps=steps,
+        minutes=minutes,
+        preset=preset,
+        hp=parse_assignments(hp or []),
+        resume=resume,
+    )
+    print(result.to_json() if as_json else result)
+
+
+@app.command()
+def sweep(
+    file: Annotated[Path, Argument(metavar="FILE", help="A TOML file of choices to cross.")],
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="The sweep's folder.  [default: runs/FILE]")
+    ] = None,
+    dry_run: Annotated[bool, Option("--dry-run", help="Only list the cells.")] = False,
+    workers: Annotated[int | None, Option(help="Cells at once.  [default: a core each]")] = None,
+    cluster: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Run the cells on this Dask scheduler.")
+    ] = None,
+    device: Device = "cpu",
+) -> None:
+    """Train and evaluate each cell of a grid. A rerun does what is missing."""
+    result = training.sweep(
+        file, out, workers=workers, cluster=cluster, device=device, dry_run=dry_run, progress=True
+    )
+    print(result)
+    if dry_run:
+        return
+    print(f"Report: {shlex.join(['hullbreach', 'report', str(result.folder)])}", file=sys.stderr)
+    if result.missing:
+        print(f"Each cell's output is in {result.folder / 'cells/CELL/log.txt'}", file=sys.stderr)
+        raise typer.Exit(1)
+
+
+@app.command()
+def report(
+    sources: Annotated[
+        list[Path],
+        Argument(metavar="PATH...", help="Runs, sweeps, and JSON of tournaments or evaluations."),
+    ],
+    out: Annotated[Path, Option(metavar="FILE", help="The page.")] = Path("report.html"),
+    title: str = "hullbreach report",
+    figures: Annotated[
+        Path | None, Option(metavar="DIR", help="Also write the figures, as PNG, SVG and PDF.")
+    ] = None,
+    csv: Annotated[Path | None, Option(metavar="FILE", help="Also write every win rate.")] = None,
+    marl_eval: Annotated[
+        Path | None, Option(metavar="FILE", help="Also write the curves as marl-eval's JSON.")
+    ] = None,
+) -> None:
+    """Write one self-contained HTML page of results."""
+    print(
+        evaluation.report(sources, out, title=title, figures=figures, csv=csv, marl_eval=marl_eval)
+    )
+
+
+@app.command()
+def dataset(
+    mission: Mission,
+    agent: Agent,
+    out: Folder,
+    games: Annotated[int, Option(help="Games in all.")] = 1000,
+    shard_games: Annotated[int, Option(help="Games in each file.")] = 250,
+    reward: Annotated[str, Option(help="outcome or shaped.")] = "outcome",
+    scenario: Scenario = None,
+    settings: Settings = None,
+    side: Side = None,
+    opponent: Opponent = None,
+    seed: Seed = 0,
+    threads: Threads = 1,
+    device: Device = "cpu",
+) -> None:
+    """Write an agent's games as arrays, for imitation and offline learning."""
+    result = evaluation.write_dataset(
+        mission,
+        agent,
+        out,
+        games=games,
+        shard_games=shard_games,
+        seed=seed,
+        side=side,
+        opponent=opponent,
+        reward=reward,
+        scenario=scenario,
+        settings=parse_assignments(settings or []),
+        threads=threads,
+        device=device,
+        progress=True,
+    )
+    print(f"{out}: {len(result):,} decisions of {games:,} games")

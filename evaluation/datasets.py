@@ -1,0 +1,221 @@
+"""An agent's games as arrays, for imitation and offline learning."""
+
+import io
+import os
+import shlex
+import sys
+import zlib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from importlib.metadata import version
+from itertools import accumulate
+from pathlib import Path
+from typing import Any, Literal
+from zipfile import BadZipFile
+
+import numpy as np
+from pydantic import BaseModel
+
+from ..agents.loading import identity, label_of, make_agent
+from ..agents.stored import read_stored
+from ..envs.core.batch import Batch, BatchOptions
+from ..envs.core.config import ScenarioChoice
+from ..envs.core.errors import UsageError, plain_name, whole_number
+from ..envs.core.view import Agent, AgentChoice
+from ..envs.registry import find_mission
+from .files import check_empty, claim, write_atomically, write_json
+from .lineup import config_for, opponent_for
+from .match import MAX_GAMES, Columns
+from .progress import progress_bar
+
+INDEX = "dataset.json"
+MAX_SHARD_GAMES = 4096
+
+
+class Shard(BaseModel):
+    games: int
+    decisions: int
+
+
+class Index(BaseModel):
+    kind: Literal["dataset"] = "dataset"
+    format: int = 1
+    mission: str
+    rules_version: int
+    scenario: str
+    config_hash: str
+    seed: int
+    hullbreach: str
+    command: str
+    side: str
+    reward: str
+    agent: str
+    version: str | None
+    play: str | None
+    opponent: str
+    games: int  # that were asked for. The shards hold fewer if the writing was stopped
+    shards: list[Shard]
+    sides: list[str]
+    agent_names: list[str]
+    feature_names: list[str]
+    action_names: list[str]
+    settings: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """Its length is the number of decisions. docs/datasets.md describes the arrays."""
+
+    folder: Path
+    index: Index
+
+    def __len__(self) -> int:
+        return sum(shard.decisions for shard in self.index.shards)
+
+    def shards(self) -> Iterator[Columns]:
+        """One at a time. Each holds whole games."""
+        for number, shard in enumerate(self.index.shards):
+            file = _shard_file(self.folder, number)
+            try:
+                with file.open("rb") as stream:
+                    arrays = dict(np.load(stream, allow_pickle=False))
+            except (OSError, ValueError, EOFError, BadZipFile, zlib.error) as error:
+                raise UsageError(f"cannot read {file}: {error}") from None
+            if {len(array) for array in arrays.values()} != {shard.decisions}:
+                raise UsageError(f"{file} is not the shard that {INDEX} describes")
+            yield arrays
+
+    def arrays(self) -> Columns:
+        """All shards, joined in memory."""
+        return _joined(list(self.shards()))
+
+
+def load_dataset(folder: str | os.PathLike[str]) -> Dataset:
+    if not (Path(folder) / INDEX).is_file():
+        raise UsageError(f"{os.fspath(folder)} is not a dataset: it has no {INDEX}")
+    return Dataset(Path(folder), read_stored(Path(folder) / INDEX, Index))
+
+
+def write_dataset(
+    mission: str,
+    agent: AgentChoice,
+    out: str | os.PathLike[str],
+    *,
+    games: int = 1000,
+    shard_games: int = 250,
+    seed: int = 0,
+    side: str | None = None,
+    opponent: AgentChoice | None = None,
+    reward: str = "outcome",
+    scenario: ScenarioChoice | None = None,
+    settings: Mapping[str, Any] | None = None,
+    threads: int = 1,
+    device: str = "cpu",
+    progress: bool = False,
+    **more_settings: Any,
+) -> Dataset:
+    """Write an agent's decisions in games of the training stream, which no evaluation uses."""
+    found, folder = find_mission(mission), Path(out)
+    side = found.pick_side(side)
+    opponent = found.default_opponent(side) if opponent is None else opponent
+    config = config_for(found, scenario, [agent, opponent], settings, more_settings)
+    games, seed = whole_number("games", games, 1, MAX_GAMES), whole_number("seed", seed, 0)
+    rows = min(whole_number("shard_games", shard_games, 1, MAX_SHARD_GAMES), games)
+    rival = opponent_for(agent, opponent)
+    options = BatchOptions(None, rival, reward, threads=threads, device=device, restart=False)
+    shares = found.share_out(side, games)
+    batches = [
+        Batch(config, min(rows, count), seed, replace(options, side=own))
+        for own, count in shares.items()
+    ]
+    players = [make_agent(agent, batch.spec, device) for batch in batches]
+    spec = batches[0].spec
+    index = Index(
+        mission=found.name,
+        rules_version=found.version,
+        scenario=config.scenario,
+        config_hash=config.hash,
+        seed=seed,
+        hullbreach=version("hullbreach"),
+        command=shlex.join(sys.argv),
+        side=side,
+        reward=plain_name(reward),
+        agent=label_of(agent),
+        **identity(players[0]),
+        opponent=label_of(opponent),
+        games=games,
+        shards=[],
+        sides=list(found.sides),
+        agent_names=list(spec.agent_names),
+        feature_names=list(spec.feature_names),
+        action_names=list(spec.action_names),
+        settings=config.values,
+    )
+    check_empty(folder)
+    with claim(folder, "dataset"), progress_bar(progress) as bar:
+        check_empty(folder)
+        task, done = bar.add_task("Playing", total=games, note=""), 0
+        for batch, player, stop in zip(batches, players, accumulate(shares.values()), strict=True):
+            while done < stop:
+                wanted = min(batch.num_games, stop - done)
+                _add_shard(folder, index, _play(batch, player, done, wanted), wanted)
+                done += wanted
+                bar.update(task, completed=done)
+    return Dataset(folder, index)
+
+
+def _shard_file(folder: Path, number: int) -> Path:
+    return folder / f"shard_{number:05}.npz"
+
+
+def _joined(parts: list[Columns]) -> Columns:
+    return {key: np.concatenate([part[key] for part in parts]) for key in parts[0]}
+
+
+def _add_shard(folder: Path, index: Index, arrays: Any, games: int) -> None:
+    content = io.BytesIO()
+    np.savez_compressed(content, **arrays)
+    write_atomically(_shard_file(folder, len(index.shards)), content.getvalue())
+    index.shards.append(Shard(games=games, decisions=len(arrays["action"])))
+    write_json(folder / INDEX, index.model_dump(mode="json"))
+
+
+def _play(batch: Batch, agent: Agent, first_game: int, games: int) -> Columns:
+    view, steps = batch.reset(first_game=first_game), []
+    side = batch.spec.config.mission.sides.index(str(batch.spec.side))
+    outcome, finished = np.zeros(batch.num_games, np.int8), np.zeros(batch.num_games, np.bool_)
+    paid = np.zeros(view.active.shape)  # to each seat so far
+    while not finished.all():
+        asked = row, seat = np.nonzero(view.active[:games])
+        agents = view.agent.copy()
+        step = {
+            "observation": view.observation[asked],
+            "action_mask": view.action_mask[asked] > 0,
+            "agent": agents[asked],
+            "game_id": view.game_id[row],
+            "seat": seat,
+            "reward": paid[asked],
+        }
+        actions = agent.act(view)
+        view = batch.step(actions)
+        played = np.where(
+            view.illegal_actions[asked],
+            step["action_mask"].argmax(axis=1),
+            np.asarray(actions)[asked],
+        )
+        steps.append(step | {"action": played.astype(np.int64)})
+        paid += np.take_along_axis(view.reward, agents, axis=1)
+        outcome += view.outcome[:, side]
+        finished |= view.terminated
+    arrays = _joined(steps)
+    order = np.lexsort((arrays["seat"], arrays["game_id"]))
+    arrays = {key: array[order] for key, array in arrays.items()}
+    row, seat, before = arrays["game_id"] - first_game, arrays["seat"], arrays["reward"]
+    last = np.diff(row * batch.num_seats + seat, append=-1) != 0
+    reward = np.where(last, paid[row, seat], np.roll(before, -1)) - before
+    return arrays | {
+        "reward": reward.astype(np.float32),
+        "last": last,
+        "side": np.full(len(row), side),
+        "outcome": outcome[row],
+    }

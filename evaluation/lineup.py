@@ -1,0 +1,66 @@
+"""The labels of the agents that a user names, and the scenario that they play."""
+
+import copy
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from ..agents.loading import label_of, run_of
+from ..agents.names import is_self
+from ..envs.core.config import Config, ScenarioChoice, load_config
+from ..envs.core.errors import UsageError
+from ..envs.core.mission import Mission
+from ..envs.core.view import AgentChoice
+
+Agents = AgentChoice | Iterable[AgentChoice] | Mapping[str, AgentChoice]
+
+
+def labelled(agents: Any) -> dict[str, AgentChoice]:
+    if isinstance(agents, Mapping):
+        found = {str(label): agent for label, agent in agents.items()}
+    else:
+        several = isinstance(agents, Iterable) and not isinstance(agents, str | os.PathLike)
+        found = {}
+        for agent in agents if several and not hasattr(agents, "act") else [agents]:
+            found[unused_label(label_of(agent), found)] = agent
+    if not found:
+        raise UsageError("name at least one agent")
+    return found
+
+
+def unused_label(wanted: str, used: Iterable[str]) -> str:
+    label, copies, taken = wanted, 1, set(used)
+    while label in taken:
+        copies += 1
+        label = f"{wanted} ({copies})"
+    return label
+
+
+def opponent_for(agent: AgentChoice, opponent: AgentChoice) -> AgentChoice:
+    """For `self` it is a copy, since an agent that was given as an object may have memory."""
+    return copy.deepcopy(agent) if is_self(opponent) else opponent
+
+
+def config_for(
+    mission: Mission,
+    scenario: ScenarioChoice | None,
+    agents: Sequence[AgentChoice],
+    settings: Mapping[str, Any] | None,
+    more_settings: Mapping[str, Any],
+) -> Config:
+    """Without a scenario, trained runs bring the one that they trained on."""
+    if scenario is None:
+        scenario = _trained_on(mission, agents) or "default"
+    return load_config(mission, scenario, settings or {}).changed(more_settings)
+
+
+def _trained_on(mission: Mission, agents: Sequence[AgentChoice]) -> Config | None:
+    runs = [run for agent in agents if not is_self(agent) and (run := run_of(agent, mission))]
+    configs = [run.config(mission) for run in runs]
+    if len({config.hash for config in configs}) > 1:
+        listed = "; ".join(
+            f"{run.folder} on {config.scenario} ({config.hash})"
+            for run, config in zip(runs, configs, strict=True)
+        )
+        raise UsageError(f"these runs trained on different settings, so give --scenario: {listed}")
+    return configs[0] if configs else None

@@ -1,0 +1,1 @@
+"""One page, and its figures and data, from runs, sweeps, tournaments and evaluations."""

@@ -1,0 +1,121 @@
+"""All against all, on one fixed list of games."""
+
+import copy
+import shlex
+import sys
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from ..agents.loading import make_agent, sides_of
+from ..envs.core.batch import BatchOptions
+from ..envs.core.config import Config, ScenarioChoice
+from ..envs.core.errors import UsageError, one_of, whole_number
+from ..envs.core.mission import BOTH, Mission
+from ..envs.core.view import make_spec
+from ..envs.registry import find_mission
+from .entrant import Entrant, ForfeitError, Seated
+from .lineup import Agents, config_for, labelled
+from .match import MAX_GAMES, Match
+from .progress import progress_bar
+from .standings import Meeting, Tournament, tabulate
+
+MAX_ENTRANTS = 64
+
+
+def tournament(
+    mission: str,
+    agents: Agents,
+    *,
+    opponents: Agents | None = None,
+    side: str | None = None,
+    games: int = 1000,
+    seed: int = 0,
+    scenario: ScenarioChoice | None = None,
+    settings: Mapping[str, Any] | None = None,
+    threads: int = 1,
+    device: str = "cpu",
+    progress: bool = False,
+    **more_settings: Any,
+) -> Tournament:
+    """Each pair plays `games`: half as many layouts, once from each side.
+
+    With `side` or `opponents`, or if the sides cannot swap, one side's agents meet the other's.
+    """
+    found = find_mission(mission)
+    entrants, swapped = _enter(found, agents, opponents, side)
+    config = config_for(found, scenario, [e.choice for e in entrants], settings, more_settings)
+    games, seed = whole_number("games", games, 2, MAX_GAMES), whole_number("seed", seed, 0)
+    whole_number("threads", threads, 1)
+    for entrant in entrants:
+        _check(entrant, config, device)
+    first, second = ([e for e in entrants if own in e.sides] for own in found.sides)
+    pairs = [(a, b) for a, b in product(first, second) if a is not b]
+    options = BatchOptions(found.sides[0], stream="evaluation", threads=threads, device=device)
+    meetings = []
+    with progress_bar(progress) as bar:
+        task = bar.add_task("Tournament", total=len(pairs), note="")
+        for pair in pairs:
+            bar.update(task, note=f"{pair[0].label} against {pair[1].label}")
+            meetings.append(_meet(config, pair, -(-games // (1 + swapped)), seed, options))
+            bar.advance(task)
+    return tabulate(config, seed, shlex.join(sys.argv), entrants, meetings)
+
+
+def _enter(
+    mission: Mission, agents: Agents, opponents: Agents | None, side: str | None
+) -> tuple[list[Entrant], bool]:
+    """An agent that swaps sides is one entrant. Otherwise it is one on each side that it plays."""
+    named = labelled(agents)
+    whole_number("the number of agents", len(named), 1, MAX_ENTRANTS)
+    side = None if side is None else one_of("side", side, (*mission.sides, BOTH))
+    if opponents is None and side in (None, BOTH):
+        able = {label: sides_of(agent, mission) for label, agent in named.items()}
+        if (side == BOTH or not mission.automaton) and all(len(s) == 2 for s in able.values()):
+            if len(named) < 2:
+                raise UsageError("a tournament needs at least two agents")
+            return [Entrant(label, agent, mission.sides) for label, agent in named.items()], True
+        seated = {s: {k: a for k, a in named.items() if s in able[k]} for s in mission.sides}
+    elif side == BOTH:
+        raise UsageError("with opponents, --side must name the side of the agents")
+    else:
+        own = side or mission.sides[0]
+        seated = {own: named, mission.other_side(own): labelled(opponents) if opponents else {}}
+    entrants = []
+    for own in mission.sides:
+        default = mission.default_opponent(mission.other_side(own))
+        whole_number("the number of agents", len(seated[own]), 0, MAX_ENTRANTS)
+        entrants += [Entrant(k, a, (own,)) for k, a in (seated[own] or {default: default}).items()]
+    return entrants, False
+
+
+def _check(entrant: Entrant, config: Config, device: str) -> None:
+    """A mistake in an agent's name or options is refused at once. A crash is left to forfeit."""
+    automaton = config.mission.automaton
+    seated = config.changed(automaton.hand_over if automaton else {})
+    for side in entrant.sides:
+        try:
+            make_agent(entrant.choice, make_spec(seated, side), device)
+        except UsageError:
+            raise
+        except (Exception, SystemExit):
+            continue
+
+
+def _meet(
+    config: Config, pair: tuple[Entrant, Entrant], games: int, seed: int, options: BatchOptions
+) -> Meeting:
+    first, second = pair
+    # One object on both sides may have memory.
+    rival = copy.deepcopy(second.choice) if second.choice is first.choice else second.choice
+    options = replace(options, opponent=partial(Seated, second, rival, options.device))
+    try:
+        agent = partial(Seated, first, first.choice, options.device)
+        return Meeting(first, second, Match(config, agent, games, seed, options).play())
+    except ForfeitError as forfeit:
+        outcome = np.full(games, -1 if forfeit.side == options.side else 1)
+        return Meeting(first, second, {"outcome": outcome}, forfeit)

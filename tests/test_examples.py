@@ -1,0 +1,30 @@
+"""The examples run, on small budgets."""
+
+import subprocess
+import sys
+
+import pytest
+
+from hullbreach.training import sweep
+from tests.generated import ROOT
+
+EXAMPLES = {
+    "own_agent.py": ([], "| Charger "),
+    "plain_sb3.py": (["4096"], "| sb3 - random "),
+    "own_loop.py": (["2000"], "own_loop.html"),
+    "ablation.py": (["2000", "1"], "2 done, 0 failed"),
+}
+
+
+@pytest.mark.parametrize("file", sorted((ROOT / "examples").glob("*.py")), ids=lambda f: f.name)
+def test_an_example_runs(file, tmp_path):
+    arguments, expected = EXAMPLES[file.name]
+    command = [sys.executable, file, *arguments]
+    assert expected in subprocess.check_output(command, cwd=tmp_path, text=True)
+
+
+def test_the_worked_study_switches_off_one_rule_at_a_time(tmp_path):
+    cells = sweep(ROOT / "examples/special_rules.toml", tmp_path, dry_run=True).cells
+    printed = cells[0].settings
+    changed = [sum(cell.settings[key] != printed[key] for key in printed) for cell in cells]
+    assert changed == [0] * 5 + [1] * 30

@@ -1,0 +1,95 @@
+"""All against all."""
+
+import sys
+
+import numpy as np
+import pytest
+
+from hullbreach.envs import UsageError
+from hullbreach.evaluation import evaluate, tournament
+from tests.support import BOARDING, DOWNLOAD, GHOST, first_legal
+
+
+def cells(pairings):
+    return {(pairing.agent, pairing.opponent): pairing for pairing in pairings}
+
+
+def test_each_pair_plays_the_same_games_from_both_sides():
+    agents = ["random", "scripted,style=racing,label=racer", "scripted"]
+    result = tournament(DOWNLOAD, agents, games=60, scenario="duel")
+    assert [row.agent for row in result.ratings][-1] == "random"
+    assert sum(row.elo for row in result.ratings) == pytest.approx(0, abs=1e-6)
+    assert all(row.games == 120 and row.seconds_per_decision > 0 for row in result.ratings)
+    pair = cells(result.matrix)["racer", "scripted"]
+    halves = [
+        evaluate(DOWNLOAD, agents[1], side=side, games=30, scenario="duel").results[0]
+        for side in ("red", "blue")
+    ]
+    assert (pair.games, pair.wins) == (60, halves[0]["wins"] + halves[1]["wins"])
+    assert cells(result.by_side)["racer", "scripted"].wins == halves[0]["wins"]
+    assert cells(result.matrix)["scripted", "racer"].losses == pair.wins
+    assert result.starter_share.games == sum(p.wins + p.losses for p in result.by_side)
+
+
+def test_unequal_sides_meet_in_a_matrix(tiny_run):
+    result = tournament(GHOST, {"run": tiny_run, "script": "scripted", "ai": "hijack"}, games=40)
+    assert (result.swapped, result.scenario) == (False, "seasoned")
+    assert set(result.names("players")) == {"run", "script", "ai"}
+    assert set(result.names("hijackers")) == {"script", "ai"}
+    alone = evaluate(GHOST, "scripted", games=40, scenario="seasoned", rounds=8).results[0]
+    assert cells(result.matrix)["script", "ai"].wins == alone["wins"] > 0
+
+
+def test_a_side_and_opponents_choose_the_rows_and_columns():
+    result = tournament(BOARDING, "scripted", side="defender", opponents=["random"], games=10)
+    assert [(p.agent, p.side, p.opponent) for p in result.matrix] == [
+        ("random", "attacker", "scripted")
+    ]
+    assert tournament(GHOST, ["random"], side="players", games=2).names("hijackers") == ["hijack"]
+
+
+class Crashes:
+    def __init__(self, spec):
+        self.calls = 0
+
+    def act(self, view):
+        self.calls += 1
+        return first_legal(view) if self.calls < 3 else 1 / 0
+
+
+class NeverStarts:
+    def __init__(self, spec):
+        raise OSError("no weights")
+
+
+class Exits(Crashes):
+    def act(self, view):
+        sys.exit("bye")
+
+
+class OutOfRange(Crashes):
+    def act(self, view):
+        return np.full(view.active.shape, 999)
+
+
+@pytest.mark.parametrize(
+    ("agent", "error"),
+    [
+        (Crashes, "ZeroDivisionError: division by zero"),
+        (NeverStarts, "OSError: no weights"),
+        (Exits, "SystemExit: bye"),
+        (OutOfRange, "not 999"),
+    ],
+)
+def test_an_agent_that_crashes_forfeits_and_the_rest_play_on(agent, error):
+    result = tournament(BOARDING, ["scripted", agent, "random"], games=20, scenario="skirmish")
+    last = result.ratings[-1]
+    assert (last.agent, last.losses, last.games) == (agent.__name__, 40, 40)
+    assert [forfeit.agent for forfeit in result.forfeits] == [agent.__name__] * 4
+    assert error in str(result)
+    assert cells(result.matrix)["scripted", "random"].wins > 10
+
+
+def test_a_mistyped_agent_is_refused_before_any_game():
+    with pytest.raises(UsageError, match="Did you mean 'search'"):
+        tournament(BOARDING, ["random", "scripted", "serch"], games=10**7)

@@ -1,0 +1,22 @@
+"""Users' own algorithms, for the sweeps of the tests. None needs torch."""
+
+import os
+import time
+from pathlib import Path
+
+from hullbreach.training import RunWriter
+
+
+def quick(mission, out, *, scenario, side, opponent, seed, hp, **unused):
+    """It goes from random play to the script's. `hp["notes"]` is a folder that counts the calls."""
+    notes = Path(hp["notes"])
+    (notes / f"{seed}-{os.getpid()}").write_text(str(os.getppid()))
+    while (notes.parent / "hold").exists():
+        time.sleep(0.05)
+    if (notes.parent / "faulty").exists() and seed:
+        os._exit(3) if seed == 1 else {}["<i>key</i>"]
+    game = {"scenario": scenario, "side": side, "opponent": opponent}
+    run = RunWriter(mission, out, "quick", seed=seed, validation_games=20, **game)
+    run.record(0, "random")
+    run.record(100 + seed, "scripted")
+    return "scripted" if seed else "random"

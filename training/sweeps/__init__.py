@@ -1,0 +1,1 @@
+"""Many trainings and their evaluations, from one file."""

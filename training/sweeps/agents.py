@@ -1,0 +1,65 @@
+"""The agents that a cell names. It gets copies of their runs, so it needs no shared disk."""
+
+import hashlib
+import json
+from pathlib import Path
+
+from ...agents.loading import IMPORT_PATH, built_in_agents, make_agent, run_of
+from ...agents.names import is_self, parse_agent
+from ...agents.runs import MANIFEST, Run, weights_file
+from ...envs.core.config import Config
+from ...envs.core.errors import plain_name
+from ...envs.core.view import make_spec
+from ...envs.registry import find_mission
+from ...evaluation.cells import Cell, CellFolder
+from ...evaluation.files import write_atomically, write_json
+
+
+class CellAgents:
+    """Checks agents, and gives the names under which the cell finds them."""
+
+    def __init__(self, config: Config, side: str, home: Path) -> None:
+        automaton = config.mission.automaton
+        self._config = config.changed(automaton.hand_over if automaton else {})
+        self._sides, self._home = list(config.mission.share_out(side, 2)), home
+        self.runs: dict[str, str] = {}
+
+    def player(self, agent: str) -> str:
+        return self._name(agent, self._sides)
+
+    def opponent(self, agent: str) -> str:
+        others = [self._config.mission.other_side(side) for side in self._sides]
+        return "self" if is_self(agent) else self._name(agent, others)
+
+    def _name(self, agent: str, sides: list[str]) -> str:
+        mission, (name, options, label) = self._config.mission, parse_agent(agent)
+        if IMPORT_PATH.fullmatch(name):  # it may be installed only where the cell runs
+            return agent
+        given = "".join(f",{key}={json.dumps(value)}" for key, value in options.items())
+        built_in = plain_name(name) in built_in_agents(mission)
+        run = None if built_in else run_of(self._home / name, mission)
+        for side in sides:
+            make_agent(
+                f"{self._home / name}{given}" if run else agent, make_spec(self._config, side)
+            )
+        if run is None:
+            return plain_name(name) if agent.strip() == name else agent
+        key = hashlib.sha256(_weights(run).read_bytes()).hexdigest()[:12]
+        self.runs[key] = f"{run.folder.resolve()}@{_weights(run).stem}"
+        return f"agents/{key}{given},label={label}"
+
+
+def _weights(run: Run) -> Path:
+    assert run.checkpoint  # or it could not have been made an agent
+    return weights_file(run.folder, run.checkpoint.steps)
+
+
+def copy_runs(cell: Cell, folder: CellFolder) -> None:
+    for key, name in cell.runs.items():
+        run, copy = run_of(name, find_mission(cell.mission)), folder.agents / key
+        if run and not (copy / MANIFEST).exists():
+            write_atomically(
+                copy / _weights(run).relative_to(run.folder), _weights(run).read_bytes()
+            )
+            manifest = run.manifest.model_copy(update={"checkpoints": [run.checkpoint]})
+            write_json(copy / MANIFEST, manifest.model_dump(mode="json"))

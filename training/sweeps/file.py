@@ -1,0 +1,99 @@
+"""A sweep file as people write it."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from ...envs.core.config import read_toml
+from ...envs.core.errors import UsageError, plain_name
+from ...envs.core.settings import OneOrMore, Section, check, flatten
+from ...evaluation.match import MAX_GAMES
+
+SWEEP_FORMAT = 1
+_SINGULARS = {
+    "mission": "missions",
+    "scenario": "scenarios",
+    "side": "sides",
+    "opponent": "opponents",
+    "preset": "presets",
+    "trainer": "trainers",
+    "seed": "seeds",
+}
+
+Words = Annotated[list[str], OneOrMore, Field(min_length=1)]
+Seed = Annotated[int, Field(ge=0)]
+
+
+class Variant(Section):
+    settings: Any = Field({})
+    hp: Any = Field({})
+
+
+class Evaluate(Section):
+    games: int = Field(1000, ge=2, le=MAX_GAMES)
+    seed: Seed = 0
+    scenarios: Annotated[list[str], OneOrMore] = Field([])
+    opponent: str | None = None
+    baselines: Annotated[list[str], OneOrMore] = Field(["scripted"])
+
+
+class SweepFile(Section):
+    """docs/sweeps.md describes each key."""
+
+    description: str = ""
+    missions: Words
+    scenarios: Words = Field(["default"])
+    sides: Words | None = None
+    opponents: Words | None = None
+    presets: Words = Field(["default"])
+    trainers: Words | None = None
+    seeds: Annotated[list[Seed], OneOrMore, Field(min_length=1)] = Field([0])
+    steps: int | None = Field(None, ge=1)
+    minutes: float | None = Field(None, gt=0)
+    settings: Any = Field({})
+    hp: Any = Field({})
+    variants: Any = Field({})  # to `Variant`, by labels that keep their spelling
+    evaluate: Evaluate
+
+
+def read_sweep(file: Path) -> SweepFile:
+    values = _plain_keys(read_toml(file), _SINGULARS)
+    if (version := values.pop("format", SWEEP_FORMAT)) != SWEEP_FORMAT:
+        raise UsageError(f"has format {version!r}, and this release reads {SWEEP_FORMAT}")
+    tests = _plain_keys(
+        _table("evaluate", values), {"scenario": "scenarios", "baseline": "baselines"}
+    )
+    variants, named = {}, _table("variants", values)
+    for label in named:
+        try:
+            changes = _plain_keys(_table(label, named), {})
+            variants[label] = check(Variant, changes | _flat_tables(changes), "key")
+        except UsageError as error:
+            raise UsageError(f"variant {label!r}: {error}") from None
+    tidied = values | _flat_tables(values) | {"evaluate": tests, "variants": variants}
+    sweep = check(SweepFile, tidied, "key")
+    if (sweep.steps is None) == (sweep.minutes is None):
+        raise UsageError("give steps or minutes, as the budget of each cell, and not both")
+    return sweep
+
+
+def _plain_keys(table: Mapping[str, Any], synonyms: Mapping[str, str]) -> dict[str, Any]:
+    values = {}
+    for key, value in table.items():
+        if (name := synonyms.get(plain_name(key), plain_name(key))) in values:
+            raise UsageError(f"{name!r} is given twice")
+        values[name] = value
+    return values
+
+
+def _table(key: str, values: Mapping[str, Any]) -> dict[str, Any]:
+    table = values.get(key, {})
+    if not isinstance(table, dict):
+        raise UsageError(f"{key}: should be a table, not {table!r}")
+    return table
+
+
+def _flat_tables(values: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: flatten(_table(key, values)) for key in ("settings", "hp")}

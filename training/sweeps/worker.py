@@ -1,0 +1,97 @@
+"""The process that trains and evaluates one cell. Its working folder is the cell's.
+
+It does only what is missing there, so it is safe to repeat.
+"""
+
+import json
+import os
+import shutil
+import sys
+import threading
+import traceback
+from pathlib import Path
+from typing import Any
+
+from ...agents.loading import import_named
+from ...agents.runs import MANIFEST
+from ...envs.core.config import restore_config
+from ...envs.core.errors import UsageError
+from ...envs.core.view import AgentChoice
+from ...envs.registry import find_mission
+from ...evaluation import evaluate
+from ...evaluation.cells import Cell, CellFolder
+from ...evaluation.files import claim, write_atomically, write_json
+from ...evaluation.lineup import labelled, unused_label
+
+
+def _train(cell: Cell, folder: CellFolder, device: str) -> AgentChoice:
+    if folder.trained.exists():
+        return str(json.loads(folder.trained.read_bytes())["agent"])
+    keywords: dict[str, Any] = {
+        "scenario": restore_config(find_mission(cell.mission), cell.scenario, cell.settings),
+        **cell.model_dump(include={"side", "opponent", "seed", "steps", "minutes", "hp"}),
+        "device": device,
+    }
+    agent: AgentChoice | None = None
+    if cell.trainer is None:
+        from ..trainer import train
+
+        resume = (folder.run / MANIFEST).exists()
+        if not resume:
+            shutil.rmtree(folder.run, ignore_errors=True)
+        train(
+            cell.mission, folder.run, preset=cell.preset, resume=resume, progress=True, **keywords
+        )
+    else:
+        trainer = import_named("trainer", cell.trainer)
+        for stale in (folder.run, folder.results):  # of another policy
+            shutil.rmtree(stale, ignore_errors=True)
+        folder.run.mkdir()
+        agent = trainer(cell.mission, folder.run, **keywords)
+    agent = folder.run if agent is None else agent
+    if isinstance(agent, str | os.PathLike):
+        write_json(folder.trained, {"agent": os.fspath(agent)})
+    return agent
+
+
+def work(cell: Cell, folder: CellFolder, device: str) -> None:
+    agent, mission = _train(cell, folder, device), find_mission(cell.mission)
+    for test in folder.missing(cell):
+        agents = labelled(test.baselines) if test.baselines else {}
+        result = evaluate(
+            cell.mission,
+            agents | {unused_label("trained", agents): agent},
+            games=test.games,
+            seed=test.seed,
+            side=cell.side,
+            opponent=test.opponent,
+            scenario=restore_config(mission, test.scenario, test.settings),
+            device=device,
+        )
+        won = "".join(
+            "01"[outcome > 0] for outcome in result.entries[-1].columns["outcome"].tolist()
+        )
+        write_json(folder.result(test), result.to_dict() | {"won": won})
+
+
+def _end_with_the_sweep() -> None:
+    os.read(sys.stdin.fileno(), 1)  # the pipe closes when the sweep's process is gone
+    os._exit(1)
+
+
+def main() -> None:
+    order = json.loads(sys.stdin.readline())
+    threading.Thread(target=_end_with_the_sweep, daemon=True).start()
+    sys.argv, folder = order["argv"], CellFolder(Path())
+    try:
+        with claim(folder.path, "sweep"):
+            work(Cell.model_validate(order["cell"]), folder, order["device"])
+    except Exception as error:
+        traceback.print_exc()
+        cause = error if isinstance(error, UsageError) else f"{type(error).__name__}: {error}"
+        write_atomically(folder.error, str(cause).encode(errors="backslashreplace"))
+        sys.exit(1)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,89 @@
+"""Lets a user's own algorithm leave a run that reports can read."""
+
+import copy
+import json
+import os
+import platform
+import shlex
+import sys
+import time
+from collections.abc import Mapping
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from ..agents.names import is_self
+from ..agents.runs import Checkpoint, Manifest, Score
+from ..envs.core.batch import BatchOptions
+from ..envs.core.config import ScenarioChoice, load_config
+from ..envs.core.errors import UsageError, whole_number
+from ..envs.core.view import AgentChoice
+from ..envs.registry import find_mission
+from ..evaluation.match import Match, scores_of
+from .folder import check_unused, write_manifest
+from .plan import opponent_name
+
+
+class RunWriter:
+    """Starts a run in `out`, a new or empty folder. `hp` is whatever JSON can hold."""
+
+    def __init__(
+        self,
+        mission: str,
+        out: str | os.PathLike[str],
+        algorithm: str,
+        *,
+        scenario: ScenarioChoice = "default",
+        side: str | None = None,
+        opponent: AgentChoice | None = None,
+        seed: int = 0,
+        hp: Mapping[str, Any] | None = None,
+        validation_games: int = 500,
+    ) -> None:
+        found, self.folder = find_mission(mission), Path(out)
+        self._config, side = load_config(found, scenario, {}), found.pick_side(side)
+        self._games = whole_number("validation_games", validation_games, 2, 100_000)
+        usual = found.default_opponent(side)
+        self._rival = usual if opponent is None or is_self(opponent) else opponent
+        try:
+            values = json.loads(json.dumps(dict(hp or {}), allow_nan=False))
+        except (TypeError, ValueError) as error:
+            raise UsageError(f"hp must be what JSON can hold: {error}") from None
+        self._manifest = Manifest(
+            mission=found.name,
+            rules_version=found.version,
+            scenario=self._config.scenario,
+            settings=self._config.values,
+            config_hash=self._config.hash,
+            side=side,
+            opponent=usual if opponent is None else opponent_name(opponent),
+            validation_opponent=opponent_name(self._rival),
+            seed=whole_number("seed", seed, 0),
+            algorithm=str(algorithm),
+            preset=None,
+            hyperparameters=values,
+            network=None,
+            steps=None,
+            minutes=None,
+            commands=[shlex.join(sys.argv)],
+            versions={"python": platform.python_version(), "hullbreach": version("hullbreach")},
+        )
+        check_unused(self.folder)
+        self._manifest.scripted_validation = self._validate("scripted")
+        write_manifest(self.folder, self._manifest)
+        self._started = time.monotonic()
+
+    def record(self, steps: int, agent: AgentChoice) -> float:
+        """Add a point to the learning curve: the agent's win rate in the validation games."""
+        points = self._manifest.checkpoints
+        steps = whole_number("steps", steps, points[-1].steps + 1 if points else 0)
+        scores, seconds = self._validate(agent), time.monotonic() - self._started
+        points.append(Checkpoint(steps=steps, seconds=seconds, games=0, validation=scores))
+        write_manifest(self.folder, self._manifest)
+        return sum(score.wins for score in scores.values()) / self._games
+
+    def _validate(self, agent: AgentChoice) -> dict[str, Score]:
+        options = BatchOptions(self._manifest.side, copy.deepcopy(self._rival), stream="validation")
+        return scores_of(
+            Match(self._config, agent, self._games, self._manifest.seed, options).play()
+        )
