@@ -11,8 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from ..agents.loading import make_agent, sides_of
-from ..envs.core.batch import BatchOptions
+from ..agents.loading import identity, make_agent, sides_of
+from ..envs.core.batch import BatchOptions, rules_play
 from ..envs.core.config import Config, ScenarioChoice
 from ..envs.core.errors import UsageError, one_of, whole_number
 from ..envs.core.mission import BOTH, Mission
@@ -112,7 +112,11 @@ def _meet(
     first, second = pair
     # One object on both sides may have memory.
     rival = copy.deepcopy(second.choice) if second.choice is first.choice else second.choice
-    options = replace(options, opponent=partial(Seated, second, rival, options.device))
+    if rules_play(config, config.mission.sides[1], rival):  # with the same dice as in `evaluate`
+        second.identity = identity(None, f"rules-v{config.mission.version}")
+    else:
+        rival = partial(Seated, second, rival, options.device)
+    options = replace(options, opponent=rival)
     try:
         agent = partial(Seated, first, first.choice, options.device)
         return Meeting(first, second, Match(config, agent, games, seed, options).play())

@@ -78,5 +78,5 @@ def test_the_budget_counts_simulations(budget):
 
 def test_it_improves_on_the_script():
     agents = ["scripted", "search,budget=48"]
-    result = evaluate(GHOST, agents, scenario="seasoned", games=60)
+    result = evaluate(GHOST, agents, scenario="squadron", games=60)
     assert result.differences[0]["ci95"][0] > 0

@@ -60,7 +60,7 @@ def test_a_file_as_people_type_it_gives_the_same_cells(run):
         ("", "missions is missing"),
         (f'mission = "{GHOST}"', "give steps or minutes"),
         (START + "format = 2", "has format 2"),
-        (START + "sedes = [1]", "unknown key 'sedes'. Did you mean 'seeds'?"),
+        (START + "seedz = [1]", "unknown key 'seedz'. Did you mean 'seeds'?"),
         (START + "seeds = [1, 1]", "two cells would be the same training"),
         (START + "seed = 1\nseeds = [2]", "'seeds' is given twice"),
         (START + "seeds = []", "seeds: should have at least 1 item"),
@@ -121,7 +121,7 @@ def test_ppo_trains_against_a_copy_of_a_run(run, tmp_path, tiny_run):
     folder = CellFolder.of(result.folder, result.cells[0])
     (test,) = folder.results.iterdir()
     trained = json.loads(test.read_text())["results"][-1]
-    assert (trained["opponent"], trained["opponent_play"]) == ("frozen,greedy=false", "sampled")
+    assert (trained["opponent"], trained["opponent_play"]) == ("frozen greedy=false", "sampled")
     assert (
         trained["wins"]
         == evaluate(

@@ -76,9 +76,10 @@ def test_ctrl_c_saves_and_resume_goes_on_with_new_games(tmp_path, monkeypatch):
         return measures
 
     monkeypatch.setattr(learner.Learner, "update", interrupted)
+    handler = signal.getsignal(signal.SIGINT)
     with pytest.raises(KeyboardInterrupt):
         train(GHOST, tmp_path, steps=2000, hp=TINY)
-    assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    assert signal.getsignal(signal.SIGINT) is handler
     saved = manifest(tmp_path)["checkpoints"][-1]
     assert 0 < saved["steps"] < 600
 

@@ -47,19 +47,25 @@ def check_max_cycles(max_cycles: int | None) -> int | None:
     return None if max_cycles is None else whole_number("max_cycles", max_cycles, 1)
 
 
+def rules_play(config: Config, side: str, agent: AgentChoice) -> bool:
+    """Whether the agent is the one that the rules play themselves on this side."""
+    mission, automaton = config.mission, config.mission.automaton
+    return (
+        automaton is not None
+        and isinstance(agent, str)
+        and (side, plain_name(agent)) == (automaton.side, automaton.agent)
+        and not config.cast.seats[mission.sides.index(side)]
+    )
+
+
 def _seat_sides(config: Config, side: str, options: BatchOptions) -> tuple[Config, Agent | None]:
     """The settings for a match, and its opponent unless the rules play that side."""
     mission, automaton = config.mission, config.mission.automaton
     other = mission.other_side(side)
     opponent = mission.default_opponent(side) if options.opponent is None else options.opponent
+    if rules_play(config, other, opponent):
+        return config, None
     if automaton is not None:
-        by_name = isinstance(opponent, str) and plain_name(opponent) == automaton.agent
-        if (
-            by_name
-            and other == automaton.side
-            and not config.cast.seats[mission.sides.index(other)]
-        ):
-            return config, None
         config = config.changed(automaton.hand_over)
     return config, pkgutil.resolve_name(_AGENT_MAKER)(
         opponent, make_spec(config, other), options.device

@@ -46,7 +46,7 @@ class CellAgents:
             return plain_name(name) if agent.strip() == name else agent
         key = hashlib.sha256(_weights(run).read_bytes()).hexdigest()[:12]
         self.runs[key] = f"{run.folder.resolve()}@{_weights(run).stem}"
-        return f"agents/{key}{given},label={label}"
+        return f"agents/{key}{given},label={label.replace(',', ' ')}"  # a comma starts an option
 
 
 def _weights(run: Run) -> Path:
