@@ -36,3 +36,4 @@ types: install
 # Rewrites the committed playthroughs and the manual's tables and pictures of the games.
 generated: install
 	$(BIN)/python -m tests.generated
+	$(BIN)/python -m tests.pictures

@@ -10,7 +10,7 @@ from safetensors import SafetensorError
 
 from ..envs.core.errors import UsageError
 from ..envs.core.mission import BOTH
-from ..envs.core.records import Ints
+from ..envs.core.records import Floats, Ints
 from ..envs.core.view import Spec, View
 from .network import Network, find_device
 from .runs import Run, weights_file
@@ -23,18 +23,26 @@ class NeuralAgent:
     def __init__(self, network: Network, greedy: bool = True, version: str = "") -> None:
         self.network, self.greedy, self.version = network, greedy, version
 
+    def weigh(self, view: View) -> tuple[Floats, Floats]:
+        """For each active seat, the chance of each action, and the value."""
+        log_chances, values = self._forward(view)
+        return log_chances.softmax(dim=1).cpu().numpy(), values[:, 0].cpu().numpy()
+
     def act(self, view: View) -> Ints:
+        if not self.greedy:
+            return sample_actions(view, self.weigh(view)[0])
+        actions = np.zeros(view.active.shape, np.int64)
+        actions[view.active] = self._forward(view)[0].argmax(dim=1).cpu().numpy()
+        return actions
+
+    def _forward(self, view: View) -> tuple[torch.Tensor, torch.Tensor]:
         device = self.network.value.weight.device
         with torch.no_grad():
-            log_chances, _ = self.network(
+            log_chances, values = self.network(
                 torch.as_tensor(view.observation[view.active], device=device),
                 torch.as_tensor(view.action_mask[view.active], device=device),
             )
-        if not self.greedy:
-            return sample_actions(view, log_chances.softmax(dim=1).cpu().numpy())
-        actions = np.zeros(view.active.shape, np.int64)
-        actions[view.active] = log_chances.argmax(dim=1).cpu().numpy()
-        return actions
+        return log_chances, values
 
 
 def read_tensors(file: Path) -> dict[str, torch.Tensor]:

@@ -14,7 +14,7 @@ from .. import evaluation, training
 from ..envs import list_missions
 from ..envs.core.settings import parse_assignments
 from ..evaluation.results import check_csv_target
-from . import listing, research
+from . import listing, research, watching
 from .options import (
     Agents,
     Device,
@@ -24,6 +24,9 @@ from .options import (
     Mission,
     Opponent,
     Preset,
+    Record,
+    RecordFirst,
+    RecordLosses,
     Resume,
     Scenario,
     Seed,
@@ -123,6 +126,9 @@ def evaluate(
     opponent: Opponent = None,
     as_json: Json = False,
     csv: Annotated[Path | None, Option(metavar="FILE", help="Write a row for each game.")] = None,
+    record: Record = None,
+    record_losses: RecordLosses = False,
+    record_first: RecordFirst = None,
     seed: Seed = 0,
     threads: Threads = 1,
     device: Device = "cpu",
@@ -141,6 +147,9 @@ def evaluate(
         settings=parse_assignments(settings or []),
         threads=threads,
         device=device,
+        record=record,
+        record_losses=record_losses,
+        record_first=record_first,
         progress=True,
     )
     print(result.to_json() if as_json else result)
@@ -148,6 +157,7 @@ def evaluate(
         result.write_csv(csv)
 
 
+app.add_typer(watching.app)
 app.add_typer(research.app)
 
 

@@ -1,5 +1,6 @@
 """The arguments and flags that several commands share."""
 
+from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
@@ -28,3 +29,8 @@ Hp = Annotated[
 Resume = Annotated[bool, Option("--resume", help="Go on from the last checkpoint.")]
 Seed = Annotated[int, Option(help="Picks the list of games.")]
 Agents = Annotated[list[str], Option("--agent", metavar="AGENT", help=f"{AGENTS}. Repeatable.")]
+Record = Annotated[
+    Path | None, Option(metavar="DIR", help="Keep each game in this new folder, for replay.")
+]
+RecordLosses = Annotated[bool, Option("--record-losses", help="Keep only the lost games.")]
+RecordFirst = Annotated[int | None, Option(metavar="N", help="Keep only so many of each match.")]

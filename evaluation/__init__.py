@@ -2,6 +2,7 @@
 
 from .comparison import evaluate
 from .datasets import Dataset, load_dataset, write_dataset
+from .replays.replay import Replay, load_replay
 from .reports.writing import report
 from .results import Evaluation
 from .standings import Tournament
@@ -10,9 +11,11 @@ from .tournaments import tournament
 __all__ = [
     "Dataset",
     "Evaluation",
+    "Replay",
     "Tournament",
     "evaluate",
     "load_dataset",
+    "load_replay",
     "report",
     "tournament",
     "write_dataset",

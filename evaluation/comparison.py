@@ -1,5 +1,6 @@
 """Setting up an evaluation from what the user asked for."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -13,6 +14,7 @@ from ..envs.registry import find_mission
 from .lineup import Agents, config_for, labelled, opponent_for
 from .match import Match
 from .progress import progress_bar
+from .replays.recording import make_recorder
 from .results import Entry, Evaluation
 
 
@@ -28,6 +30,9 @@ def evaluate(
     settings: Mapping[str, Any] | None = None,
     threads: int = 1,
     device: str = "cpu",
+    record: str | os.PathLike[str] | None = None,
+    record_losses: bool = False,
+    record_first: int | None = None,
     progress: bool = False,
     **more_settings: Any,
 ) -> Evaluation:
@@ -43,6 +48,7 @@ def evaluate(
     config = config_for(found, scenario, [*named.values(), opponent], settings, more_settings)
     seed = whole_number("seed", seed, 0)
     options = BatchOptions(side, opponent, stream="evaluation", threads=threads, device=device)
+    recorder = make_recorder(record, record_losses, record_first)
     # All are built before any plays, so that a mistake in the last is reported at once.
     matches = {}
     for label, agent in named.items():
@@ -52,7 +58,8 @@ def evaluate(
     with progress_bar(progress) as bar:
         for label, match in matches.items():
             task = bar.add_task(label, total=games, note="")
-            columns = match.play(lambda done: bar.update(task, completed=done))  # noqa: B023
+            reel = recorder.reel(label, label_of(opponent)) if recorder else None
+            columns = match.play(lambda done: bar.update(task, completed=done), reel)  # noqa: B023
             rival = identity(match.opponent, f"rules-v{found.version}")
             entries.append(Entry(label, identity(match.agent), label_of(opponent), rival, columns))
     return Evaluation(config, side, seed, entries)

@@ -12,7 +12,7 @@ from ..envs.core.legality import Referee
 from ..envs.core.view import Agent, AgentChoice, Spec, View
 
 
-@dataclass
+@dataclass(eq=False)
 class Entrant:
     label: str
     choice: AgentChoice
@@ -36,18 +36,18 @@ class Seated:
         self._entrant, self._side = entrant, str(spec.side)
         self._referee, self._warm = Referee(spec.config, "replace"), False
         try:
-            self._agent: Agent = make_agent(choice, spec, device)
+            self.agent: Agent = make_agent(choice, spec, device)
         except (Exception, SystemExit) as error:
             raise ForfeitError(self._side, error) from error
-        entrant.identity = identity(self._agent)
-        self.stateless = getattr(self._agent, "stateless", False)
-        self.reads_features = getattr(self._agent, "reads_features", True)
+        entrant.identity = identity(self.agent)
+        self.stateless = getattr(self.agent, "stateless", False)
+        self.reads_features = getattr(self.agent, "reads_features", True)
 
     def act(self, view: View) -> ArrayLike:
         masks, agents, decisions = view.action_mask.copy(), view.agent.copy(), view.active.sum()
         try:
             start = time.perf_counter()
-            chosen = self._agent.act(view)
+            chosen = self.agent.act(view)
             seconds = time.perf_counter() - start
             actions, illegal = self._referee.vet_all(chosen, masks, agents)
         except (Exception, SystemExit) as error:

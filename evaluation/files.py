@@ -61,11 +61,11 @@ def check_replaceable(file: Path, start: str | tuple[str, ...], what: str) -> No
         raise UsageError(f"{file} holds something other than {what}, so it was left alone")
 
 
-def check_empty(folder: Path) -> None:
+def check_empty(folder: Path, flag: str = "--out") -> None:
     if folder.exists() and not folder.is_dir():
-        raise UsageError(f"{folder} is a file. Give --out a new or empty folder")
+        raise UsageError(f"{folder} is a file. Give {flag} a new or empty folder")
     if folder.exists() and any(entry.name != _LOCK for entry in folder.iterdir()):
-        raise UsageError(f"{folder} holds other files. Give --out a new or empty folder")
+        raise UsageError(f"{folder} holds other files. Give {flag} a new or empty folder")
 
 
 @contextmanager

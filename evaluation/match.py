@@ -9,13 +9,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..agents.loading import make_agent
+from ..agents.loading import identity, make_agent
 from ..agents.runs import Score
 from ..envs.core.batch import Batch, BatchOptions
 from ..envs.core.config import Config
 from ..envs.core.errors import whole_number
 from ..envs.core.records import Bools, record_at
 from ..envs.core.view import Agent, AgentChoice
+from .entrant import Seated
+from .replays.file import Player
+from .replays.recording import Reel, Seat
 
 MAX_GAMES = 10_000_000
 _GAMES_AT_ONCE = 2048
@@ -34,6 +37,7 @@ class Match:
     ) -> None:
         games = whole_number("games", games, 1, MAX_GAMES)
         self._games = config.mission.share_out(str(options.side), games)
+        self._games_of = seed, options.stream
         # Equal rounds, since an agent with memory counts on a steady number of rows.
         most = max(self._games.values())
         rows = math.ceil(most / math.ceil(most / _GAMES_AT_ONCE))
@@ -43,16 +47,36 @@ class Match:
             self._seats.append((batch, make_agent(agent, batch.spec, options.device)))
         self.agent, self.opponent = self._seats[0][1], self._seats[0][0].opponent
 
-    def play(self, on_progress: Callable[[int], None] = lambda games: None) -> Columns:
+    def play(
+        self, on_progress: Callable[[int], None] = lambda games: None, reel: Reel | None = None
+    ) -> Columns:
         """A value for each game: side, id, outcome, illegal actions and the mission's report."""
         rounds, done = [], 0
         for (batch, agent), stop in zip(self._seats, accumulate(self._games.values()), strict=True):
             while done < stop:
+                batch.games.tape = [] if reel and not reel.full else None
                 columns, wanted = _play_round(batch, agent, done), min(batch.num_games, stop - done)
                 rounds.append({key: column[:wanted] for key, column in columns.items()})
+                if reel and not reel.full:
+                    seats = _seats_of(batch, agent, reel)
+                    reel.keep(batch.games, wanted, *self._games_of, str(batch.spec.side), seats)
+                batch.games.tape = None
                 done += wanted
                 on_progress(done)
         return {key: np.concatenate([columns[key] for columns in rounds]) for key in rounds[0]}
+
+
+def _seats_of(batch: Batch, agent: Agent, reel: Reel) -> dict[str, Seat]:
+    mission, side = batch.spec.config.mission, str(batch.spec.side)
+
+    def seat(label: str, player: Agent | None) -> Seat:
+        player = player.agent if isinstance(player, Seated) else player
+        return Seat(Player(agent=label, **identity(player, f"rules-v{mission.version}")), player)
+
+    return {
+        side: seat(reel.agent, agent),
+        mission.other_side(side): seat(reel.opponent, batch.opponent),
+    }
 
 
 def _play_round(batch: Batch, agent: Agent, first_game: int) -> Columns:

@@ -1,6 +1,7 @@
 """All against all, on one fixed list of games."""
 
 import copy
+import os
 import shlex
 import sys
 from collections.abc import Mapping
@@ -22,6 +23,7 @@ from .entrant import Entrant, ForfeitError, Seated
 from .lineup import Agents, config_for, labelled
 from .match import MAX_GAMES, Match
 from .progress import progress_bar
+from .replays.recording import Reel, make_recorder
 from .standings import Meeting, Tournament, tabulate
 
 MAX_ENTRANTS = 64
@@ -39,6 +41,9 @@ def tournament(
     settings: Mapping[str, Any] | None = None,
     threads: int = 1,
     device: str = "cpu",
+    record: str | os.PathLike[str] | None = None,
+    record_losses: bool = False,
+    record_first: int | None = None,
     progress: bool = False,
     **more_settings: Any,
 ) -> Tournament:
@@ -56,12 +61,16 @@ def tournament(
     first, second = ([e for e in entrants if own in e.sides] for own in found.sides)
     pairs = [(a, b) for a, b in product(first, second) if a is not b]
     options = BatchOptions(found.sides[0], stream="evaluation", threads=threads, device=device)
-    meetings = []
+    recorder, meetings = make_recorder(record, record_losses, record_first), []
     with progress_bar(progress) as bar:
         task = bar.add_task("Tournament", total=len(pairs), note="")
         for pair in pairs:
             bar.update(task, note=f"{pair[0].label} against {pair[1].label}")
-            meetings.append(_meet(config, pair, -(-games // (1 + swapped)), seed, options))
+            reel = None
+            if recorder and (entrants[0] in pair or not record_losses):
+                loser = found.sides[int(entrants[0] is pair[1])]
+                reel = recorder.reel(pair[0].label, pair[1].label, loser)
+            meetings.append(_meet(config, pair, -(-games // (1 + swapped)), seed, options, reel))
             bar.advance(task)
     return tabulate(config, seed, shlex.join(sys.argv), entrants, meetings)
 
@@ -86,7 +95,7 @@ def _enter(
         own = side or mission.sides[0]
         seated = {own: named, mission.other_side(own): labelled(opponents) if opponents else {}}
     entrants = []
-    for own in mission.sides:
+    for own in seated:  # so that the first agent named comes first
         default = mission.default_opponent(mission.other_side(own))
         whole_number("the number of agents", len(seated[own]), 0, MAX_ENTRANTS)
         entrants += [Entrant(k, a, (own,)) for k, a in (seated[own] or {default: default}).items()]
@@ -107,7 +116,12 @@ def _check(entrant: Entrant, config: Config, device: str) -> None:
 
 
 def _meet(
-    config: Config, pair: tuple[Entrant, Entrant], games: int, seed: int, options: BatchOptions
+    config: Config,
+    pair: tuple[Entrant, Entrant],
+    games: int,
+    seed: int,
+    options: BatchOptions,
+    reel: Reel | None,
 ) -> Meeting:
     first, second = pair
     # One object on both sides may have memory.
@@ -119,7 +133,7 @@ def _meet(
     options = replace(options, opponent=rival)
     try:
         agent = partial(Seated, first, first.choice, options.device)
-        return Meeting(first, second, Match(config, agent, games, seed, options).play())
+        return Meeting(first, second, Match(config, agent, games, seed, options).play(reel=reel))
     except ForfeitError as forfeit:
         outcome = np.full(games, -1 if forfeit.side == options.side else 1)
         return Meeting(first, second, {"outcome": outcome}, forfeit)

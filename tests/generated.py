@@ -1,4 +1,4 @@
-"""Files that are made from the code. `make generated` rewrites them, and a test compares them."""
+"""Texts that are made from the code. `make generated` rewrites them, and a test compares them."""
 
 import re
 from pathlib import Path
@@ -37,12 +37,6 @@ PLAYTHROUGHS = {
     "download_scripted": (DOWNLOAD, "default", {}, "scripted,style=racing", 1),
     "download_random": (DOWNLOAD, "asymmetric", {"recalibrations": 2}, "random", 2),
 }
-# The same, and the steps to play.
-PICTURES = [
-    ((GHOST, "default", {"players": 3}, "scripted", 41), 8),
-    ((BOARDING, "default", {}, "scripted", 1), 24),
-    ((DOWNLOAD, "default", {}, "scripted", 3), 100),
-]
 _TABLE = re.compile(r"(<!-- generated: (\w+) (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 
@@ -82,18 +76,6 @@ def texts():
             yield page, _TABLE.sub(lambda m: f"{m[1]}{mission_tables(m[2])[m[3]]}\n{m[4]}", text)
 
 
-def draw_picture(game, steps):
-    from PIL import Image
-
-    batch, view, agent = start(*game)
-    for _ in range(steps):
-        view = batch.step(agent.act(view))
-    picture = Image.fromarray(Renderer("rgb_array").render(batch.games))
-    picture.save(ROOT / "docs/images" / f"{game[0]}.png", optimize=True)
-
-
 if __name__ == "__main__":
     for file, text in texts():
         file.write_text(text, "utf-8")
-    for game, steps in PICTURES:
-        draw_picture(game, steps)

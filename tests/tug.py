@@ -128,5 +128,6 @@ MISSION = Mission(
     report=report,
     draw=None,
     narrate=None,
+    guide=None,
 )
 CONFIG = Config(MISSION, "default", Settings())

@@ -42,6 +42,7 @@ MISSION = Mission(
     report=rewards.report,
     draw=scene.draw,
     narrate=narration.narrate,
+    guide=scene.GUIDE,
 )
 
 

@@ -4,8 +4,7 @@ from ..core.events import NOBODY, Event
 from ..core.names import text_of
 from ..core.turn_based import verdict
 from .events import Kind
-from .scenario import unit_names
-from .state import Scenario, Side
+from .state import Scenario, Side, Squad
 
 WINNERS = ("The attacker", "The defender")
 _SENTENCES = {
@@ -38,13 +37,21 @@ _SENTENCES = {
 }
 
 
+def tag_of(squad: Squad) -> str:
+    return f"{'BD'[squad.side]}{squad.slot}"
+
+
+def unit_name(scenario: Scenario, index: int) -> str:
+    return f"{tag_of(scenario.squads[index])} ({text_of(scenario.squads[index].name)})"
+
+
 def _dice(**rolls: int) -> str:
     return ", ".join(f"{name} {' '.join(str(dice))}" for name, dice in rolls.items() if dice)
 
 
 def narrate(scenario: Scenario, event: Event) -> str:
-    kind, names = Kind(event.kind), unit_names(scenario)
-    words = event._asdict() | {"actor": names[event.actor], "target": names[event.target]}
+    kind, units = Kind(event.kind), {"actor": event.actor, "target": event.target}
+    words = event._asdict() | {key: unit_name(scenario, n) for key, n in units.items() if n >= 0}
     words["side"] = Side(scenario.squads[event.actor].side).name.lower()
     if kind in (Kind.ATTACK, Kind.OBJECTIVE_ATTACK):
         words["weapon"] = text_of(scenario.weapon_names[event.a])

@@ -14,7 +14,7 @@ from .game import ANY_SIDE
 from .games import MAX_GAME_ID, Games, Sight
 from .legality import Referee
 from .records import Bools, Ints, Mask
-from .view import Agent, AgentChoice, View, make_spec
+from .view import Agent, AgentChoice, View, make_spec, make_view
 
 # Bound late, so that an opponent can be named here although `agents` is built on this package.
 _AGENT_MAKER = "hullbreach.agents:make_agent"
@@ -58,7 +58,7 @@ def rules_play(config: Config, side: str, agent: AgentChoice) -> bool:
     )
 
 
-def _seat_sides(config: Config, side: str, options: BatchOptions) -> tuple[Config, Agent | None]:
+def seat_sides(config: Config, side: str, options: BatchOptions) -> tuple[Config, Agent | None]:
     """The settings for a match, and its opponent unless the rules play that side."""
     mission, automaton = config.mission, config.mission.automaton
     other = mission.other_side(side)
@@ -80,7 +80,7 @@ class Batch:
         side = None if options.side is None else one_of("side", options.side, sides)
         self.opponent: Agent | None = None
         if side is not None:
-            config, self.opponent = _seat_sides(config, side, options)
+            config, self.opponent = seat_sides(config, side, options)
         elif options.opponent is not None:
             raise UsageError(f"an opponent needs side= as well: {' or '.join(sides)}")
         self.spec = make_spec(config, side)
@@ -164,7 +164,7 @@ class Batch:
         if self.opponent is None:
             return
         games, records, side = self.games, self.games.records, 1 - self._side
-        if isinstance(self.opponent, Autoplayer) and not games.recording:
+        if isinstance(self.opponent, Autoplayer) and not games.recording and games.tape is None:
             games.changes += 1
             self.opponent.play_on(games, side, records, self._live.astype(np.int64))
             return
@@ -178,7 +178,7 @@ class Batch:
             sight = games.look(looking, games.empty_sight(looking, features), rows)
             masks, actions = sight.action_mask.copy(), np.zeros_like(agents)
             agents[rows] = np.where(sight.active, seated, -1)
-            view = self._view(side, rows, seated.copy(), sight, (waiting & self._unmet)[rows])
+            view = make_view(games, side, rows, seated.copy(), sight, (waiting & self._unmet)[rows])
             self._unmet &= ~waiting
             actions[rows], illegal = self._referee.vet_all(self.opponent.act(view), masks, seated)
             self.opponent_illegal_actions[rows] += illegal.sum(axis=1) * waiting[rows]
@@ -194,28 +194,7 @@ class Batch:
             sight.action_mask[~self._live] = np.arange(sight.action_mask.shape[-1]) == 0
         # The caller may write to its view, and the engine must get only what was really offered.
         self._offer = agents.copy(), sight.action_mask.copy(), sight.active.copy()
-        view = self._view(self._side, self.games.rows, agents, sight, first)
+        view = make_view(self.games, self._side, self.games.rows, agents, sight, first)
         if self._options.state:
             view.state = self.games.state()
         return view
-
-    def _view(self, side: int, rows: Ints, agents: Ints, sight: Sight, first: Bools) -> View:
-        return View(
-            observation=sight.observation,
-            action_mask=sight.action_mask,
-            agent=agents,
-            side=self._sides[agents],
-            active=sight.active,
-            game_id=self.games.records["game_id"][rows],
-            first=first,
-            seed=self.games.decision_seeds(rows),
-            reward=np.zeros((len(rows), len(self._sides)), np.float32),
-            terminated=np.zeros(len(rows), np.bool_),
-            truncated=np.zeros(len(rows), np.bool_),
-            outcome=np.zeros((len(rows), 2), np.int8),
-            illegal_actions=np.zeros(agents.shape, np.bool_),
-            _games=self.games,
-            _changes=self.games.changes,
-            _side=side,
-            _rows=rows,
-        )

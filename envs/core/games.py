@@ -33,6 +33,13 @@ class Sight(NamedTuple):
     active: Bools
 
 
+class Moves(NamedTuple):
+    """One step of some games."""
+
+    rows: Ints
+    actions: Ints  # rows, seats: -1 where there was nothing to decide
+
+
 @cache
 def _silent_log() -> Records:
     return new_records(Log, 1)
@@ -49,6 +56,7 @@ class Games:
         self.threads = min(whole_number("threads", threads, 1, MAX_THREADS), self.count)
         self.recording = recording and count == 1
         self.events: list[Event] = []  # while recording; the owner clears it
+        self.tape: list[Moves] | None = None  # set it to a list to keep every step
         self.records = new_records(config.mission.game, count)
         self.rows = np.arange(self.count)
         self.key = 0
@@ -110,6 +118,9 @@ class Games:
     def play(self, tasks: Ints, agents: Ints, actions: Ints) -> None:
         """A seat with nothing to decide must hold the agent -1."""
         self.changes += 1
+        if self.tape is not None:
+            rows = np.flatnonzero((tasks == Task.STEP) & ~self.records["over"])
+            self.tape.append(Moves(rows, np.where(agents[rows] >= 0, actions[rows], -1)))
         self.run(self.engine.play, (self.log, self.key), self.records, tasks, agents, actions)
         if self.recording:
             self.events += take_events(self.log)

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from .errors import one_of
 from .events import Event, Log
+from .guide import Guide
 from .records import Floats, Mask, Records, features_of
 from .scene import Scene
 from .settings import Section
@@ -95,6 +96,7 @@ class Mission:
     report: Callable[[Records, Any], dict[str, NDArray[Any]]]
     draw: Callable[[Any, Any, int], Scene]  # game, scenario, and the side that looks or ANY_SIDE
     narrate: Callable[[Any, Event], str]  # scenario, event
+    guide: Guide
 
     @property
     def id(self) -> str:

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from .config import Config
 from .errors import UsageError
-from .games import Games
+from .games import Games, Sight
 from .records import Bools, Floats, Ints, Mask, Records
 
 
@@ -74,6 +74,31 @@ class View:
         if self._changes != self._games.changes:
             raise UsageError("known_games() must be called before the batch's next step")
         return self._games.as_known(self._side, self._rows)
+
+
+def make_view(
+    games: Games, side: int, rows: Ints, agents: Ints, sight: Sight, first: Bools
+) -> View:
+    sides = np.array(games.config.cast.sides)
+    return View(
+        observation=sight.observation,
+        action_mask=sight.action_mask,
+        agent=agents,
+        side=sides[agents],
+        active=sight.active,
+        game_id=games.records["game_id"][rows],
+        first=first,
+        seed=games.decision_seeds(rows),
+        reward=np.zeros((len(rows), len(sides)), np.float32),
+        terminated=np.zeros(len(rows), np.bool_),
+        truncated=np.zeros(len(rows), np.bool_),
+        outcome=np.zeros((len(rows), 2), np.int8),
+        illegal_actions=np.zeros(agents.shape, np.bool_),
+        _games=games,
+        _changes=games.changes,
+        _side=side,
+        _rows=rows,
+    )
 
 
 def narrowed(view: View, rows: Ints) -> View:

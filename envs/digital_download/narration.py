@@ -6,7 +6,6 @@ from ..core.names import text_of
 from ..core.turn_based import verdict
 from .events import Kind
 from .rules.models import program_of, side_of
-from .scenario import SIDES
 from .state import HALF, LARGE, MAX_MODELS, Scenario
 
 WINNERS = ("Red", "Blue")
@@ -53,7 +52,7 @@ def model_name(scenario: Scenario, model: int) -> str:
 
 def program_name(scenario: Scenario, number: int) -> str:
     program = scenario.programs[number]
-    return f"{SIDES[program.side]}_{program.slot} ({text_of(program.name)})"
+    return f"{tags_of(program.models)} ({text_of(program.name)})"
 
 
 def tags_of(models: int) -> str:

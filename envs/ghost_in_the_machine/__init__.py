@@ -41,6 +41,7 @@ MISSION = Mission(
     report=rewards.report,
     draw=scene.draw,
     narrate=narration.narrate,
+    guide=scene.GUIDE,
 )
 
 

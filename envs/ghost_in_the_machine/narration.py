@@ -3,16 +3,15 @@
 from ..core.events import Event
 from .events import Kind
 from .rules.templates import NAMES
-from .scenario import ship_names
 from .state import Action, Ending, Scenario
 
 ENDINGS = {
-    Ending.SUCCESS: "Success",
-    Ending.LEFT_INFECTED: "Failure: a ship left while infected",
-    Ending.LEFT_BOARDED: "Failure: a ship left with boarders",
-    Ending.STILL_INFECTED: "Failure: a ship is still infected",
-    Ending.STILL_BOARDED: "Failure: a ship still has boarders",
-    Ending.NO_SURVIVORS: "Failure: no ship survived",
+    Ending.SUCCESS: "The players succeed",
+    Ending.LEFT_INFECTED: "The players fail: a ship left while infected",
+    Ending.LEFT_BOARDED: "The players fail: a ship left with boarders",
+    Ending.STILL_INFECTED: "The players fail: a ship is still infected",
+    Ending.STILL_BOARDED: "The players fail: a ship still has boarders",
+    Ending.NO_SURVIVORS: "The players fail: no ship survived",
 }
 _ACTIONS = {
     Action.EVADE: "Evade",
@@ -47,13 +46,17 @@ _SENTENCES = {
 }
 
 
+def tag_of(scenario: Scenario, index: int) -> str:
+    return f"S{index}" if index < scenario.players else f"H{index - scenario.players}"
+
+
 def maneuver_name(maneuver: int) -> str:
     return NAMES[maneuver].replace("_", " ")
 
 
 def narrate(scenario: Scenario, event: Event) -> str:
-    kind, names = Kind(event.kind), ship_names(scenario.players, scenario.ships)
-    words = event._asdict() | {"actor": names[event.actor], "target": names[event.target]}
+    kind, ships = Kind(event.kind), {"actor": event.actor, "target": event.target}
+    words = event._asdict() | {key: tag_of(scenario, index) for key, index in ships.items()}
     if kind in (Kind.HELM, Kind.MOVE):
         words["maneuver"] = maneuver_name(event.a)
     if kind == Kind.MOVE:

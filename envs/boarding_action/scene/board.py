@@ -43,7 +43,8 @@ def _runs(column: int, height: int) -> Iterator[range]:
 def _draw_terrain(scene: Scene, game: Game, grid: Grid) -> None:
     for x in range(grid.width):
         for rows in _runs(~game.deck.floor[x], grid.height):
-            scene.shapes.append(Polygon(grid.area(x, rows[0], 1, len(rows)), style.BULKHEAD))
+            area = grid.area(x, rows[0], 1, len(rows))
+            scene.shapes.append(Polygon(area, style.BULKHEAD, style.BULKHEAD))  # leaves no seam
             scene.glyphs += [grid.glyph(x, y, "##") for y in rows]
         for y in range(grid.height):
             if has(game.deck.crates[x], y):

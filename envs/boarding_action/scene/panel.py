@@ -5,7 +5,7 @@ from ...core.bits import count_bits, has
 from ...core.names import text_of
 from ...core.scene import Label, Line, Point, Polygon, Scene, Shape, dashes, rectangle
 from ...core.turn_based import verdict
-from ..narration import WINNERS
+from ..narration import WINNERS, tag_of
 from ..rules.ending import victory_points
 from ..scenario import unit_names
 from ..state import Entry, Game, Phase, Scenario, Side
@@ -73,12 +73,12 @@ def _draw_card(
     colour, upper, lower = style.SIDES[squad.side], top + 0.3 * height, top + 0.7 * height
     card = theme.CARD.faded(255 if unit.models_left else 130)
     rim = theme.TEXT if index == game.acting and not game.over else None
-    title = f"{text_of(squad.name)[:18]}, {squad.cost}"
+    title = f"{text_of(squad.name)[:14]}, {squad.cost} points"
     state = "".join(_states(game, scenario, index)[:1])
     scene.shapes += [
         Polygon(rectangle(_LEFT, top, _WIDTH, height), card, rim),
         Polygon(rectangle(_LEFT, top, 3, height), colour),
-        Label((_LEFT + 12, top + height / 2), style.tag_of(squad), colour, 15),
+        Label((_LEFT + 12, top + height / 2), tag_of(squad), colour, 15),
         Label((_LEFT + 48, upper), title, theme.TEXT if unit.models_left else theme.DIM, 12),
         Label((_LEFT + _WIDTH - 8, upper), state, theme.DIM, 12, "end"),
     ]

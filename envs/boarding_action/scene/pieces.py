@@ -5,7 +5,9 @@ import math
 from ...core import theme
 from ...core.bits import has, lowest_bit
 from ...core.grid import Grid
+from ...core.guide import badge
 from ...core.scene import Box, Circle, Label, Line, Point, Polygon, Scene, dashes, rectangle
+from ..narration import tag_of
 from ..rules.units import centre_of, enemy_at, units_of
 from ..state import FIRST_ENEMY, NO_SITE, SITES, Game, Phase, Place, Scenario, Side
 from . import style
@@ -61,7 +63,7 @@ def _draw_sites(scene: Scene, game: Game, grid: Grid) -> None:
 def _draw_markers(scene: Scene, game: Game, scenario: Scenario, grid: Grid, informed: bool) -> None:
     colour = style.SIDES[Side.DEFENDER]
     names = {
-        game.units[index].site: style.tag_of(scenario.squads[index])
+        game.units[index].site: tag_of(scenario.squads[index])
         for index in range(*units_of(scenario, Side.DEFENDER))
         if informed and game.units[index].site != NO_SITE
     }
@@ -98,6 +100,9 @@ def _draw_orders(scene: Scene, game: Game, scenario: Scenario, grid: Grid, index
         )
         ends = [here, grid.centre(aim.x, aim.y)]
         scene.shapes += [Line(ends, style.MELEE, 3)] if charge else dashes(Line(ends, colour, 1.5))
+        if target >= FIRST_ENEMY and not game.units[enemy_at(scenario, index, target)].on_deck:
+            name = tag_of(scenario.squads[enemy_at(scenario, index, target)])
+            scene.shapes += badge(ends[1], f"{name} gone", theme.DIM)
 
 
 def _draw_models(scene: Scene, game: Game, scenario: Scenario, grid: Grid, index: int) -> list[Box]:
@@ -111,7 +116,7 @@ def _draw_models(scene: Scene, game: Game, scenario: Scenario, grid: Grid, index
             scene.shapes += style.model(
                 place, 0.94 * grid.pitch, squad.side, profile, not unit.falling_back
             )
-            scene.glyphs.append(grid.glyph(model.x, model.y, style.tag_of(squad)))
+            scene.glyphs.append(grid.glyph(model.x, model.y, tag_of(squad)))
             boxes.append(_box_at(place, grid.pitch, grid.pitch))
     return boxes
 
@@ -128,12 +133,18 @@ def _draw_tag(
         for reach in range(20, 80, 8)
         for dx, dy in _AROUND
     )
-    box = min(boxes, key=lambda b: round(sum(map(b.shared_area, taken)) - b.shared_area(board)))
+    box, least = board, math.inf
+    for candidate in boxes:
+        outside = _TAG_WIDTH * _TAG_HEIGHT - candidate.shared_area(board)
+        if (hidden := round(sum(map(candidate.shared_area, taken)) + outside)) < least:
+            box, least = candidate, hidden
+        if least == 0:
+            break
     place, colour = (box.left + box.width / 2, box.top + box.height / 2), style.SIDES[squad.side]
     rim = theme.TEXT if index == game.acting and not game.over else None
     scene.shapes += [
         Line([(x, y), place], colour.faded(130)),
         Polygon(rectangle(*box), theme.SPACE.faded(225), rim),
-        Label(place, style.tag_of(squad), colour, 12, "middle"),
+        Label(place, tag_of(squad), colour, 12, "middle"),
     ]
     return box

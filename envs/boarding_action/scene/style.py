@@ -2,7 +2,7 @@
 
 from ...core.scene import Circle, Colour, Label, Line, Point, Polygon, Shape, rectangle
 from ...core.theme import BLUE, DIM, ORANGE, SPACE, TEXT
-from ..state import Objective, Profile, Side, Squad
+from ..state import Objective, Profile, Side
 
 FLOOR = Colour(24, 31, 50)
 BULKHEAD = Colour(112, 124, 152)
@@ -10,10 +10,6 @@ CRATES = Colour(74, 96, 72)
 OBJECTIVE = Colour(240, 228, 66)
 MELEE = Colour(255, 105, 97)
 SIDES = (ORANGE, BLUE)
-
-
-def tag_of(squad: Squad) -> str:
-    return f"{'BD'[squad.side]}{squad.slot}"
 
 
 def figure(place: Point, size: float, side: int, fill: Colour | None, rim: Colour) -> Shape:

@@ -1,12 +1,16 @@
 """The game as a picture: the server, and a panel with the score, RAM and cards beside it."""
 
 from ...core.grid import Grid
+from ...core.guide import Guide
 from ...core.scene import Scene
 from ...core.theme import HEIGHT, PANEL, WIDTH
 from ..state import SIZE, Game, Scenario
+from . import briefing, choices, style
 from .board import draw_board
 from .panel import draw_panel
 from .pieces import draw_pieces
+
+GUIDE = Guide(style.SIDES, choices.name_action, choices.offer, briefing.standing, briefing.reminder)
 
 
 def draw(game: Game, scenario: Scenario, side: int) -> Scene:

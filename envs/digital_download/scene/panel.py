@@ -5,9 +5,10 @@ from ...core.bits import has
 from ...core.names import text_of
 from ...core.scene import Label, Point, Polygon, Scene, Shape, rectangle
 from ...core.turn_based import verdict
-from ..narration import WINNERS, program_name, tag_of, tags_of
+from ..narration import WINNERS, tag_of, tags_of
 from ..rules.ending import point_lines, victory_points
 from ..rules.models import side_of
+from ..scenario import SIDES
 from ..state import MAX_MODELS, Cache, Game, ProgramType, Scenario, Side, Stage
 from . import style
 
@@ -143,9 +144,8 @@ def _draw_card(
     listed = ", ".join(
         f"{tag_of(model)} {word}" for model, word in zip(models, conditions, strict=True)
     )
-    scene.caption.append(
-        f"  {program_name(scenario, number)}: {listed}{f'; card {place}' * bool(place)}"
-    )
+    agent = f"{SIDES[program.side]}_{program.slot} ({name})"
+    scene.caption.append(f"  {agent}: {listed}{f'; card {place}' * bool(place)}")
 
 
 def _stability(game: Game, models: list[int], whole: int, start: Point) -> list[Shape]:

@@ -1,10 +1,20 @@
 """The game as a picture: the board, and a panel of ship cards beside it."""
 
+from ...core.guide import Guide
 from ...core.scene import Scene
 from ...core.theme import HEIGHT, PANEL, WIDTH
 from ..state import Game, Scenario
+from . import briefing, choices, style
 from .board import draw_board
 from .panel import draw_panel
+
+GUIDE = Guide(
+    (style.PLAYER, style.HIJACKER),
+    choices.name_action,
+    choices.offer,
+    briefing.standing,
+    briefing.reminder,
+)
 
 
 def draw(game: Game, scenario: Scenario, side: int) -> Scene:

@@ -21,6 +21,7 @@ from ...core.scene import (
     rectangle,
 )
 from ...core.theme import BOARD_PIXELS, MARGIN
+from ..narration import tag_of
 from ..rules import templates
 from ..rules.geometry import HALF, Pose, from_local, pose_of
 from ..rules.ships import in_play, moves_later
@@ -37,10 +38,10 @@ from ..state import (
     Status,
 )
 from . import style
-from .style import colour_of, tag_of
+from .style import colour_of
 
 _SCALE = BOARD_PIXELS / BOARD
-_BASE = [(HALF, HALF), (-HALF, HALF), (-HALF, -HALF), (HALF, -HALF)]
+CORNERS = [(HALF, HALF), (-HALF, HALF), (-HALF, -HALF), (HALF, -HALF)]
 _CRUISER = [(18, 0), (15, 7), (8, 10), (2, 7), (-1, 3), (-6, 3), (-4, 12), (-17, 12), (-11, 8)]
 _RAIDER = [(18, 0), (4, 5), (0, 6), (5, 15), (-12, 12), (-7, 5), (-14, 3)]
 _ROCK, _ROCK_RIM, _CRATER = Colour(92, 88, 92), Colour(146, 140, 138), Colour(70, 67, 73)
@@ -57,12 +58,12 @@ _SURROUND = (
 )
 
 
-def _pixel(x: float, y: float) -> Point:
+def pixel(x: float, y: float) -> Point:
     return MARGIN + x * _SCALE, MARGIN + (BOARD - y) * _SCALE
 
 
-def _outline(pose: Pose, points: Iterable[Point]) -> list[Point]:
-    return [_pixel(*from_local(pose, x, y)) for x, y in points]
+def outline(pose: Pose, points: Iterable[Point]) -> list[Point]:
+    return [pixel(*from_local(pose, x, y)) for x, y in points]
 
 
 def draw_board(scene: Scene, game: Game, scenario: Scenario) -> None:
@@ -70,7 +71,7 @@ def draw_board(scene: Scene, game: Game, scenario: Scenario) -> None:
     scene.shapes.append(Polygon(area, theme.SPACE))
     for x, y, light in _STARS:
         star = theme.TEXT.faded(int(30 + 90 * light))
-        scene.shapes.append(Circle(_pixel(x * BOARD, y * BOARD), 0.4 + 0.6 * light, star))
+        scene.shapes.append(Circle(pixel(x * BOARD, y * BOARD), 0.4 + 0.6 * light, star))
     shown = [i for i in range(scenario.ships) if _is_on_board(game, i)]
     for index in shown:
         _draw_arc(scene, game, scenario, index)
@@ -101,11 +102,11 @@ def _draw_frame(scene: Scene) -> None:
     scene.shapes.append(Polygon(edge, None, theme.FRAME, 1.5))
     for bearing, thirds in enumerate(_BEARING_LABELS, 1):
         x, y = ({0: -14, 3: BOARD + 14}.get(third, third * BOARD / 3) for third in thirds)
-        scene.shapes.append(Label(_pixel(x, y), str(bearing), theme.DIM, 12, "middle"))
+        scene.shapes.append(Label(pixel(x, y), str(bearing), theme.DIM, 12, "middle"))
 
 
 def _draw_asteroid(scene: Scene, asteroid: Asteroid) -> None:
-    (x, y), radius = _pixel(asteroid.x, asteroid.y), asteroid.radius * _SCALE
+    (x, y), radius = pixel(asteroid.x, asteroid.y), asteroid.radius * _SCALE
     scene.shapes.append(Circle((x, y), radius, _ROCK, _ROCK_RIM, 1.5))
     for turn, reach, size in ((0.0, 0.45, 0.26), (2.3, 0.5, 0.18), (4.1, 0.42, 0.13)):
         angle = asteroid.x + turn
@@ -131,10 +132,10 @@ def _draw_arc(scene: Scene, game: Game, scenario: Scenario, index: int) -> None:
     pose, arc = pose_of(game.ships[index]), scenario.cards[index].arc
     colour, crowd = colour_of(scenario, index), min(1.0, (6 / scenario.ships) ** 0.7)
     for band in range(1, MAX_RANGE + 1):
-        rim = _outline(pose, _range_line(arc, band * RANGE_BAND))
-        scene.shapes.append(Polygon([_pixel(pose.x, pose.y), *rim], colour.faded(int(10 * crowd))))
+        rim = outline(pose, _range_line(arc, band * RANGE_BAND))
+        scene.shapes.append(Polygon([pixel(pose.x, pose.y), *rim], colour.faded(int(10 * crowd))))
         scene.shapes.append(Line(rim, colour.faded(int(40 * crowd))))
-    sides = [rim[0], _pixel(pose.x, pose.y), rim[-1]]
+    sides = [rim[0], pixel(pose.x, pose.y), rim[-1]]
     if arc < 360:
         scene.shapes.append(Line(sides, colour.faded(int(60 * crowd))))
 
@@ -144,10 +145,10 @@ def _draw_trail(scene: Scene, game: Game, scenario: Scenario, index: int) -> Non
     if trail.maneuver == NO_MANEUVER:
         return
     start = Pose(trail.x, trail.y, trail.cos, trail.sin)
-    scene.shapes.append(Polygon(_outline(start, _BASE), None, colour.faded(90)))
+    scene.shapes.append(Polygon(outline(start, CORNERS), None, colour.faded(90)))
     if trail.progress > BASE:
         lengths = np.linspace(0, trail.progress - BASE, 24)
-        path = _outline(start, (templates.centre_line(trail.maneuver, s) for s in lengths))
+        path = outline(start, (templates.centre_line(trail.maneuver, s) for s in lengths))
         scene.shapes.append(Line(path, colour.faded(60), 2 * templates.HALF_WIDTH * _SCALE))
         speed = str(templates.SPEED[trail.maneuver])
         scene.shapes.append(Label(path[len(path) // 2], speed, colour, 11, "middle"))
@@ -166,19 +167,19 @@ def _draw_aims(scene: Scene, game: Game, scenario: Scenario, index: int) -> None
         has_flown = moves_later(scenario, other, index) and target.maneuver == NO_MANEUVER
         # A boarding points to where the ship stood at the time.
         stood = target.trail if colour == style.BOARDERS.colour and has_flown else target
-        line = Line([_pixel(ship.x, ship.y), _pixel(stood.x, stood.y)], colour, 2)
+        line = Line([pixel(ship.x, ship.y), pixel(stood.x, stood.y)], colour, 2)
         scene.shapes += dashes(line) if dashed else [line]
 
 
 def _draw_ship(scene: Scene, game: Game, scenario: Scenario, index: int) -> None:
     ship, colour = game.ships[index], colour_of(scenario, index)
     pose = pose_of(ship)
-    scene.shapes.append(Polygon(_outline(pose, _BASE), theme.CARD, colour, 1.5))
+    scene.shapes.append(Polygon(outline(pose, CORNERS), theme.CARD, colour, 1.5))
     half = _CRUISER if index < scenario.players else _RAIDER
-    hull = _outline(pose, [*half, *((x, -y) for x, y in reversed(half[1:]))])
+    hull = outline(pose, [*half, *((x, -y) for x, y in reversed(half[1:]))])
     elite = theme.TEXT if scenario.cards[index].elite else None
     scene.shapes.append(Polygon(hull, colour, elite, 1.5))
-    scene.shapes.append(Line(_outline(pose, [(HALF, -HALF), (HALF, HALF)]), colour, 3.5))
+    scene.shapes.append(Line(outline(pose, [(HALF, -HALF), (HALF, HALF)]), colour, 3.5))
     arrow = _ARROWS[round(math.atan2(ship.sin, ship.cos) / (math.pi / 4)) % len(_ARROWS)]
     scene.glyphs.append(
         Glyph((ship.x / BOARD, 1 - ship.y / BOARD), tag_of(scenario, index) + arrow)
@@ -206,7 +207,7 @@ def _draw_markers(scene: Scene, game: Game, scenario: Scenario, shown: list[int]
 
 
 def _bounds(ship: Ship) -> Box:
-    (x, y), half = _pixel(ship.x, ship.y), HALF * _SCALE * (abs(ship.cos) + abs(ship.sin)) + 2
+    (x, y), half = pixel(ship.x, ship.y), HALF * _SCALE * (abs(ship.cos) + abs(ship.sin)) + 2
     return Box(x - half, y - half, 2 * half, 2 * half)
 
 

@@ -3,7 +3,7 @@
 from ...core import theme
 from ...core.events import NOBODY
 from ...core.scene import Colour, Label, Line, Polygon, Scene, rectangle
-from ..narration import ENDINGS
+from ..narration import ENDINGS, tag_of
 from ..rules.ships import in_play
 from ..scenario import ship_names
 from ..state import Ending, Game, Phase, Scenario, Ship, Status
@@ -54,7 +54,7 @@ def _draw_card(
     scene.shapes += [
         Polygon(rectangle(_LEFT, top, _WIDTH, height), theme.CARD.faded(255 if shown else 130)),
         Polygon(rectangle(_LEFT, top, 3, height), colour),
-        Label((_LEFT + 12, middle), style.tag_of(scenario, index), colour, 15),
+        Label((_LEFT + 12, middle), tag_of(scenario, index), colour, 15),
     ]
     if card.elite:
         scene.shapes.append(Label((_LEFT + 44, middle), "elite", theme.DIM, 10))

@@ -40,7 +40,3 @@ def draw_token(scene: Scene, place: Point, token: Token, count: int = 1) -> None
 
 def colour_of(scenario: Scenario, index: int) -> Colour:
     return PLAYER if index < scenario.players else HIJACKER
-
-
-def tag_of(scenario: Scenario, index: int) -> str:
-    return f"S{index}" if index < scenario.players else f"H{index - scenario.players}"

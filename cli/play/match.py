@@ -1,0 +1,149 @@
+"""One game between a person and an agent."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...agents.loading import identity, label_of, make_agent
+from ...envs.core.batch import BatchOptions, seat_sides
+from ...envs.core.config import Config
+from ...envs.core.errors import UsageError
+from ...envs.core.legality import Referee
+from ...envs.core.records import Records
+from ...envs.core.view import Agent, AgentChoice, View, make_spec
+from ...evaluation.replays.file import Player, ending_of
+from ...evaluation.replays.playback import Playback
+from ...evaluation.replays.recording import Seat, write_up
+from .display import board_of, offer_of
+
+_STREAM = "evaluation"
+
+
+class AgentError(Exception):
+    """An agent crashed. Its own message is the cause, since it might tell a secret."""
+
+
+class _Moment(NamedTuple):
+    """Just before one of the person's choices."""
+
+    game: Records
+    steps: int
+    lines: int
+    planned: Mapping[int, int]
+
+
+def _ask(agent: Agent, config: Config, view: View) -> list[int]:
+    masks, agents, active = view.action_mask.copy(), view.agent.copy(), view.active.copy()
+    try:
+        actions, _ = Referee(config, "replace").vet_all(agent.act(view), masks, agents)
+    except (Exception, SystemExit) as error:
+        raise AgentError from error
+    chosen: list[int] = actions[active].tolist()
+    return chosen
+
+
+class Match:
+    """A change that fails leaves the game as it was."""
+
+    def __init__(
+        self, config: Config, side: str, opponent: AgentChoice, seed: int, game_id: int, device: str
+    ) -> None:
+        self.side, self.label, self._game = side, label_of(opponent), (seed, _STREAM, game_id)
+        self._seat = partial(seat_sides, config, side, BatchOptions(side, opponent, device=device))
+        self.config, self._opponent = self._seat()
+        self._own, self._unmet = config.mission.sides.index(side), True
+        self.playback = Playback(self.config, *self._game)
+        self.log: list[str] = []
+        self.planned: Mapping[int, int] = {}
+        self.history: list[_Moment] = []
+        self._actions: list[list[int]] = []
+        self._play_on()
+
+    def waiting(self) -> dict[int, list[int]]:
+        """The legal actions of each of the person's agents that has yet to choose."""
+        masks = self.playback.masks().items()
+        return {a: np.flatnonzero(mask).tolist() for a, mask in masks if a not in self.planned}
+
+    def choose(self, action: int) -> list[dict[str, Any]]:
+        """Gives a frame for each step in which something was seen to happen."""
+        waiting = self.waiting()
+        if not waiting:
+            raise UsageError("The game is over.")
+        agent = next(iter(waiting))
+        if action not in waiting[agent]:
+            raise UsageError(f"Action {action} is not legal now.")
+        with self._undoable():
+            self.planned = {**self.planned, agent: action}
+            if len(waiting) > 1:
+                return []
+            self._step(list(self.planned.values()))
+            self.planned = {}
+            return self._play_on()
+
+    @contextmanager
+    def _undoable(self) -> Iterator[None]:
+        steps, lines = len(self._actions), len(self.log)
+        self.history.append(_Moment(self.playback.snapshot(), steps, lines, self.planned))
+        try:
+            yield
+        except BaseException:
+            self.undo()
+            raise
+
+    def undo(self) -> None:
+        if not self.history:
+            raise UsageError("There is nothing to undo.")
+        if not getattr(self._opponent, "stateless", False):  # it must forget what did not happen
+            self._opponent, self._unmet = self._seat()[1], True
+        game, steps, lines, self.planned = self.history.pop()
+        self.playback.restore(game)
+        del self._actions[steps:], self.log[lines:]
+
+    def _step(self, actions: list[int]) -> None:
+        self.playback.step(actions)
+        self._actions.append(actions)
+
+    def _play_on(self) -> list[dict[str, Any]]:
+        """A step with no events gets no frame, or their number could tell of hidden choices."""
+        playback, frames = self.playback, []
+        while True:
+            if news := playback.news():
+                self.log += news
+                frames.append({"board": board_of(playback, self._own), "lines": len(self.log)})
+            if playback.over or playback.mover == self._own:
+                return frames
+            assert self._opponent  # or the rules would have played its side
+            view, self._unmet = playback.view(self._unmet), False
+            self._step(_ask(self._opponent, self.config, view))
+
+    def hint(self, adviser: AgentChoice, device: str) -> int:
+        if not self.waiting():
+            raise UsageError("The game is over.")
+        agent = make_agent(adviser, make_spec(self.config, self.side), device)
+        return _ask(agent, self.config, self.playback.view(first=True))[len(self.planned)]
+
+    def replay(self) -> bytes:
+        if not self.playback.over:
+            raise UsageError("Finish the game first: a replay holds its secrets and its dice.")
+        mission = self.config.mission
+        rival = Player(agent=self.label, **identity(self._opponent, f"rules-v{mission.version}"))
+        seats = {
+            self.side: Seat(Player(agent="person"), None),
+            mission.other_side(self.side): Seat(rival, self._opponent),
+        }
+        ending = ending_of(self.config, self.playback.games.records)
+        return write_up(self.config, self._game, seats, self._actions, ending).to_bytes()
+
+    def describe(self) -> dict[str, Any]:
+        playback, waiting = self.playback, self.waiting()
+        outcome = playback.games.outcome(np.array([playback.over]))[0, self._own]
+        return {
+            "board": board_of(playback, self._own),
+            "log": self.log,
+            "offer": offer_of(playback, waiting, self.planned) if waiting else None,
+            "result": ("A draw", "You win", "You lose")[outcome] if playback.over else None,
+            "may_undo": bool(self.history),
+        }

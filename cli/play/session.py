@@ -1,0 +1,59 @@
+"""A person's series of games, and the agents that they may ask for a hint."""
+
+import secrets
+from collections.abc import Sequence
+
+from ...agents.loading import label_of, make_agent, sides_of
+from ...envs.core.config import Config
+from ...envs.core.errors import UsageError, one_of, whole_number
+from ...envs.core.view import AgentChoice, make_spec
+from .match import Match
+
+
+class Session:
+    """Each new game is the next of the seed, which stays secret because it gives the dice."""
+
+    def __init__(
+        self,
+        config: Config,
+        side: str | None = None,
+        opponent: AgentChoice | None = None,
+        hints: Sequence[AgentChoice] = (),
+        seed: int | None = None,
+        device: str = "cpu",
+    ) -> None:
+        mission = config.mission
+        self.config, self._opponent, self._device = config, opponent, device
+        self._seed = secrets.randbits(48) if seed is None else whole_number("seed", seed, 0)
+        against = mission.sides if opponent is None else sides_of(opponent, mission)
+        self.sides = [own for own in mission.sides if mission.other_side(own) in against]
+        advisers = [*hints, "scripted", "search", *([] if opponent is None else [opponent])]
+        self._advisers = {label_of(agent): agent for agent in advisers}
+        seated = config.changed(mission.automaton.hand_over if mission.automaton else {})
+        for agent in hints:  # a mistake shows now, and not in the middle of a game
+            make_agent(agent, make_spec(seated, sides_of(agent, mission)[0]), device)
+        self.revision, self._games = 0, 0
+        self.match = self._start(self.sides[0] if side is None else side)
+
+    def _start(self, side: str) -> Match:
+        mission = self.config.mission
+        side = one_of("side", side, mission.sides)
+        opponent = mission.default_opponent(side) if self._opponent is None else self._opponent
+        match = Match(self.config, side, opponent, self._seed, self._games, self._device)
+        self._games += 1
+        return match
+
+    def new_game(self, side: int) -> None:
+        if not 0 <= side < len(self.sides):
+            raise UsageError("There is no such side.")
+        self.match = self._start(self.sides[side])
+
+    @property
+    def advisers(self) -> list[str]:
+        mission, side = self.config.mission, self.match.side
+        return [name for name, agent in self._advisers.items() if side in sides_of(agent, mission)]
+
+    def hint(self, adviser: int) -> int:
+        if not 0 <= adviser < len(self.advisers):
+            raise UsageError("There is no such adviser.")
+        return self.match.hint(self._advisers[self.advisers[adviser]], self._device)

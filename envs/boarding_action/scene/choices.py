@@ -1,0 +1,223 @@
+"""A unit's choices, on the deck and in words."""
+
+import math
+from collections import Counter
+from typing import Any
+
+import numpy as np
+
+from ...core import theme
+from ...core.bits import has
+from ...core.game import PASS
+from ...core.grid import Grid
+from ...core.guide import Choice, Decision, Offer, Pins, crosshair, percent
+from ...core.names import text_of
+from ...core.scene import Circle, Line, Point, Polygon, Shape
+from ..actions import (
+    BREACH,
+    FIRST_CHARGE,
+    FIRST_HEADING,
+    FIRST_MOVE,
+    FIRST_SHOT,
+    FIRST_SITE,
+    NAMES,
+    TAKE_COVER,
+)
+from ..forecast import fighting, prospect
+from ..narration import tag_of, unit_name
+from ..rules.arrival import LANDING_RADIUS
+from ..rules.deck import breach_area
+from ..rules.units import centre_of, enemy_at
+from ..state import FIRST_ENEMY, Game, Phase, Scenario, WeaponType
+from . import style
+
+_ARROWS = "↑↗→↘↓↙←↖"
+_MOVE_TRIALS, _FIRE_TRIALS = 16, 400
+_LONGEST_SCATTER = 12
+_WORDS = {  # for each phase: the prompt, and what a pass or a site means
+    Phase.OBJECTIVES: ("Pick a site for an objective", "Objective at"),
+    Phase.DEPLOYMENT: ("{}: pick a site", "Set up at"),
+    Phase.ARRIVAL: ("{}: pick where to come aboard", "Deep Strike at"),
+    Phase.MOVEMENT: ("{}: pick a move", "Hold position"),
+    Phase.SHOOTING: ("{}: pick a target", "Hold fire"),
+    Phase.ASSAULT: ("{}: charge?", "Do not charge"),
+}
+_ADVICE = {
+    Phase.DEPLOYMENT: "Click a number.",
+    Phase.ARRIVAL: "Click the breach, or a number to Deep Strike there.",
+    Phase.MOVEMENT: "Click an arrow to go that way, or a ring to approach it.",
+    Phase.SHOOTING: "Click a ringed target.",
+    Phase.ASSAULT: "A label gives the models slain, for those lost.",
+}
+
+
+def _target(action: int) -> int:
+    return action - max(
+        first for first in (FIRST_MOVE, FIRST_SHOT, FIRST_CHARGE) if first <= action
+    )
+
+
+def _target_name(scenario: Scenario, index: int, action: int) -> str:
+    target = _target(action)
+    if target < FIRST_ENEMY:
+        return f"objective {target}"
+    return tag_of(scenario.squads[enemy_at(scenario, index, target)])
+
+
+def name_action(game: Game, scenario: Scenario, index: int, action: int) -> str:
+    words = _WORDS[Phase(game.phase)][1]
+    if action >= FIRST_SITE:
+        words += f" site {action - FIRST_SITE}"
+    elif action >= FIRST_MOVE:
+        verb = (
+            "Charge"
+            if action >= FIRST_CHARGE
+            else "Fire at"
+            if action >= FIRST_SHOT
+            else "Approach"
+        )
+        words = f"{verb} {_target_name(scenario, index, action)}"
+    elif action == BREACH:
+        words = "Enter by the breach"
+    elif action != PASS:
+        words = NAMES[action].replace("_", " ", 1).replace("_", "-").capitalize()
+    return words if game.phase == Phase.OBJECTIVES else f"{tag_of(scenario.squads[index])}: {words}"
+
+
+def offer(decision: Decision) -> Offer:
+    game, scenario, index = decision[:3]
+    grid, pins, unit = Grid(game.deck.width, game.deck.height), Pins(), game.units[index]
+    choices = {}
+    for action in sorted(decision.legal, key=lambda action: (action == PASS, action == TAKE_COVER)):
+        if action >= FIRST_SITE:
+            choices[action] = _site(game, scenario, grid, action - FIRST_SITE, pins)
+        elif action >= FIRST_SHOT:
+            choices[action] = _attack(decision, grid, action)
+        elif action == BREACH:
+            choices[action] = _breach(game, scenario, grid)
+        elif action == PASS:
+            choices[action] = Choice("Or", _WORDS[Phase(game.phase)][1])
+        else:
+            choices[action] = _move(decision, grid, action, pins)
+    rings = [
+        Circle(grid.centre(*square), 0.62 * grid.pitch, None, theme.TEXT, 1.5)
+        for square in _squares(unit, scenario.squads[index].count)
+    ]
+    prompt = _WORDS[Phase(game.phase)][0].format(unit_name(scenario, index))
+    return Offer(prompt, _advice(game, scenario, index), choices, rings)
+
+
+def _advice(game: Game, scenario: Scenario, index: int) -> str:
+    if game.phase == Phase.OBJECTIVES:
+        return "Click a number. The attacker will try to destroy what stands there."
+    unit, squad = game.units[index], scenario.squads[index]
+    present = unit.on_deck | unit.outside
+    guns = Counter(
+        f'{text_of(scenario.weapon_names[gun.number]).replace("_", " ")} ({gun.reach}")'
+        for gun in (squad.models[n].gun for n in range(squad.count) if has(present, n))
+        if gun.kind != WeaponType.NONE
+    )
+    listed = ", ".join(f"{count} {gun}" for gun, count in guns.items()) or "none"
+    return f"{_ADVICE[Phase(game.phase)]} Guns: {listed}."
+
+
+def _squares(unit: Any, count: int) -> list[Point]:
+    return [(unit.models[n].x, unit.models[n].y) for n in range(count) if has(unit.on_deck, n)]
+
+
+def _site(game: Game, scenario: Scenario, grid: Grid, site: int, pins: Pins) -> Choice:
+    place, colour = grid.centre(game.sites[site].x, game.sites[site].y), style.SIDES[game.mover]
+    mark = pins.add(place, str(site), colour)
+    if game.phase == Phase.OBJECTIVES:
+        detail = "The attacker scores by destroying it, and the defender by keeping it whole."
+        return Choice("", "", detail, mark, style.objective(place, 30, "", False))
+    area = Circle(place, LANDING_RADIUS * grid.pitch, colour.faded(50), colour)
+    if game.phase == Phase.DEPLOYMENT:
+        return Choice("", "", "The unit forms up around it, in crates if it can.", mark, [area])
+    detail = (
+        f"{percent((7 - scenario.on_target_from) / 6)} to land on the site, and otherwise it "
+        f"scatters inside the ring. {percent(1 - scenario.stays_on_deck[site])} to miss the deck "
+        "and be lost. In this turn it may only shoot."
+    )
+    ring = Circle(place, _LONGEST_SCATTER * grid.pitch, colour.faded(14), colour.faded(140))
+    return Choice("", "", detail, mark, [ring, area])
+
+
+def _breach(game: Game, scenario: Scenario, grid: Grid) -> Choice:
+    width, depth, colour = scenario.breach_width, scenario.breach_depth, style.SIDES[game.mover]
+    west, hull, inward = breach_area(game.deck, width, game.breach)
+    area = grid.area(west, min(hull, hull + inward * (depth - 1)), width, depth)
+    detail = "It may move, shoot and charge in this turn. Models that do not fit walk on later."
+    return Choice("Enter", "By the breach", detail, [Polygon(area, colour.faded(50), colour, 2.5)])
+
+
+def _move(decision: Decision, grid: Grid, action: int, pins: Pins) -> Choice:
+    """It shows the longest of a few trials, which differ only in crates."""
+    game, scenario, index = decision[:3]
+    squad, start = scenario.squads[index], centre_of(game.units[index])
+    here, colour = grid.centre(start.x, start.y), style.SIDES[squad.side]
+    trials = decision.try_out(action, _MOVE_TRIALS).view(np.recarray)
+    ends = [_squares(trial.units[index], squad.count) for trial in trials]
+    places = [[grid.centre(*square) for square in end] or [here] for end in ends]
+    middles = [tuple(np.mean(end, axis=0).tolist()) for end in places]
+    best = max(range(len(ends)), key=lambda trial: math.dist(middles[trial], here))
+    preview: list[Shape] = [Line([here, middles[best]], theme.TEXT.faded(150), 2)]
+    for place in places[best]:
+        preview.append(style.figure(place, grid.pitch, squad.side, colour.faded(110), theme.TEXT))
+    covered = trials[best].units[index].models_in_cover
+    detail = f"{covered or 'No'} model{'s' * int(covered != 1)} would be in cover."
+    if any(end != ends[0] for end in ends):
+        detail = f"Crates: dice give the distance, so it may fall short. If not: {detail.lower()}"
+    if action < TAKE_COVER:
+        group, button, text = "Move", _ARROWS[action - FIRST_HEADING], ""
+    elif action == TAKE_COVER:
+        group, button, text = "Or", "Take cover", "C"
+    else:  # on the target, since the ends of several moves are often one place
+        name = _target_name(scenario, index, action)
+        ring = Circle(
+            _aim(decision, grid, action), 1.1 * grid.pitch, theme.TEXT.faded(20), theme.TEXT
+        )
+        return Choice("Approach", name.capitalize(), detail, [ring], preview)
+    return Choice(
+        group, button, detail, pins.add(middles[best], text or button, theme.TEXT), preview
+    )
+
+
+def _aim(decision: Decision, grid: Grid, action: int) -> Point:
+    (game, scenario, index), target = decision[:3], _target(action)
+    if target < FIRST_ENEMY:
+        return grid.centre(game.objectives[target].x, game.objectives[target].y)
+    centre = centre_of(game.units[enemy_at(scenario, index, target)])
+    return grid.centre(centre.x, centre.y)
+
+
+def _odds(decision: Decision, action: int) -> tuple[str, str]:
+    """In a few words, and in full."""
+    (game, scenario, index), target = decision[:3], _target(action)
+    if target < FIRST_ENEMY:
+        chance = percent(prospect(game, scenario, action).wreck)
+        return f"{chance} to destroy", f"Roughly {chance} to destroy it in this phase."
+    other = enemy_at(scenario, index, target)
+    left = game.units[other].models_left
+    if action < FIRST_CHARGE:
+        slain = left - decision.try_out(action, _FIRE_TRIALS)["units"]["models_left"][:, other]
+        detail = f"It loses {slain.mean():.1f} of its {left} models on average, and at least one"
+        return f"slays {slain.mean():.1f}", f"{detail} in about {percent((slain > 0).mean())}."
+    squad, rival, own = scenario.squads[index], scenario.squads[other], fighting(game.units[index])
+    kills = min(squad.against[rival.slot].melee[own], left)
+    losses = min(rival.against[squad.slot].melee[fighting(game.units[other])], own)
+    detail = f"If all get to fight, you slay roughly {kills:.1f} models, and lose {losses:.1f}."
+    return f"{kills:.1f} for {losses:.1f}", detail
+
+
+def _attack(decision: Decision, grid: Grid, action: int) -> Choice:
+    game, scenario, index = decision[:3]
+    centre, there = centre_of(game.units[index]), _aim(decision, grid, action)
+    short, detail = _odds(decision, action)
+    return Choice(
+        "Charge" if action >= FIRST_CHARGE else "Fire at",
+        _target_name(scenario, index, action).capitalize(),
+        detail,
+        crosshair(there, 1.4 * grid.pitch, short, style.MELEE),
+        [Line([grid.centre(centre.x, centre.y), there], style.MELEE, 2)],
+    )

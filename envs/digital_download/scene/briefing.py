@@ -1,0 +1,40 @@
+"""The rules in short, and how a game stands."""
+
+from ...core.guide import Measure
+from ..narration import WINNERS
+from ..rules.ending import victory_points
+from ..state import Game, Scenario, Side
+from . import style
+
+
+def standing(game: Game, scenario: Scenario) -> list[Measure]:
+    return [Measure(WINNERS[s], victory_points(game, scenario, s), style.SIDES[s]) for s in Side]
+
+
+def reminder(scenario: Scenario) -> dict[str, str]:
+    points = scenario.points
+    topics = {
+        "Goal": f"Have the most points after {scenario.recalibrations} decks: {points.escape} for "
+        f"escaping with the cache or {points.control} for carrying it, {points.node} for the "
+        f"Node, {points.pylon} for each pylon, {points.function_in_play} for a Function in play, "
+        f"and {points.functions_deleted} for deleting all of the enemy's.",
+        "Cards": "Each side orders its deck in secret. The sides take turns to reveal a card and "
+        "activate that program. With a new deck, RAM is refilled.",
+        "Activating": "A model spends its Cycle Speed (CS) on steps, captures and its .EXE: Shove, "
+        "Blink or Repair. RAM buys a little more. Off the schemas is Noise, which slows and hurts.",
+        "Attacks": "One is free in each activation, into the model's front half. From the rear it "
+        "has one more die.",
+    }
+    if scenario.data_cache:
+        interrupt = f" The enemy may pay {scenario.interrupt_ram} RAM to interrupt with a Shove."
+        topics["The cache"] = (
+            "A model that starts next to the Node may spend its whole activation to download it, "
+            f"unless it is a Subroutine.{interrupt * int(scenario.interrupts)} The carrier escapes "
+            f"beside one of its own pylons, for {scenario.escape_cost} CS."
+        )
+    if scenario.schema_moves:
+        topics["Schemas"] = (
+            f"Slide one for {scenario.slide_ram} RAM, or rotate it for {scenario.rotate_ram}, "
+            "unless the enemy holds it."
+        )
+    return topics

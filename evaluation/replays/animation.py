@@ -1,0 +1,62 @@
+"""A game as an animated GIF."""
+
+import io
+from collections.abc import Iterable, Iterator
+
+from PIL import Image
+
+from ...envs.core.raster import rasterise
+from ...envs.core.scene import Label, Line, Polygon, Scene, rectangle
+from ...envs.core.theme import MARGIN, PANEL, TEXT
+from .playback import Playback
+
+_CAPTION, _LETTERS = 30, 130
+_MILLISECONDS, _PER_LINE, _LONGEST, _AT_THE_END = 250, 60, 1400, 4000
+_COLOURS = 64
+
+
+def _scenes(steps: Iterable[tuple[Playback, list[int]]], side: int) -> Iterator[tuple[Scene, int]]:
+    """One for each step in which something happened, and the time to show it."""
+    for number, (playback, actions) in enumerate(steps):
+        news = playback.news()
+        if number and actions and not news:
+            continue
+        scene = playback.config.mission.draw(playback.game, playback.scenario, side)
+        caption = news[0 if actions else -1].strip()[:_LETTERS] if news else ""
+        scene.shapes.append(Polygon(rectangle(0, scene.height, scene.width, _CAPTION), PANEL))
+        scene.shapes.append(Label((MARGIN, scene.height + 10), caption, TEXT, 17))
+        scene.height += _CAPTION
+        time = min(_MILLISECONDS + _PER_LINE * len(news), _LONGEST)
+        yield scene, time if actions else _AT_THE_END
+
+
+def as_gif(steps: Iterable[tuple[Playback, list[int]]], side: int, width: int) -> bytes:
+    scenes, times = zip(*_scenes(steps, side), strict=True)
+    size = width, round(scenes[0].height * width / scenes[0].width)
+
+    def picture(scene: Scene) -> Image.Image:
+        return Image.fromarray(rasterise(scene)).resize(size, Image.Resampling.BOX)
+
+    # One palette and no dither, so that only what has changed is stored.
+    palette = _palette([picture(scene) for scene in scenes[:: -max(len(scenes) // 4, 1)]], scenes)
+    first, *rest = (picture(s).quantize(palette=palette, dither=Image.Dither.NONE) for s in scenes)
+    stream = io.BytesIO()
+    first.save(stream, "GIF", save_all=True, append_images=rest, duration=times, loop=0)
+    return stream.getvalue()
+
+
+def _palette(samples: list[Image.Image], scenes: Iterable[Scene]) -> Image.Image:
+    """The commonest blends, and every solid colour, however little of it there is."""
+    sheet = Image.new("RGB", (samples[0].width, samples[0].height * len(samples)))
+    for row, sample in enumerate(samples):
+        sheet.paste(sample, (0, row * sample.height))
+    blends = sheet.quantize(_COLOURS, Image.Quantize.FASTOCTREE).getpalette() or []
+    inks = {
+        shape.colour if isinstance(shape, Label | Line) else shape.fill
+        for scene in scenes
+        for shape in scene.shapes
+    }
+    solid = sorted(ink[:3] for ink in inks if ink and ink.alpha == 255)
+    palette = Image.new("P", (1, 1))
+    palette.putpalette([*(part for ink in solid for part in ink), *blends[: 3 * _COLOURS]][:768])
+    return palette

@@ -1,0 +1,109 @@
+"""The file of one game. docs/replays.md describes it."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import BaseModel, Field
+
+from ...agents.stored import read_stored
+from ...envs.core.config import Config, restore_config
+from ...envs.core.errors import UsageError
+from ...envs.core.game import NO_WINNER
+from ...envs.core.games import MAX_GAME_ID
+from ...envs.core.records import Records
+from ...envs.registry import find_mission
+from .playback import Playback
+
+MAX_FILE_BYTES = 8 * 2**20
+
+
+class Player(BaseModel):
+    agent: str
+    version: str | None = None
+    play: str | None = None
+
+
+class Ending(BaseModel):
+    """With legal actions throughout, equal endings leave no room for a different game."""
+
+    winner: str | None
+    steps: int
+    random_draws: int
+
+
+class Thought(BaseModel):
+    """What a neural agent made of one decision."""
+
+    step: int
+    agent: int
+    value: float
+    likeliest: list[tuple[int, float]]  # action and chance
+
+
+class ReplayFile(BaseModel):
+    format: int = 1
+    mission: str
+    rules_version: int
+    scenario: str
+    seed: int = Field(ge=0)
+    stream: Literal["training", "validation", "evaluation"]
+    game_id: int = Field(ge=0, le=MAX_GAME_ID)
+    players: dict[str, Player]  # by side
+    ending: Ending
+    checksum: str = ""
+    actions: list[list[int]]  # for each step, of the agents that decide in it
+    thoughts: list[Thought]
+    settings: dict[str, Any]
+
+    def digest(self) -> str:
+        content = self.model_dump(mode="json", exclude={"checksum"})
+        return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
+
+    def to_bytes(self) -> bytes:
+        content = self.model_dump(mode="json") | {"checksum": self.digest()}
+        return json.dumps(content, separators=(",", ":")).encode() + b"\n"
+
+    def config(self) -> Config:
+        settings = json.dumps(self.settings)
+        return _config(f"{self.mission}-v{self.rules_version}", self.scenario, settings)
+
+    def walk(self, config: Config) -> Iterator[tuple[Playback, list[int]]]:
+        """The game before each step, with that step's actions, and then at its end with none."""
+        playback = Playback(config, self.seed, self.stream, self.game_id)
+        for number, actions in enumerate(self.actions):
+            yield playback, actions
+            try:
+                playback.step(actions)
+            except UsageError as error:
+                raise UsageError(f"it does not replay: at step {number}, {error}") from None
+        if not playback.over or ending_of(config, playback.games.records) != self.ending:
+            raise UsageError("it does not replay: its actions lead to another ending than it holds")
+        yield playback, []
+
+
+@lru_cache(maxsize=4)
+def _config(mission: str, scenario: str, settings: str) -> Config:
+    """The games in a folder share one, which takes longer to build than a game to replay."""
+    return restore_config(find_mission(mission), scenario, json.loads(settings))
+
+
+def ending_of(config: Config, records: Records, row: int = 0) -> Ending:
+    game = records[row]
+    return Ending(
+        winner=None if game["winner"] == NO_WINNER else config.mission.sides[game["winner"]],
+        steps=int(game["steps"]),
+        random_draws=int(game["dice"]["drawn"] + game["setup"]["drawn"]),
+    )
+
+
+def read_replay(file: Path) -> ReplayFile:
+    if file.is_dir():
+        raise UsageError(f"{file} is a folder. Name one of the replays in it")
+    stored = read_stored(file, ReplayFile, MAX_FILE_BYTES)
+    if stored.checksum != stored.digest():
+        raise UsageError(f"{file} was edited or damaged: its checksum does not match")
+    return stored

@@ -1,0 +1,71 @@
+"""The manual's pictures of the games and the pages. `make generated` draws them."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from PIL import Image
+
+from hullbreach.envs.adapters.rendering import Renderer
+from hullbreach.envs.core.game import ANY_SIDE
+from hullbreach.evaluation import evaluate, load_replay
+from hullbreach.evaluation.replays.animation import as_gif
+from hullbreach.evaluation.replays.file import read_replay
+from tests.browser import chromium, click, served, settle, watched_page
+from tests.generated import ROOT, start
+from tests.support import BOARDING, DOWNLOAD, GHOST
+
+IMAGES = ROOT / "docs/images"
+# The mission, scenario, changes, agent and seed, and the steps to play.
+PICTURES = [
+    ((GHOST, "default", {"players": 3}, "scripted", 41), 8),
+    ((BOARDING, "default", {}, "scripted", 1), 24),
+    ((DOWNLOAD, "default", {}, "scripted", 3), 100),
+]
+# The mission, changes and seed, and the steps to show.
+ANIMATIONS = [
+    (GHOST, {"players": 3}, 41, range(100)),
+    (BOARDING, {}, 1, range(8, 100)),
+    (DOWNLOAD, {}, 9, range(112, 174)),
+]
+
+
+def draw_picture(game, steps):
+    batch, view, agent = start(*game)
+    for _ in range(steps):
+        view = batch.step(agent.act(view))
+    picture = Image.fromarray(Renderer("rgb_array").render(batch.games))
+    picture.save(IMAGES / f"{game[0]}.png", optimize=True)
+
+
+def animate(stored, shown):
+    def steps():
+        for number, (playback, actions) in enumerate(stored.walk(stored.config())):
+            if number in shown:
+                yield playback, actions
+            playback.news()
+
+    (IMAGES / f"{stored.mission}.gif").write_bytes(as_gif(steps(), ANY_SIDE, 600))
+
+
+def photograph(replay_page):
+    with chromium() as browser, watched_page(browser) as page, served(GHOST, "--seed", "2") as url:
+        page.goto(url)
+        settle(page)
+        click(page, "#close-rules")
+        page.get_by_label("S0: Bank left 2").last.hover()
+        page.screenshot(path=IMAGES / "play.png")
+        page.goto(replay_page.as_uri())
+        page.locator("#scrub").evaluate("e => { e.value = 148; e.oninput({ target: e }); }")
+        page.screenshot(path=IMAGES / "replay.png")
+
+
+if __name__ == "__main__":
+    for game, steps in PICTURES:
+        draw_picture(game, steps)
+    with TemporaryDirectory() as scratch:
+        for mission, changes, seed, shown in ANIMATIONS:
+            folder = Path(scratch, mission)
+            evaluate(mission, "scripted", games=1, seed=seed, record=folder, **changes)
+            file = next(folder.iterdir())
+            animate(read_replay(file), shown)
+        photograph(load_replay(file).write(Path(scratch, "replay.html")))

@@ -1,0 +1,146 @@
+"""The play and replay pages, in a real browser."""
+
+import random
+
+import pytest
+from playwright.sync_api import expect
+
+from hullbreach.evaluation import evaluate, load_replay
+from tests.browser import chromium, click, served, settle, watched_page
+from tests.support import BOARDING, DOWNLOAD, GHOST
+
+MARKUP = "</script><img src=x id=injected>"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
+
+
+def fits(page):
+    return page.evaluate(
+        """() => [document.documentElement, document.querySelector("aside")].every(
+            (e) => e.scrollHeight <= e.clientHeight + 1 && e.scrollWidth <= e.clientWidth + 1)"""
+    )
+
+
+def sit_down(page, address):
+    page.goto(address)
+    settle(page)
+    expect(page.locator("#reminder")).to_contain_text("Goal")
+    click(page, "#close-rules")
+
+
+def choose(page, luck):
+    """A real click: on a mark where there is one that is not covered, or else on a button."""
+    spots = page.evaluate(
+        """() => [...document.querySelectorAll("[data-action]")].map((node) => {
+            const box = (node.firstElementChild ?? node).getBoundingClientRect();
+            const x = box.x + box.width / 2, y = box.y + box.height / 2;
+            return node.contains(document.elementFromPoint(x, y)) && [x, y, node.tagName];
+        }).filter(Boolean)"""
+    )
+    marks = [spot for spot in spots if spot[2] == "g"]
+    page.mouse.click(*luck.choice(marks if marks and luck.random() < 0.7 else spots)[:2])
+    settle(page)
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        (GHOST, "--side", "players"),
+        (GHOST, "--side", "hijackers", "--set", "rounds=3"),
+        (BOARDING, "--side", "attacker", "--scenario", "skirmish"),
+        (DOWNLOAD, "--side", "blue", "--scenario", "duel"),
+    ],
+    ids=lambda arguments: arguments[2],
+)
+def test_a_whole_game_by_clicks(browser, arguments, tmp_path):
+    luck, label = random.Random(0), ("--opponent", f"scripted,label={MARKUP}")
+    with served(*arguments, *label, "--seed", "1") as address, watched_page(browser) as page:
+        sit_down(page, address)
+        for _ in range(500):
+            if page.locator("#save").is_visible():
+                break
+            choose(page, luck)
+            assert fits(page)
+            assert page.locator("#problem").is_hidden()
+        with page.expect_download() as saving:
+            page.click("#save")
+        saving.value.save_as(tmp_path / "game.json")
+        story = str(load_replay(tmp_path / "game.json")).splitlines()[3:]
+        assert page.locator("#log li").all_text_contents() == [line.strip() for line in story]
+        expect(page.locator("#sides")).to_contain_text(MARKUP)
+        assert not page.locator("#injected").count()
+
+
+def test_hint_undo_reload_and_new_game(browser):
+    with served(DOWNLOAD, "--seed", "1") as address, watched_page(browser, "no-preference") as page:
+        sit_down(page, address)
+        for _ in range(4):
+            before = page.inner_html("#scene")
+            click(page, "#hint")
+            expect(page.locator("#detail")).to_contain_text("scripted would play")
+            click(page, ".hinted")
+        after = page.inner_html("#scene")
+        page.reload()
+        settle(page)
+        assert page.inner_html("#scene") == after != before
+        page.keyboard.press("u")
+        settle(page)
+        assert page.inner_html("#scene") == before
+        page.locator("[data-action]").last.hover()
+        expect(page.locator("#detail b")).to_be_visible()
+        click(page, "#show-new")
+        click(page, "text=Play as blue")
+        expect(page.locator("#sides li").last).to_have_text("blue you")
+        expect(page.locator("#undo")).to_be_disabled()
+
+
+def page_of(tmp_path, mission, agent, **options):
+    evaluate(mission, {MARKUP: agent}, games=1, record=tmp_path / "games", **options)
+    game = load_replay(next((tmp_path / "games").iterdir()))
+    return game, game.write(tmp_path / "a page, café.html").as_uri()
+
+
+def test_a_replay_from_disk_plays_scrubs_and_shows_a_networks_mind(browser, tiny_run, tmp_path):
+    game, address = page_of(tmp_path, GHOST, tiny_run)
+    last = len(game.actions)
+    with watched_page(browser) as page:
+        page.goto(address)
+        place = page.locator("#place")
+        expect(page.locator("#sides")).to_contain_text(MARKUP)
+        expect(page.locator("#decisions")).to_contain_text("value")
+        assert page.locator(".chance").count() == 8
+        assert fits(page)
+        first = page.inner_html("#board")
+        for key, step in (("ArrowRight", 1), ("End", last), ("ArrowLeft", last - 1), ("Home", 0)):
+            page.keyboard.press(key)
+            expect(place).to_have_text(f"{step} / {last}")
+            assert (page.inner_html("#board") == first) == (step == 0)
+        page.locator("#scrub").fill(str(last - 1))
+        page.keyboard.press("Space")
+        expect(place).to_have_text(f"{last} / {last}")
+        expect(page.locator("#log .now").last).to_have_text(str(game).splitlines()[-1])
+        page.click("#play")
+        page.click("text=Pause")
+        expect(page.locator("#play")).to_have_text("Play")
+        page.locator("#log li").first.click()
+        expect(place).to_have_text(f"0 / {last}")
+
+
+def test_a_replay_shows_each_side_only_what_it_knew(browser, tmp_path):
+    _, address = page_of(tmp_path, DOWNLOAD, "scripted", recalibrations=1)
+    with watched_page(browser) as page:
+        page.goto(address)
+        assert not page.locator("#injected").count()
+        for _ in range(2):
+            page.click("#next")
+        hidden = {}
+        for view in ("red", "blue", "spectator"):
+            page.click(f"#views >> text={view}")
+            marks = page.locator("#board text").all_text_contents().count("?")
+            hidden[view] = marks > 0, "The other side" in page.text_content("#decisions")
+        assert hidden.pop("spectator") == (False, False)
+        assert sorted(hidden.values()) == [(True, False), (True, True)]

@@ -1,0 +1,204 @@
+"""The play server, through its routes."""
+
+import json
+import random
+import re
+import socket
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from starlette.testclient import TestClient
+
+from hullbreach.cli.play.server import listen, make_app
+from hullbreach.cli.play.session import Session
+from hullbreach.envs.core.config import load_config
+from hullbreach.envs.core.errors import UsageError
+from hullbreach.envs.registry import MISSIONS, find_mission
+from hullbreach.evaluation import evaluate, load_replay
+from tests.support import BOARDING, DOWNLOAD, GHOST
+
+SHORT = {
+    GHOST: {"rounds": 5},
+    BOARDING: {"random_game_length": {"enabled": False, "turns": 2}},
+    DOWNLOAD: {"recalibrations": 2},
+}
+
+
+class Table:
+    def __init__(self, mission, side=None, opponent=None, seed=0, **settings):
+        self.settings = SHORT[mission] | settings
+        config = load_config(find_mission(mission), "default", self.settings)
+        self.session = Session(config, side, opponent, seed=seed)
+        self.client = TestClient(make_app(self.session), base_url="http://127.0.0.1:8642")
+        self.game = self.look()
+
+    def look(self):
+        return self.client.get("/api/game").json()
+
+    def send(self, route, choice=0, **options):
+        order = {"revision": self.game["revision"], "choice": choice}
+        response = self.client.post(f"/api/{route}", json=order, **options)
+        if response.status_code == 200 and route != "hint":
+            self.game = response.json()
+        return response
+
+    def hint(self, adviser="scripted"):
+        return self.send("hint", self.game["advisers"].index(adviser)).json()["action"]
+
+    @property
+    def choices(self):
+        return {choice["action"]: choice for choice in self.game["offer"]["choices"]}
+
+    @property
+    def games(self):
+        return self.session.match.playback.games
+
+
+@pytest.mark.parametrize(("mission", "side"), [(m.name, s) for m in MISSIONS for s in m.sides])
+def test_following_the_hints_plays_the_scripts_own_game(mission, side, tmp_path):
+    table = Table(mission, side)
+    assert table.client.get("/api/replay").status_code == 409
+    while table.game["offer"]:
+        legal = next(iter(table.session.match.waiting().values()))
+        assert sorted(table.choices) == legal
+        assert len({choice["name"] for choice in table.choices.values()}) == len(legal)
+        for choice in table.choices.values():
+            assert choice["mark"] or choice["button"]
+            ElementTree.fromstring(f"<g>{choice['mark']}{choice['preview']}</g>")
+        assert table.send("move", table.hint()).status_code == 200
+    assert table.send("move").json() == {"error": "The game is over."}
+    (tmp_path / "mine.json").write_bytes(table.client.get("/api/replay").content)
+    evaluate(mission, "scripted", side=side, games=1, record=tmp_path / "its", **table.settings)
+    mine, its = load_replay(tmp_path / "mine.json"), load_replay(next((tmp_path / "its").iterdir()))
+    assert (mine.actions, mine.players[side]) == (its.actions, "person")
+    assert str(mine).splitlines()[3:] == table.game["log"]
+    assert table.game["result"] == {side: "You win", None: "A draw"}.get(its.winner, "You lose")
+
+
+@pytest.mark.parametrize(
+    ("mission", "side"), [(GHOST, "hijackers"), (BOARDING, "attacker"), (DOWNLOAD, "blue")]
+)
+def test_no_response_depends_on_a_secret_or_on_the_dice_to_come(mission, side):
+    table, luck, secrets = Table(mission, side, seed=987654321), random.Random(0), 0
+    games, own = table.games, np.array([find_mission(mission).sides.index(side)])
+    for step in range(14):
+        real, seen = games.records.copy(), (table.look(), table.hint())
+        assert "987654321" not in json.dumps(seen)
+        games.run(games.engine.redraw, (), games.records, own, np.array([step]))
+        games.records["agent_key"] = real["agent_key"]
+        assert (table.look(), table.hint()) == seen
+        games.records["dice"], games.records["setup"] = real["dice"], real["setup"]
+        secrets += (games.records != real).sum()
+        games.records[:] = real
+        if not table.send("move", luck.choice(list(table.choices))).json()["offer"]:
+            break
+    assert secrets
+
+
+def test_the_frames_of_the_opponents_turn_hide_its_deck():
+    table, frames = Table(DOWNLOAD, "red"), []
+    while len(frames) < 30:
+        frames += table.send("move", table.hint()).json()["frames"]
+    for frame in frames:
+        _, blue = re.split(r">Blue \d+<", frame["board"])
+        assert not re.search(">(next|2nd|3rd|4th)<", blue)
+    assert any(">next<" in frame["board"] for frame in frames)
+
+
+def test_undo_goes_back_one_choice_at_a_time():
+    table, before = Table(GHOST), []
+    for _ in range(5):
+        before.append(table.look())
+        table.send("move", table.hint())
+    after = table.look()
+    for earlier in reversed(before):
+        table.send("undo")
+        assert table.look() == earlier | {"revision": table.game["revision"]}
+    assert table.send("undo").json() == {"error": "There is nothing to undo."}
+    for _ in range(5):
+        table.send("move", table.hint())
+    assert table.look() == after | {"revision": 15}
+
+
+def test_a_refused_request_changes_nothing():
+    table = Table(GHOST)
+    move = {"revision": 0, "choice": table.hint()}
+    assert table.client.post("/api/move", json=move).status_code == 200
+    table.game, post = table.look(), table.client.post
+    legal = {"revision": 1, "choice": table.hint()}
+    refusals = [
+        (post("/api/move", json=move), 409, "has moved on"),
+        (table.send("move", 0), 409, "not legal"),
+        (table.send("move", 10**40), 409, "not legal"),
+        (table.send("move", "1"), 400, "whole numbers"),
+        (table.send("move", True), 400, "whole numbers"),
+        (table.send("hint", "os:abort"), 400, "whole numbers"),
+        (table.send("hint", -1), 409, "no such adviser"),
+        (table.send("new", 2), 409, "no such side"),
+        (post("/api/new", json=legal | {"scenario": "x.toml"}), 400, "whole numbers"),
+        (post("/api/move", content=b"\xff{"), 400, "whole numbers"),
+        (post("/api/move", content=json.dumps(legal) + " " * 2000), 413, "Too Large"),
+        (
+            post("/api/move", content=iter([json.dumps(legal).encode(), b" " * 2000])),
+            413,
+            "Too Large",
+        ),
+        (post("/api/move", json=legal, headers={"Origin": "http://other.test"}), 403, "own page"),
+        (post("/api/move", json=legal, headers={"Origin": "http://127.0.0.1:1"}), 403, "own page"),
+        (post("/api/move", json=legal, headers={"Origin": "null"}), 403, "own page"),
+        (post("/api/move", json=legal, headers={"Host": "other.test"}), 400, "Invalid host"),
+        (table.client.get("/api/game", headers={"Host": "other.test"}), 400, "Invalid host"),
+        (table.client.get("/api/move"), 405, "Not Allowed"),
+        (table.client.get("/..%2fserver.py"), 404, "Not Found"),
+    ]
+    for response, status, words in refusals:
+        assert (response.status_code, words in response.text) == (status, True), response.text
+    assert table.look() == table.game
+    assert post("/api/move", json=legal, headers={"Origin": "http://127.0.0.1:8642"}).is_success
+
+
+class Crashes:
+    def __init__(self, spec):
+        pass
+
+    def act(self, view):
+        raise RuntimeError("my secret")
+
+
+def test_an_opponent_that_crashes_leaves_the_game_as_it_was(capsys):
+    table = Table(GHOST, "players", Crashes)
+    table.send("move", table.hint())
+    before, response = table.look(), table.send("move", table.hint())
+    assert (response.status_code, table.look()) == (500, before)
+    assert "my secret" not in response.text
+    assert "my secret" in capsys.readouterr().err
+
+
+def test_a_run_is_met_on_the_side_that_it_trained_for(tiny_run):
+    game = Table(GHOST, opponent=tiny_run).game
+    assert (game["playable"], game["advisers"]) == (["hijackers"], ["scripted", "search"])
+    assert str(tiny_run) not in Table(GHOST).game["advisers"]
+
+
+def test_a_new_game_may_change_sides():
+    table = Table(BOARDING)
+    first = table.game["board"]
+    assert [side["agent"] for side in table.send("new", 1).json()["sides"]] == ["scripted", "you"]
+    assert table.send("new", 0).json()["board"] != first
+
+
+def test_an_infected_ship_is_shown_every_end_that_the_die_allows():
+    table = Table(GHOST)
+    previews = {choice["name"]: choice["preview"] for choice in table.choices.values()}
+    assert re.findall(r">(\d+)%<", previews["S0: Straight 2"]) == ["17"] * 6
+    assert re.findall(r">(\d+)%<", previews["S0: Turn left 2"]) == ["17", "17", "67"]
+    healthy = Table(GHOST, helm_not_responding={"enabled": False})
+    assert not any("%" in choice["preview"] for choice in healthy.choices.values())
+
+
+def test_it_listens_on_the_loopback_and_names_a_port_in_use():
+    with listen(0) as listener:
+        assert (listener.family, listener.getsockname()[0]) == (socket.AF_INET, "127.0.0.1")
+        with pytest.raises(UsageError, match="cannot listen on port"):
+            listen(listener.getsockname()[1])
