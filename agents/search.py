@@ -49,6 +49,7 @@ class Search:
     def __init__(self, spec: Spec, budget: int | None = None, horizon: int | None = None) -> None:
         presets = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
         usual = presets["default"] | presets.get(spec.mission, {})
+        usual |= usual.get(spec.side, {})
         self.budget = whole_number(
             "budget", usual["budget"] if budget is None else budget, 1, MAX_BUDGET
         )

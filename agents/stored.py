@@ -24,6 +24,10 @@ def read_stored(file: Path, model: type[M], most_bytes: int = MAX_BYTES) -> M:
     except ValidationError as error:
         fault = error.errors()[0]
         place = ".".join(str(part) for part in fault["loc"])
+        if fault["type"] == "missing":
+            raise UsageError(
+                f"cannot read {file}: it has no {place}, so it is damaged or another kind of file"
+            ) from None
         raise UsageError(f"cannot read {file}: {place}: {fault['msg']}") from None
     except json.JSONDecodeError as error:
         raise UsageError(f"cannot read {file}: it is cut off, or not JSON ({error})") from None

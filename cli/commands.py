@@ -34,6 +34,7 @@ from .options import (
     Side,
     Steps,
     Threads,
+    note_recorded,
 )
 
 app = typer.Typer(
@@ -153,6 +154,7 @@ def evaluate(
         progress=True,
     )
     print(result.to_json() if as_json else result)
+    note_recorded(record)
     if csv:
         result.write_csv(csv)
 

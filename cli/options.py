@@ -1,5 +1,6 @@
 """The arguments and flags that several commands share."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -34,3 +35,8 @@ Record = Annotated[
 ]
 RecordLosses = Annotated[bool, Option("--record-losses", help="Keep only the lost games.")]
 RecordFirst = Annotated[int | None, Option(metavar="N", help="Keep only so many of each match.")]
+
+
+def note_recorded(folder: Path | None) -> None:
+    if folder:
+        print(f"Games recorded in {folder}: {len(list(folder.iterdir())):,}", file=sys.stderr)

@@ -31,6 +31,7 @@ from .options import (
     Side,
     Steps,
     Threads,
+    note_recorded,
 )
 
 app = typer.Typer()
@@ -79,6 +80,7 @@ def tournament(
         progress=True,
     )
     print(result.to_json() if as_json else result)
+    note_recorded(record)
     if out:
         result.write_json(out)
 

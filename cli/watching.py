@@ -31,6 +31,8 @@ def replay(
     width: Annotated[int, Option(help="Of a GIF, in pixels.")] = 900,
 ) -> None:
     """Tell a recorded game, or draw it as a page or an animation."""
+    if out is None and (viewpoint, width) != ("spectator", 900):
+        raise UsageError("--viewpoint and --width need --out. The story holds no secrets")
     game = evaluation.load_replay(file)
     print(game.write(out, viewpoint, width) if out else game)
 

@@ -2,8 +2,6 @@
 
 import io
 import os
-import shlex
-import sys
 import zlib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -24,6 +22,7 @@ from ..envs.core.errors import UsageError, plain_name, whole_number
 from ..envs.core.view import Agent, AgentChoice
 from ..envs.registry import find_mission
 from .files import check_empty, claim, write_atomically, write_json
+from .invocation import command_line
 from .lineup import config_for, opponent_for
 from .match import MAX_GAMES, Columns
 from .progress import progress_bar
@@ -137,7 +136,7 @@ def write_dataset(
         config_hash=config.hash,
         seed=seed,
         hullbreach=version("hullbreach"),
-        command=shlex.join(sys.argv),
+        command=command_line(),
         side=side,
         reward=plain_name(reward),
         agent=label_of(agent),

@@ -2,8 +2,6 @@
 
 import json
 import os
-import shlex
-import sys
 from dataclasses import dataclass, field
 from functools import cached_property
 from importlib.metadata import version
@@ -17,6 +15,7 @@ from pydantic import BaseModel
 from ..envs.core.config import Config
 from ..envs.core.records import Bools
 from .files import check_replaceable, write_csv
+from .invocation import command_line
 from .match import Columns, by_side, by_starter
 from .statistics import Interval, frequencies, paired_interval, wilson
 from .tables import as_text
@@ -59,7 +58,7 @@ class Evaluation:
     side: str
     seed: int
     entries: list[Entry] = field(repr=False)
-    command: str = field(default_factory=lambda: shlex.join(sys.argv), repr=False)
+    command: str = field(default_factory=command_line, repr=False)
 
     @cached_property
     def results(self) -> list[dict[str, Any]]:

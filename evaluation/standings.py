@@ -17,7 +17,7 @@ from .files import check_replaceable, write_json
 from .match import Columns
 from .ratings import rate
 from .results import Tally, starter_won
-from .statistics import Interval, shared_games_interval, wilson
+from .statistics import Interval, shared_games_interval, wilson_around
 from .tables import Table, percent_range
 
 _JSON_START = '{\n  "kind": "tournament"'
@@ -119,8 +119,8 @@ class Tournament(BaseModel):
     def notes(self) -> list[str]:
         low, high = self.first_side_ci95
         notes = [
-            f"Playing as {self.sides[0]} is worth {self.first_side_elo:+.0f} Elo "
-            f"({low:+.0f} to {high:+.0f})."
+            f"Playing as {self.sides[0]} is worth {self.first_side_elo:+z.0f} Elo "
+            f"({low:+z.0f} to {high:+z.0f})."
         ]
         if share := self.starter_share:
             notes.append(
@@ -143,8 +143,8 @@ class Tournament(BaseModel):
         rows = [
             [
                 row.agent,
-                f"{row.elo:+.0f}",
-                "{:+.0f} to {:+.0f}".format(*row.ci95),
+                f"{row.elo:+z.0f}",
+                "{:+z.0f} to {:+z.0f}".format(*row.ci95),
                 *(f"{n:,}" for n in (row.wins, row.draws, row.losses, row.illegal_actions)),
                 "" if row.seconds_per_decision is None else f"{1e3 * row.seconds_per_decision:.3g}",
             ]
@@ -211,7 +211,7 @@ def _starter_share(played: list[Columns]) -> Tally | None:
     if not len(won):
         return None
     distinct = math.ceil(len(won) / len(played))
-    ci95 = wilson(round(won.mean() * distinct), distinct)
+    ci95 = wilson_around(won.mean(), distinct)
     return Tally(games=len(won), wins=int(won.sum()), win_rate=won.mean(), ci95=ci95)
 
 

@@ -21,6 +21,12 @@ def wilson(wins: int, games: int) -> Interval:
     return float(low), float(high)
 
 
+def wilson_around(rate: float, games: int) -> Interval:
+    """For a rate that may lie between two whole numbers of wins."""
+    wins = round(rate * games, 6)
+    return wilson(math.floor(wins), games)[0], wilson(math.ceil(wins), games)[1]
+
+
 def paired_interval(first: Bools, second: Bools) -> Interval:
     """For the first win rate less the second: Bonett and Price's adjusted Wald interval.
 
@@ -43,9 +49,7 @@ def shared_games_interval(won: Bools) -> Interval:
     rate, variance = float(won.mean()), float(won.mean(axis=0).var())
     rows, games = won.shape
     worth = min(rate * (1 - rate) / variance, rows) if variance else 1.0
-    separate = round(games * worth)
-    low, high = wilson(round(rate * separate), separate)
-    return min(low, rate), max(high, rate)
+    return wilson_around(rate, round(games * worth))
 
 
 def seeds_interval(rates: Sequence[float]) -> Interval | None:

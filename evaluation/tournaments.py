@@ -2,8 +2,6 @@
 
 import copy
 import os
-import shlex
-import sys
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
@@ -20,6 +18,7 @@ from ..envs.core.mission import BOTH, Mission
 from ..envs.core.view import make_spec
 from ..envs.registry import find_mission
 from .entrant import Entrant, ForfeitError, Seated
+from .invocation import command_line
 from .lineup import Agents, config_for, labelled
 from .match import MAX_GAMES, Match
 from .progress import progress_bar
@@ -72,7 +71,7 @@ def tournament(
                 reel = recorder.reel(pair[0].label, pair[1].label, loser)
             meetings.append(_meet(config, pair, -(-games // (1 + swapped)), seed, options, reel))
             bar.advance(task)
-    return tabulate(config, seed, shlex.join(sys.argv), entrants, meetings)
+    return tabulate(config, seed, command_line(), entrants, meetings)
 
 
 def _enter(

@@ -163,4 +163,7 @@ def test_ctrl_c_saves_and_exits_with_130(tmp_path):
         rest = process.stderr.read()
     steps = json.loads((tmp_path / "run/run.json").read_text())["checkpoints"][-1]["steps"]
     assert process.returncode == 130
+    assert json.loads((tmp_path / "run/run.json").read_text())["commands"][0].startswith(
+        "hullbreach train"
+    )
     assert f"Saved run at step {steps:,}" in rest

@@ -12,8 +12,12 @@ from starlette.testclient import TestClient
 
 from hullbreach.cli.play.server import listen, make_app
 from hullbreach.cli.play.session import Session
+from hullbreach.envs.boarding_action.actions import carry_out
 from hullbreach.envs.core.config import load_config
 from hullbreach.envs.core.errors import UsageError
+from hullbreach.envs.core.events import Log
+from hullbreach.envs.core.records import new_records, record_at
+from hullbreach.envs.ghost_in_the_machine.rules.ending import judge_cards
 from hullbreach.envs.registry import MISSIONS, find_mission
 from hullbreach.evaluation import evaluate, load_replay
 from tests.support import BOARDING, DOWNLOAD, GHOST
@@ -195,6 +199,67 @@ def test_an_infected_ship_is_shown_every_end_that_the_die_allows():
     assert re.findall(r">(\d+)%<", previews["S0: Turn left 2"]) == ["17", "17", "67"]
     healthy = Table(GHOST, helm_not_responding={"enabled": False})
     assert not any("%" in choice["preview"] for choice in healthy.choices.values())
+
+
+@pytest.mark.parametrize(
+    ("settings", "boarders", "ready", "fate"),
+    [
+        ({}, 1, 0, "fails the mission"),
+        ({}, 0, 6, "Escapes"),
+        ({"retreat": "fleet"}, 0, 6, "is destroyed"),
+        ({"retreat": "fleet"}, 0, 0, "Escapes"),
+    ],
+)
+def test_a_move_off_the_board_says_what_follows(settings, boarders, ready, fate):
+    table = Table(GHOST, **settings)
+    playback = table.session.match.playback
+    ship = playback.game.ships[0]
+    ship.y, ship.disabled, ship.boarders, playback.game.ships[1].disabled = 880, 0, boarders, ready
+    judge_cards(playback.game, playback.scenario)
+    table.game = table.look()
+    (choice,) = (c for c in table.choices.values() if c["name"] == "S0: Straight 4")
+    assert f"{fate}: 100%" in choice["detail"]
+
+
+def test_the_odds_of_fire_and_of_a_charge_are_those_of_the_dice():
+    """Each is checked against the rule alone, with nothing played after it."""
+    table, checked = Table(BOARDING, "attacker", seed=4, random_game_length={"turns": 4}), set()
+    playback, log = table.session.match.playback, record_at(new_records(Log, 1))
+    while table.game["offer"] and len(checked) < 2:
+        for action, choice in table.choices.items():
+            slays = re.search(r"It loses ([\d.]+)", choice["detail"])
+            arrives = re.search(r"about (\d+)% to get there", choice["detail"])
+            if (kind := "fire" if slays else "charge" if arrives else None) in (None, *checked):
+                continue
+            results = []
+            for trial in range(60):
+                game = record_at(playback.snapshot())
+                game.action, game.dice.key = action, trial
+                with np.errstate(over="ignore"):
+                    carry_out(game, playback.scenario, log)
+                lost = (playback.game.units["models_left"] - game.units["models_left"])[3:].sum()
+                results.append(lost if slays else 100 * game.units[game.acting].charged)
+            error = 3 * np.std(results) / 60**0.5 + 0.05
+            assert float((slays or arrives)[1]) == pytest.approx(np.mean(results), abs=error)
+            checked.add(kind)
+        table.send("move", table.hint())
+    assert checked == {"fire", "charge"}
+
+
+@pytest.mark.parametrize(
+    ("mission", "settings", "words"),
+    [
+        (GHOST, {"retreat": "fleet"}, "A clear ship may"),
+        (GHOST, {"repel_boarders": False}, "repels"),
+        (BOARDING, {"setup": "random"}, "place the objectives"),
+        (DOWNLOAD, {"data_cache": False}, "cache"),
+        (DOWNLOAD, {"subroutines_inferior": False}, "Subroutine"),
+        (DOWNLOAD, {"noise": {"damage": 0}}, "hurts"),
+    ],
+)
+def test_the_reminder_leaves_out_a_rule_that_is_off(mission, settings, words):
+    assert words in str(Table(mission).game["reminder"])
+    assert words not in str(Table(mission, **settings).game["reminder"])
 
 
 def test_it_listens_on_the_loopback_and_names_a_port_in_use():

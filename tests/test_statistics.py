@@ -7,7 +7,13 @@ import pytest
 from scipy.special import expit, logit, ndtr
 
 from hullbreach.evaluation.ratings import ELO, rate
-from hullbreach.evaluation.statistics import seeds_difference, seeds_interval, shared_games_interval
+from hullbreach.evaluation.statistics import (
+    seeds_difference,
+    seeds_interval,
+    shared_games_interval,
+    wilson,
+    wilson_around,
+)
 
 TRIALS = 1000
 
@@ -76,3 +82,8 @@ def test_the_intervals_over_seeds_cover(seeds):
 def test_one_seed_has_no_interval():
     assert seeds_interval([0.5]) is None
     assert seeds_difference([0.5], [0.4, 0.6]) is None
+
+
+def test_an_interval_holds_a_rate_between_whole_wins():
+    assert wilson_around(0.5, 1) == (0.0, 1.0)
+    assert wilson_around(0.3, 10) == wilson(3, 10)

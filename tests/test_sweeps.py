@@ -135,6 +135,11 @@ def test_ppo_trains_against_a_copy_of_a_run(run, tmp_path, tiny_run):
     )
 
 
+def test_a_cell_that_ctrl_c_stops_has_not_failed(run, tmp_path):
+    result = run(f'{START}trainer = "tests.trainers:interrupted"')
+    assert (result.errors, len(result.missing)) == ({}, 1)
+
+
 def test_a_folder_of_other_things_is_left_alone(run, tmp_path):
     (tmp_path / "out").mkdir()
     (tmp_path / "out/thesis.tex").touch()

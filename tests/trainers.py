@@ -20,3 +20,7 @@ def quick(mission, out, *, scenario, side, opponent, seed, hp, **unused):
     run.record(0, "random")
     run.record(100 + seed, "scripted")
     return "scripted" if seed else "random"
+
+
+def interrupted(mission, out, **unused):
+    raise KeyboardInterrupt

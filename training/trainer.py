@@ -2,9 +2,7 @@
 
 import copy
 import os
-import shlex
 import signal
-import sys
 import threading
 import time
 from collections.abc import Iterator, Mapping
@@ -27,6 +25,7 @@ from ..envs.core.settings import check, merge
 from ..envs.core.view import AgentChoice
 from ..envs.registry import find_mission
 from ..evaluation.files import claim
+from ..evaluation.invocation import command_line
 from ..evaluation.match import Match, scores_of
 from ..evaluation.progress import progress_bar
 from . import storage
@@ -63,7 +62,7 @@ def train(
     before it raises `KeyboardInterrupt`.
     """
     found, folder = find_mission(mission), Path(out)
-    changes, command = merge(settings or {}, more_settings), shlex.join(sys.argv)
+    changes, command = merge(settings or {}, more_settings), command_line()
     request = Request(
         steps, minutes, scenario, changes, side, opponent, preset, hp or {}, seed, command
     )

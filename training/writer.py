@@ -4,8 +4,6 @@ import copy
 import json
 import os
 import platform
-import shlex
-import sys
 import time
 from collections.abc import Mapping
 from importlib.metadata import version
@@ -19,6 +17,7 @@ from ..envs.core.config import ScenarioChoice, load_config
 from ..envs.core.errors import UsageError, whole_number
 from ..envs.core.view import AgentChoice
 from ..envs.registry import find_mission
+from ..evaluation.invocation import command_line
 from ..evaluation.match import Match, scores_of
 from .folder import check_unused, write_manifest
 from .plan import opponent_name
@@ -65,7 +64,7 @@ class RunWriter:
             network=None,
             steps=None,
             minutes=None,
-            commands=[shlex.join(sys.argv)],
+            commands=[command_line()],
             versions={"python": platform.python_version(), "hullbreach": version("hullbreach")},
         )
         check_unused(self.folder)

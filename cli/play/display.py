@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 
 from ...envs.core.engine import Task
+from ...envs.core.events import Event, take_events
 from ...envs.core.games import Games
 from ...envs.core.guide import Decision
-from ...envs.core.records import Records, copy_records, record_at
+from ...envs.core.records import Ints, Records, copy_records, record_at
 from ...envs.core.svg import css, markup
 from ...evaluation.replays.playback import Playback
 
@@ -18,24 +19,52 @@ def board_of(playback: Playback, side: int) -> str:
     return markup(playback.config.mission.draw(known, playback.scenario, side).shapes)
 
 
+class _Trials:
+    """An action on copies of a game. The others that decide with it take their first legal one."""
+
+    def __init__(self, playback: Playback, known: Records, agent: int) -> None:
+        view = playback.view(features=False)
+        self._known, self._agent, self._side = known, agent, playback.mover
+        self._agents, self._others = (
+            np.where(view.active, view.agent, -1),
+            view.action_mask.argmax(2),
+        )
+        self._table = Games(playback.config, 1, recording=True)
+
+    def _play(self, action: int, seeds: Ints) -> Records:
+        table, count = self._table, len(seeds)
+        copies = copy_records(self._known, np.zeros(count, np.int64))
+        agents = np.repeat(self._agents, count, axis=0)
+        actions = np.where(agents == self._agent, action, self._others)
+        table.run(table.engine.redraw, (), copies, np.full(count, self._side), seeds)
+        table.log["count"] = 0
+        steps = np.full(count, Task.STEP)
+        table.run(table.engine.play, (table.log, 0), copies, steps, agents, actions)
+        return copies
+
+    def try_out(self, action: int, count: int) -> Records:
+        return self._play(action, np.arange(count))
+
+    def hear_out(self, action: int, count: int) -> list[list[Event]]:
+        stories = []
+        for seeds in np.arange(count)[:, None]:
+            self._play(action, seeds)
+            stories.append(take_events(self._table.log))
+        return stories
+
+
 def offer_of(
     playback: Playback, waiting: Mapping[int, list[int]], planned: Mapping[int, int]
 ) -> dict[str, Any]:
     """For the first of the agents that are waiting."""
-    guide, side, agent = playback.config.mission.guide, playback.mover, next(iter(waiting))
-    known, view = playback.games.as_known(side, playback.games.rows), playback.view(features=False)
-    table, game = Games(playback.config, 1), record_at(known)
-
-    def try_out(action: int, count: int) -> Records:
-        """The others that decide in this step take their first legal action."""
-        copies, engine = copy_records(known, np.zeros(count, np.int64)), table.engine
-        agents = np.repeat(np.where(view.active, view.agent, -1), count, axis=0)
-        actions = np.where(agents == agent, action, view.action_mask.argmax(axis=2))
-        table.run(engine.redraw, (), copies, np.full(count, side), np.arange(count))
-        table.run(engine.play, (table.log, 0), copies, np.full(count, Task.STEP), agents, actions)
-        return copies
-
-    offer = guide.offer(Decision(game, playback.scenario, agent, waiting[agent], planned, try_out))
+    guide, agent = playback.config.mission.guide, next(iter(waiting))
+    known = playback.games.as_known(playback.mover, playback.games.rows)
+    game, trials = record_at(known), _Trials(playback, known, agent)
+    offer = guide.offer(
+        Decision(
+            game, playback.scenario, agent, waiting[agent], planned, trials.try_out, trials.hear_out
+        )
+    )
     return {
         "prompt": offer.prompt,
         "advice": offer.advice,

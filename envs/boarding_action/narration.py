@@ -46,7 +46,7 @@ def unit_name(scenario: Scenario, index: int) -> str:
 
 
 def _dice(**rolls: int) -> str:
-    return ", ".join(f"{name} {' '.join(str(dice))}" for name, dice in rolls.items() if dice)
+    return ", ".join(f"to {name} [{' '.join(str(dice))}]" for name, dice in rolls.items() if dice)
 
 
 def narrate(scenario: Scenario, event: Event) -> str:

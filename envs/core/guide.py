@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from .events import Event
 from .records import Records
 from .scene import Circle, Colour, Label, Point, Polygon, Shape, rectangle
 from .theme import HEIGHT, SPACE, TEXT
@@ -21,6 +22,7 @@ class Decision(NamedTuple):
     legal: Sequence[int]
     planned: Mapping[int, int]  # the actions of the agents that have chosen in this step
     try_out: Callable[[int, int], Records]  # an action on so many copies, each with its own dice
+    hear_out: Callable[[int, int], list[list[Event]]]  # the same, but slower, for the events
 
 
 class Choice(NamedTuple):

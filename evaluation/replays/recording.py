@@ -71,6 +71,10 @@ def _thoughts(stored: ReplayFile, config: Config, agents: Sequence[Any]) -> list
 class Recorder:
     def __init__(self, folder: Path, losses: bool, first: int | None) -> None:
         check_empty(folder, "--record")
+        try:  # now, and not after the games
+            folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise UsageError(f"cannot write to {folder}: {error.strerror}") from None
         self.folder, self.losses, self.first = folder, losses, first
         self._names: set[str] = set()
 

@@ -1,6 +1,7 @@
 """What the page says about each source."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from statistics import fmean
 
@@ -39,8 +40,11 @@ class Section:
     blocks: list[Block] = field(default_factory=list)
 
 
-def _over_seeds(interval: Interval | None) -> str:
-    return percent_range(interval) if interval else _TOO_FEW
+def _over_seeds(interval: Interval | None, words: Callable[[Interval], str] = percent_range) -> str:
+    """Equal results give an interval of no width, which would claim too much."""
+    if interval is None:
+        return _TOO_FEW
+    return "the seeds tie" if math.isclose(*interval, abs_tol=1e-9) else words(interval)
 
 
 def study_section(study: Study) -> Section:
@@ -92,7 +96,7 @@ def _results(rows: Sequence[Row]) -> Block:
         table.rows[0].append("")
     for cells, row in zip(table.rows[1:], rows[1:], strict=True):
         interval = seeds_difference(row.rates, rows[0].rates)
-        spread = points_range(interval) if interval else _TOO_FEW
+        spread = _over_seeds(interval, points_range)
         cells.append(f"{100 * (row.mean - rows[0].mean):+.1f} ({spread})")
     marks = [Estimate(r.group.label, r.mean, r.over_seeds, r.rates, _baselines(r)) for r in rows]
     opponents = ", ".join(dict.fromkeys(row.trained[0].opponent for row in rows))

@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 from collections.abc import Generator, Sequence
@@ -13,6 +14,8 @@ from typing import NamedTuple
 from ...evaluation.cells import Cell, CellFolder
 from ...evaluation.files import write_atomically
 
+INTERRUPTED = 130  # the status of a cell that Ctrl-C stopped, which is no failure
+_STOPPED = (INTERRUPTED, -signal.SIGINT)  # the second while it was still starting
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
 
 
@@ -48,7 +51,7 @@ def run_cell(cell: Cell, folder: CellFolder, order: Order, modules: Sequence[Pat
             )
             process.stdin.flush()
         status = process.wait()
-    if folder.missing(cell) and not folder.error.exists():
+    if folder.missing(cell) and not folder.error.exists() and status not in _STOPPED:
         write_atomically(folder.error, f"its process ended with status {status}".encode())
 
 

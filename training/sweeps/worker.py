@@ -22,6 +22,7 @@ from ...evaluation import evaluate
 from ...evaluation.cells import Cell, CellFolder
 from ...evaluation.files import claim, write_atomically, write_json
 from ...evaluation.lineup import labelled, unused_label
+from .local import INTERRUPTED
 
 
 def _train(cell: Cell, folder: CellFolder, device: str) -> AgentChoice:
@@ -86,6 +87,8 @@ def main() -> None:
     try:
         with claim(folder.path, "sweep"):
             work(Cell.model_validate(order["cell"]), folder, order["device"])
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
     except Exception as error:
         traceback.print_exc()
         cause = error if isinstance(error, UsageError) else f"{type(error).__name__}: {error}"

@@ -22,13 +22,16 @@ def reminder(scenario: Scenario) -> dict[str, str]:
     entries = ["the breach"] * int(scenario.hull_breach) + ["Deep Strike"] * int(
         scenario.deep_strike
     )
+    set_up = {
+        "Set-up": "The sides take turns to place the objectives. The defender sets up"
+        f"{', hidden until the boarders are in' * int(scenario.hidden_setup)}. "
+        f"The boarders come by {' or '.join(entries)}."
+    }
     return {
         "Goal": f"Have the most points after {length} turns. Each objective gives "
         f"{scenario.objective_points} to the attacker (B, round) if it is destroyed, and "
         f"otherwise to the defender (D, square).{units * int(scenario.unit_points)}",
-        "Set-up": "The sides take turns to place the objectives. The defender sets up"
-        f"{', hidden until the boarders are in' * int(scenario.hidden_setup)}. "
-        f"The boarders come by {' or '.join(entries)}.",
+        **({} if scenario.random_setup else set_up),
         "A turn": "All of a side's units move, then shoot, then charge. A unit with no choice "
         "is passed over.",
         "Moving": "A unit moves 6 squares. Crates slow it, and give cover. Bulkheads block "

@@ -2,12 +2,15 @@
 
 import math
 from collections import Counter
+from itertools import takewhile
+from statistics import fmean
 from typing import Any
 
 import numpy as np
 
 from ...core import theme
 from ...core.bits import has
+from ...core.events import Event
 from ...core.game import PASS
 from ...core.grid import Grid
 from ...core.guide import Choice, Decision, Offer, Pins, crosshair, percent
@@ -23,6 +26,7 @@ from ..actions import (
     NAMES,
     TAKE_COVER,
 )
+from ..events import Kind
 from ..forecast import fighting, prospect
 from ..narration import tag_of, unit_name
 from ..rules.arrival import LANDING_RADIUS
@@ -32,7 +36,9 @@ from ..state import FIRST_ENEMY, Game, Phase, Scenario, WeaponType
 from . import style
 
 _ARROWS = "↑↗→↘↓↙←↖"
-_MOVE_TRIALS, _FIRE_TRIALS = 16, 400
+_MOVE_TRIALS, _TRIALS = 16, 400
+_SHOTS = (Kind.ATTACK, Kind.OBJECTIVE_ATTACK)
+_EFFECTS = (Kind.GETS_HOT, Kind.CASUALTIES, Kind.OBJECTIVE_HIT, Kind.OBJECTIVE_DESTROYED)
 _LONGEST_SCATTER = 12
 _WORDS = {  # for each phase: the prompt, and what a pass or a site means
     Phase.OBJECTIVES: ("Pick a site for an objective", "Objective at"),
@@ -191,29 +197,44 @@ def _aim(decision: Decision, grid: Grid, action: int) -> Point:
     return grid.centre(centre.x, centre.y)
 
 
-def _odds(decision: Decision, action: int) -> tuple[str, str]:
-    """In a few words, and in full."""
+def _fire_odds(decision: Decision, action: int) -> tuple[str, str]:
+    """In a few words, and in full. The trials may run on, so only the volley's events count."""
     (game, scenario, index), target = decision[:3], _target(action)
+
+    def in_volley(event: Event) -> bool:
+        return event.kind in _EFFECTS or (event.kind in _SHOTS and event.actor == index)
+
+    volleys = [list(takewhile(in_volley, story)) for story in decision.hear_out(action, _TRIALS)]
     if target < FIRST_ENEMY:
-        chance = percent(prospect(game, scenario, action).wreck)
-        return f"{chance} to destroy", f"Roughly {chance} to destroy it in this phase."
+        chance = percent(fmean(any(e.kind == Kind.OBJECTIVE_DESTROYED for e in v) for v in volleys))
+        return f"{chance} to destroy", f"About {chance} to destroy it."
     other = enemy_at(scenario, index, target)
-    left = game.units[other].models_left
-    if action < FIRST_CHARGE:
-        slain = left - decision.try_out(action, _FIRE_TRIALS)["units"]["models_left"][:, other]
-        detail = f"It loses {slain.mean():.1f} of its {left} models on average, and at least one"
-        return f"slays {slain.mean():.1f}", f"{detail} in about {percent((slain > 0).mean())}."
+    slain = [sum(e.a for e in v if e[:2] == (Kind.CASUALTIES, other)) for v in volleys]
+    mean, left, any_slain = fmean(slain), game.units[other].models_left, fmean(map(bool, slain))
+    detail = f"It loses {mean:.1f} of its {left} models on average, and at least one in about"
+    return f"slays {mean:.1f}", f"{detail} {percent(any_slain)}."
+
+
+def _charge_odds(decision: Decision, action: int) -> tuple[str, str]:
+    (game, scenario, index), target = decision[:3], _target(action)
+    stories = decision.hear_out(action, _TRIALS)
+    arrives = fmean(next(e.b for e in story if e.kind == Kind.CHARGE) for story in stories)
+    crates = f"Crates: about {percent(arrives)} to get there. " * (arrives < 1)
+    if target < FIRST_ENEMY:
+        chance = percent(arrives * prospect(game, scenario, action).wreck)
+        return f"{chance} to destroy", f"{crates}Roughly {chance} to destroy it in this phase."
+    other = enemy_at(scenario, index, target)
     squad, rival, own = scenario.squads[index], scenario.squads[other], fighting(game.units[index])
-    kills = min(squad.against[rival.slot].melee[own], left)
+    kills = min(squad.against[rival.slot].melee[own], game.units[other].models_left)
     losses = min(rival.against[squad.slot].melee[fighting(game.units[other])], own)
     detail = f"If all get to fight, you slay roughly {kills:.1f} models, and lose {losses:.1f}."
-    return f"{kills:.1f} for {losses:.1f}", detail
+    return f"{kills:.1f} for {losses:.1f}", crates + detail
 
 
 def _attack(decision: Decision, grid: Grid, action: int) -> Choice:
     game, scenario, index = decision[:3]
     centre, there = centre_of(game.units[index]), _aim(decision, grid, action)
-    short, detail = _odds(decision, action)
+    short, detail = (_charge_odds if action >= FIRST_CHARGE else _fire_odds)(decision, action)
     return Choice(
         "Charge" if action >= FIRST_CHARGE else "Fire at",
         _target_name(scenario, index, action).capitalize(),

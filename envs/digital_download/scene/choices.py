@@ -166,10 +166,7 @@ def _blink(game: Game, scenario: Scenario, turn: int) -> Named:
     x, y = exes.blink_square(game, scenario, turn)
     way = _direction(game, game.now.model, turn)
     detail = _cost(game, scenario.exe_costs[Exe.BLINK]) + _noise(game, scenario, x, y)
-    # A Blink of one square would lie on a step.
-    button = _ARROWS[way] * int(scenario.blink_distance == 1)
-    mark = [] if button else _square(x, y, "Blink", style.RESISTOR)
-    return f"Blink {_POINTS[way]}", Choice("Blink", button, detail, mark)
+    return f"Blink {_POINTS[way]}", Choice("", "", detail, _square(x, y, "Blink", style.RESISTOR))
 
 
 def _entry(game: Game, scenario: Scenario, slot: int) -> Named:

@@ -16,9 +16,10 @@ def standing(game: Game, scenario: Scenario) -> list[Measure]:
 
 
 def reminder(scenario: Scenario) -> dict[str, str]:
+    escape = "Once all are clear, they" if scenario.fleet_retreat else "A clear ship"
     topics = {
         "Goal": f"The players (S) have {scenario.rounds} rounds to clear every ship of Disabled "
-        "Tokens and boarders. A clear ship may escape over any edge. The hijackers (H) win if a "
+        f"Tokens and boarders. {escape} may escape over any edge. The hijackers (H) win if a "
         "ship leaves or ends with a token on it, or if none survives.",
         "A round": "The players set their dials. From the lowest skill up, ships move and take an "
         "action. From the highest down, they attack what is in their arc.",

@@ -37,10 +37,10 @@ _DIFFICULTIES = {
     1: (style.BOARDERS.colour, "Red: gives an Auxiliary Power token"),
 }
 _TOKENS = {
-    SCAN: ("Scan", "Each token purges a Disabled Token, and takes a die from your target."),
+    SCAN: ("Scan", "Each token takes a defence die from your target."),
     EVADE: ("Evade", "Cancels one hit in this round."),
-    BATTLE_STATIONS: ("Battle Stations", "Improves one roll. If it is not spent, it repels."),
-    REPEL_STATIONS: ("Repel boarders", "Battle Stations, kept to remove a boarder."),
+    BATTLE_STATIONS: ("Battle Stations", "Improves one roll in this round."),
+    REPEL_STATIONS: ("Repel boarders", "Battle Stations, kept out of combat."),
 }
 
 
@@ -90,9 +90,7 @@ def _advice(game: Game, scenario: Scenario, index: int) -> str:
         return (
             "The helm is out, so a die picks the speed. Point at a number to see where it may end."
         )
-    clear = " It is clear, so it may escape over any edge." * int(
-        ship.may_retreat and not ship.boarders
-    )
+    clear = " It may escape over any edge." * int(ship.may_retreat)
     return f"Each number is where a maneuver ends: g is green, r red, and U a come-about.{clear}"
 
 
@@ -122,6 +120,15 @@ def _flight(game: Game, index: int, maneuver: int, colour: Colour) -> list[Shape
     ]
 
 
+def _fate(game: Game, scenario: Scenario, index: int) -> str:
+    """Of a ship that leaves the board."""
+    if index >= scenario.players:
+        return "Leaves the game"
+    if not game.ships[index].was_clear:
+        return "Leaves the board, and fails the mission"
+    return "Escapes" if game.ships[index].may_retreat else "Leaves too early, and is destroyed"
+
+
 def _maneuver(decision: Decision, maneuver: int, pins: Pins) -> Choice:
     game, scenario, index = decision[:3]
     ship, card, start = game.ships[index], scenario.cards[index], pose_of(game.ships[index])
@@ -143,10 +150,7 @@ def _maneuver(decision: Decision, maneuver: int, pins: Pins) -> Choice:
     if asteroid:
         notes.append(f"Asteroid: {percent(asteroid)}")
     if leaves:
-        fate = "Escapes" if ship.may_retreat and not ship.boarders else "Leaves the board"
-        notes.append(
-            f"{fate}{', and fails the mission' * int(ship.disabled > 0)}: {percent(leaves)}"
-        )
+        notes.append(f"{_fate(game, scenario, index)}: {percent(leaves)}")
     bearing, _, speed = maneuver_name(maneuver).rpartition(" ")
     end, turns_round = compose(start, templates.end_pose(maneuver)), bearing == "come about"
     speed += "" if rolled else ("", "r", "g")[power_change(card, maneuver)]  # not by colour alone
@@ -161,7 +165,12 @@ def _act(decision: Decision, action: int) -> Choice:
     if action == PASS:
         return Choice("Or", "Hold fire" if game.phase == Phase.COMBAT else "No action")
     if action in _TOKENS:
-        return Choice("Action", *_TOKENS[action])
+        name, detail = _TOKENS[action]
+        if index < scenario.players and action == SCAN and scenario.purging:
+            detail += " It also purges a Disabled Token."
+        if index < scenario.players and action >= BATTLE_STATIONS and scenario.repelling:
+            detail += " Unspent, it repels a boarder."
+        return Choice("Action", name, detail)
     target = _target(game, scenario, index, action)
     tag, there = tag_of(scenario, target), _place(game, target)
     aim = [Line([_place(game, index), there], theme.TEXT, 2)]
