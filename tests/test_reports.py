@@ -102,6 +102,13 @@ def test_runs_that_differ_only_in_their_seed_are_one_row(tmp_path):
     assert page.rows[1][4] == f"{(rates[0] + rates[1]) / 2:.1%}"
 
 
+def test_seeds_that_tie_claim_no_interval(tmp_path):
+    for seed in (0, 1):
+        run = RunWriter(GHOST, tmp_path / f"runs/{seed}", "mine", seed=seed, validation_games=5)
+        assert run.record(10, "random") == 0
+    assert "the seeds tie" in Page(report(tmp_path / "runs", tmp_path / "a.html")).rows[1]
+
+
 def test_a_writers_run_is_no_agent_and_its_steps_rise(tmp_path):
     run, _ = own_run(tmp_path, 0)
     with pytest.raises(UsageError, match="steps must be a whole number of 11 or more"):
