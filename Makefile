@@ -2,6 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(abspath $(VENV))/bin
 MISSION := ghost_in_the_machine
+MISSIONS := $(basename $(notdir $(wildcard training/presets/*.toml)))
 RUN ?= runs/demo
 MINUTES ?= 3
 
@@ -11,7 +12,7 @@ install: $(VENV)/installed
 
 $(VENV)/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install --constraint constraints.txt --editable '.[dev]'
+	$(BIN)/pip install --no-compile --constraint constraints.txt --editable '.[dev]'
 	touch $@
 
 demo: install
@@ -19,8 +20,13 @@ demo: install
 		$$(test -f "$(RUN)/run.json" && echo --resume)
 	$(BIN)/hullbreach evaluate $(MISSION) --games 4000 --agent random --agent scripted --agent "$(RUN)"
 
-test: lint types
+# Compiling first keeps pytest's two workers from each doing all of it.
+test: lint
+	$(MAKE) --jobs 2 $(addprefix compile-,$(MISSIONS)) types
 	$(BIN)/pytest --numprocesses 2 --dist worksteal
+
+compile-%: install
+	$(BIN)/hullbreach evaluate $* --agent scripted --games 2 > /dev/null
 
 lint: install
 	$(BIN)/ruff check .

@@ -83,7 +83,7 @@ def test_a_sweep_with_a_failed_cell_exits_with_1(run, tmp_path):
 
 
 def test_bench_reports_each_measure(run):
-    status, out, _ = run("bench --seconds 0.05 --games 16 --json")
+    status, out, _ = run(f"bench {GHOST} --seconds 0.05 --games 16 --json")
     result = json.loads(out)["results"][0]
     assert status == 0
     assert sum(value > 0 for key, value in result.items() if "second" in key) == 5

@@ -135,7 +135,7 @@ def test_a_replay_shows_each_side_only_what_it_knew(browser, tmp_path):
     with watched_page(browser) as page:
         page.goto(address)
         assert not page.locator("#injected").count()
-        for _ in range(2):
+        for _ in range(8):  # both decks are in order by then
             page.click("#next")
         hidden = {}
         for view in ("red", "blue", "spectator"):

@@ -13,11 +13,11 @@ def simple_spread(copies: int, settings: dict[str, int]) -> float:
     """Samples a second of PPO through SuperSuit. A sample is one agent's step."""
     import supersuit
     import torch
-    from mpe2 import simple_spread_v3
+    from mpe2 import simple_spread_v4
     from stable_baselines3 import PPO
 
     torch.set_num_threads(1)
-    env = supersuit.pettingzoo_env_to_vec_env_v1(simple_spread_v3.parallel_env())
+    env = supersuit.pettingzoo_env_to_vec_env_v1(simple_spread_v4.parallel_env())
     env = supersuit.concat_vec_envs_v1(env, copies, base_class="stable_baselines3")
     model = PPO("MlpPolicy", env, device="cpu", **settings)
 
