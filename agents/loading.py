@@ -14,6 +14,7 @@ from ..envs.core.errors import UsageError, plain_name, unknown
 from ..envs.core.mission import BOTH, Mission
 from ..envs.core.view import Agent, AgentChoice, Spec
 from .names import parse_agent
+from .pretrained import is_shipped, pretrained_run
 from .runs import Run, open_run
 from .sampling import RandomAgent
 from .scripted import automaton, scripted_agent
@@ -28,6 +29,7 @@ def built_in_agents(mission: Mission) -> list[str]:
         *([mission.automaton.agent] if mission.automaton else []),
         "scripted",
         "search",
+        *(["pretrained"] if is_shipped(mission) else []),
     ]
 
 
@@ -72,7 +74,10 @@ def sides_of(agent: AgentChoice, mission: Mission) -> tuple[str, ...]:
 
 def _find_builder(agent: AgentChoice, name: str, spec: Spec, device: str) -> Callable[..., Agent]:
     built_in = built_in_agents(spec.config.mission)
-    if run := run_of(agent, spec.config.mission):
+    run = run_of(agent, spec.config.mission)
+    if run is None and plain_name(name) == "pretrained" and "pretrained" in built_in:
+        run = pretrained_run(spec.config.mission, spec.side)
+    if run:
         from .neural import load_agent
 
         return partial(load_agent, run, device)

@@ -1,20 +1,19 @@
 """The network of a trained policy.
 
-A feature named `ACTION.x` describes one action. Those are scored by weights that all actions of a
-kind share, so what is learnt about one maneuver holds for the others. The rest go through a trunk.
+One layer reads each legal action, so what is learnt about one maneuver holds for the others. A
+trunk reads the situation and the mean of those readings, and says what to look for in an action.
 """
 
 import math
 from collections.abc import Sequence
-from fnmatch import fnmatchcase
-from itertools import groupby, pairwise
-from typing import NamedTuple
+from itertools import pairwise
 
 import torch
 from torch import Tensor, nn
 
 from ..envs.core.errors import UsageError
 from ..envs.core.mission import Mission
+from .inputs import Inputs, Reader
 from .runs import Architecture
 
 _MASKED = -1e8
@@ -39,79 +38,38 @@ def _linear(inputs: int, outputs: int, gain: float) -> nn.Linear:
     return layer
 
 
-def _stretches(columns: Sequence[int]) -> list[slice]:
-    """Slices copy many times faster than an index array."""
-    starts = [c for c in columns if c - 1 not in columns]
-    stops = [c + 1 for c in columns if c + 1 not in columns]
-    return [slice(start, stop) for start, stop in zip(starts, stops, strict=True)]
-
-
-class _Table(NamedTuple):
-    """Features that describe a stretch of actions: each column has a number for every one."""
-
-    features: slice
-    actions: slice
-    columns: int
-
-
-def _tables(names: Sequence[str], actions: Sequence[str]) -> list[_Table]:
-    """A mission lays a table out column by column, each in the order of the actions."""
-    owners = [name.partition(".")[0] for name in names]
-    tables = []
-    for _, group in groupby(dict.fromkeys(owners), key=lambda owner: _kinds(names, owner)):
-        members = list(group)
-        if members[0] in actions:
-            start, first = owners.index(members[0]), actions.index(members[0])
-            columns, rows = owners.count(members[0]), len(members)
-            tables.append(
-                _Table(slice(start, start + columns * rows), slice(first, first + rows), columns)
-            )
-    return tables
-
-
-def _kinds(names: Sequence[str], owner: str) -> list[str]:
-    return [name.removeprefix(owner) for name in names if name.startswith(f"{owner}.")]
+def _words(actions: Sequence[str]) -> Tensor:
+    """For each action, which words are in its name."""
+    names = [action.split("_") for action in actions]
+    known = sorted({word for name in names for word in name})
+    return torch.tensor([[float(word in name) for word in known] for name in names])
 
 
 class Network(nn.Module):
+    words: Tensor
+
     def __init__(self, mission: Mission, architecture: Architecture) -> None:
         super().__init__()
-        names, actions = list(mission.features), mission.action_names
-        self._tables = _tables(names, actions)
-        shared = [
-            column
-            for column, name in enumerate(names)
-            if name.partition(".")[0] not in actions
-            and not any(fnmatchcase(name, pattern) for pattern in architecture.ignore)
-        ]
-        if not shared:
-            raise UsageError("ignore leaves the network no features")
-        self._shared = _stretches(shared)
-
-        widths = [len(shared), *architecture.hidden]
+        self.reader, width = Reader(mission, architecture), architecture.action_width
+        self.register_buffer("words", _words(mission.action_names), persistent=False)
+        self.row = _linear(self.reader.row_width, width, 4.0)
+        self.word = nn.Parameter(0.2 * torch.randn(self.words.shape[1], width))
+        widths = [self.reader.situation_width + width, *architecture.hidden]
         layers = [_linear(a, b, math.sqrt(2)) for a, b in pairwise(widths)]
         self.trunk = nn.Sequential(*(part for layer in layers for part in (layer, nn.ReLU(True))))
-        self.logits = _linear(widths[-1], len(actions), 0.01)
-        self.weights = _linear(widths[-1], sum(table.columns for table in self._tables), 0.01)
+        self.query = _linear(widths[-1], width, 0.01)
         self.value = _linear(widths[-1], 1, 1.0)
 
-    def forward(self, features: Tensor, mask: Tensor | None) -> tuple[Tensor, Tensor]:
+    def forward(self, inputs: Inputs) -> tuple[Tensor, Tensor]:
         """The log-probability of each action, and the value."""
-        hidden = self.trunk(torch.cat([features[:, part] for part in self._shared], dim=1))
-        logits = self.logits(hidden)
-        weights = (4 * self.weights(hidden)).split([t.columns for t in self._tables], dim=1)
-        parts, done = (
-            [],
-            0,
-        )  # joined once, which is much faster to differentiate than adding to slices
-        for table, own in zip(self._tables, weights, strict=False):
-            rows = features[:, table.features].view(len(features), table.columns, -1)
-            parts += [
-                logits.new_zeros(len(rows), table.actions.start - done),
-                (own[:, None] @ rows)[:, 0],
-            ]
-            done = table.actions.stop
-        logits = logits + torch.cat([*parts, torch.zeros_like(logits[:, done:])], dim=1)
-        if mask is not None:
-            logits = logits.masked_fill(mask == 0, _MASKED)
-        return logits.log_softmax(dim=1), self.value(hidden)
+        situation, counts, actions, rows = (
+            torch.as_tensor(array, device=self.words.device) for array in inputs
+        )
+        owners = torch.repeat_interleave(counts)
+        names = (self.words @ self.word + self.row.bias).index_select(0, actions)
+        options = names.addmm_(rows, self.row.weight.T).relu_()
+        total = options.new_zeros(len(counts), options.shape[1]).index_add_(0, owners, options)
+        hidden = self.trunk(torch.cat([situation, total / counts[:, None]], dim=1))
+        scores = (self.query(hidden).index_select(0, owners) * options).sum(dim=1)
+        logits = scores.new_full((len(counts), len(self.words)), _MASKED)
+        return logits.index_put_((owners, actions), scores).log_softmax(dim=1), self.value(hidden)

@@ -36,12 +36,8 @@ class NeuralAgent:
         return actions
 
     def _forward(self, view: View) -> tuple[torch.Tensor, torch.Tensor]:
-        device = self.network.value.weight.device
         with torch.no_grad():
-            log_chances, values = self.network(
-                torch.as_tensor(view.observation[view.active], device=device),
-                torch.as_tensor(view.action_mask[view.active], device=device),
-            )
+            log_chances, values = self.network(self.network.reader.read(view))
         return log_chances, values
 
 

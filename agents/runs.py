@@ -15,13 +15,16 @@ RUN_FORMAT = 1
 MANIFEST = "run.json"
 
 
-Widths = Annotated[list[Annotated[int, Field(ge=1, le=4096)]], Field(min_length=1, max_length=8)]
+Width = Annotated[int, Field(ge=1, le=4096)]
+Widths = Annotated[list[Width], Field(min_length=1, max_length=8)]
 
 
 class Architecture(BaseModel):
     """All that is needed, with the mission, to build a run's network."""
 
     hidden: Widths
+    action_width: Width
+    only: list[str]
     ignore: list[str]
 
 

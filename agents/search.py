@@ -13,9 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..envs.core.dice import derive, fraction
-from ..envs.core.engine import Task
 from ..envs.core.errors import whole_number
-from ..envs.core.game import ANY_SIDE, NO_WINNER
+from ..envs.core.game import ANY_SIDE, NO_WINNER, Task
 from ..envs.core.games import Games
 from ..envs.core.records import Bools, Ints, Records, copy_records
 from ..envs.core.view import Spec, View

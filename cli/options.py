@@ -6,7 +6,10 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-AGENTS = "random, scripted, hijack, search, RUN, RUN@STEP or module:name; options follow commas"
+AGENTS = (
+    "random, scripted, hijack, search, pretrained, RUN, RUN@STEP or module:name; "
+    "options follow commas"
+)
 Mission = Annotated[str, Argument(metavar="MISSION", help="See `hullbreach list`.")]
 Scenario = Annotated[str | None, Option(metavar="NAME|FILE", help="A scenario, or a TOML file.")]
 Settings = Annotated[

@@ -10,14 +10,18 @@ from stable_baselines3 import A2C, DQN, PPO
 from stable_baselines3.common.vec_env import VecMonitor, VecNormalize
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
+from hullbreach.agents.inputs import Inputs
 from hullbreach.agents.neural import read_tensors
 from hullbreach.envs import UsageError
+from hullbreach.envs.core.batch import BatchOptions
+from hullbreach.envs.core.config import load_config
 from hullbreach.envs.registry import MISSIONS
 from hullbreach.evaluation import evaluate
 from hullbreach.evaluation.files import claim
 from hullbreach.training import learner, make_vec_env, train
 from hullbreach.training.hyperparameters import load_hyperparameters, presets_of
-from hullbreach.training.ppo import DecisionBuffer
+from hullbreach.training.optimizer import OPTIMIZERS
+from hullbreach.training.rollouts import DecisionBuffer
 from tests.support import GHOST, TINY
 
 
@@ -85,11 +89,11 @@ def test_ctrl_c_saves_and_resume_goes_on_with_new_games(tmp_path, monkeypatch):
 
     monkeypatch.setattr(learner.Learner, "update", watched)
     train(GHOST, tmp_path, resume=True)
-    weights, adam_steps, first_game, *_ = starts
+    weights, updates, first_game, *_ = starts
     torch.testing.assert_close(
         weights, read_tensors(tmp_path / f"checkpoints/{saved['steps']}.safetensors")
     )
-    assert adam_steps > 0
+    assert updates > 0
     assert first_game >= saved["games"] > 16
     record = manifest(tmp_path)
     assert (record["checkpoints"][1], len(record["commands"])) == (saved, 2)
@@ -156,23 +160,65 @@ def test_every_preset_is_valid_and_its_own(mission):
     assert len({hp.model_dump_json() for hp in loaded}) == len(loaded)
 
 
+def test_further_scenarios_share_the_games_and_keep_their_own_settings():
+    config = load_config(MISSIONS[0], "default", {"rounds": 7})
+    hp = load_hyperparameters(config.mission, "quick", TINY | {"also": ["Fleet"]})
+    student = learner.Learner(config, hp, 0, BatchOptions("players"))
+    seen = [(b.num_games, b.num_seats, b.spec.settings["rounds"] == 7) for b in student.batches]
+    assert seen == [(8, 2, True), (8, 6, False)]
+    student.update(1.0)
+    assert student.steps > 16 * 16 * 2
+
+
+@pytest.mark.parametrize(
+    ("hp", "message"),
+    [
+        ({"also": ["flet"]}, "unknown scenario in also 'flet'"),
+        ({"ignore": ["enemies_*"]}, "'enemies_\\*' matches no feature"),
+    ],
+)
+def test_a_name_in_a_hyperparameter_is_checked_before_anything_is_written(tmp_path, hp, message):
+    with pytest.raises(UsageError, match=message):
+        train(GHOST, tmp_path / "run", steps=1, hp=TINY | hp)
+    assert not (tmp_path / "run").exists()
+
+
+def test_soap_solves_a_skewed_problem_that_holds_adam_up():
+    losses = {}
+    for name, build in OPTIMIZERS.items():
+        generator = torch.Generator().manual_seed(0)
+        turn = torch.linalg.qr(torch.randn(8, 8, generator=generator)).Q
+        skew = turn * torch.logspace(0, -2, 8)
+        goal, weights = torch.randn(3, 8, generator=generator), torch.zeros(3, 8).requires_grad_()
+        optimizer = build([weights], 0.03)
+        for step in range(400):
+            optimizer.param_groups[0]["lr"] = 0.06 * (1 - step / 400)
+            optimizer.zero_grad()
+            ((weights - goal) @ skew).square().sum().backward()
+            optimizer.step()
+        losses[name] = (weights - goal).square().sum().item()
+    assert losses["soap"] < losses["adam"] / 10
+
+
 @pytest.mark.parametrize("ends", [True, False])
 def test_forced_steps_take_no_time_and_stay_out_of_the_loss(ends):
     """One slot decides, waits twice, decides, and waits for the end of its game or the rollout."""
     box, choice = spaces.Box(0, 9, (1,)), spaces.Discrete(2)
-    buffer = DecisionBuffer(5, box, choice, "cpu", 0.5, 0.9, next_masks=lambda: np.array([[1, 0]]))
+    buffer = DecisionBuffer(5, box, choice, "cpu", 0.5, 0.9)
     steps = [(True, 1, 10), (False, 2, 99), (False, 0, 99), (True, 0, 20), (False, 4, 99)]
     for number, (decides, reward, value) in enumerate(steps):
-        arrays = np.array([[number]]), np.zeros(1), np.array([reward]), np.array([number == 0])
-        buffer.add(
-            *arrays, torch.tensor([value]), torch.zeros(1), action_masks=np.array([[1, decides]])
-        )
-    buffer.compute_returns_and_advantage(torch.tensor([[99.0]]), np.array([ends]))
+        inputs = Inputs(np.array([[number]]), np.array([2]), np.arange(2), np.full((2, 1), number))
+        seen = inputs.take(np.arange(int(decides)))._asdict() | {"decides": np.array([decides])}
+        arrays = np.zeros(1), np.array([reward]), np.array([number == 0])
+        buffer.add(seen, *arrays, torch.tensor([value]), torch.zeros(1))
+    buffer.compute_returns_and_advantage(torch.tensor([torch.nan]), np.array([ends]))
     last = 0.9 * 4 if ends else 20
     assert buffer.returns[[0, 3], 0] == pytest.approx([1 + 0.9 * (2 + 0.5 * 20 + 0.5 * last), last])
-    if ends:
-        (samples,) = buffer.get(8)
-        assert sorted(samples.observations[:, 0].tolist()) == [0, 3]
+    (samples,) = buffer.get(8)
+    numbers = samples.observations.situation[:, 0]
+    assert sorted(numbers) == ([0, 3] if ends else [0])
+    assert samples.observations.rows[:, 0].tolist() == numbers.repeat(2).tolist()
+    assert samples.returns.tolist() == buffer.returns[numbers, 0].tolist()
 
 
 @pytest.mark.parametrize(

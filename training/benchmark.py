@@ -153,10 +153,10 @@ def _aec(config: Config, seed: int) -> Work:
 
 
 def _train(config: Config, seconds: float, seed: int, threads: int, device: str) -> float:
-    """Rollouts and updates of the default preset, without validation."""
+    """PPO's rollouts and updates with the default preset, without validation."""
     from .learner import Learner, torch_threads
 
-    hp = load_hyperparameters(config.mission, "default", {})
+    hp = load_hyperparameters(config.mission, "default", {"imitation": 0})
     side = config.mission.pick_side(None)
     options = BatchOptions(side, reward=hp.reward, threads=threads, device=device)
     learner = Learner(config, hp, seed, options)

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from ..agents.runs import Architecture, Widths
+from ..agents.runs import Architecture, Width, Widths
 from ..envs.core.errors import one_of
 from ..envs.core.mission import Mission
 from ..envs.core.settings import AnyCase, OneOrMore, Section, check, merge
@@ -18,7 +18,10 @@ class Hyperparameters(Section):
     n_steps: int = Field(32, ge=2, le=4096, description="Steps of each game between updates")
     batch_size: int = Field(1024, ge=2, description="Decisions in a minibatch")
     n_epochs: int = Field(2, ge=1, le=100, description="Passes over each rollout")
-    learning_rate: float = Field(1e-3, gt=0, le=1, description="Adam's step size at the start")
+    optimizer: Annotated[Literal["soap", "adam"], AnyCase] = Field(
+        "soap", description='"soap", or "adam", which learns less from each game'
+    )
+    learning_rate: float = Field(3e-3, gt=0, le=1, description="Its step size at the start")
     anneal: bool = Field(True, description="Lower it and `ent_coef` to 0 over the budget")
     gamma: float = Field(0.995, ge=0, le=1, description="Discount for each decision")
     gae_lambda: float = Field(0.9, ge=0, le=1, description="GAE's trade of bias for variance")
@@ -29,16 +32,23 @@ class Hyperparameters(Section):
     hidden: Annotated[Widths, OneOrMore] = Field(
         [128, 128], description="Widths of the trunk's ReLU layers"
     )
+    action_width: Width = Field(32, description="Width of the layer that reads each action")
+    only: Annotated[list[str], OneOrMore] = Field(
+        ["*"], description="Patterns of the features that the network reads"
+    )
     ignore: Annotated[list[str], OneOrMore] = Field(
-        [], description="Patterns of features that the trunk does not read"
+        [], description="And of those among them that it leaves out"
     )
     reward: Annotated[Literal["outcome", "shaped"], AnyCase] = Field(
         "shaped", description='"shaped", or "outcome" for the final reward alone'
     )
+    also: Annotated[list[str], OneOrMore] = Field(
+        [], description="More built-in scenarios, each with an equal share of the games"
+    )
     imitation: float = Field(
         0.0, ge=0, le=1, description="The first share of the budget, spent imitating `scripted`"
     )
-    imitation_rate: float = Field(3e-3, gt=0, le=1, description="Adam's step size for that")
+    imitation_rate: float = Field(1e-2, gt=0, le=1, description="The step size for that")
     validate_every: int = Field(
         250_000, ge=1, description="Steps between validations, each with a checkpoint"
     )
@@ -50,7 +60,7 @@ class Hyperparameters(Section):
 
     @property
     def architecture(self) -> Architecture:
-        return Architecture(hidden=self.hidden, ignore=self.ignore)
+        return Architecture(**self.model_dump(include=set(Architecture.model_fields)))
 
 
 def presets_of(mission: Mission) -> dict[str, dict[str, Any]]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
+from itertools import product
 
 import numpy as np
 import torch
@@ -14,12 +15,13 @@ from ..agents.names import is_self
 from ..agents.network import Network, find_device
 from ..agents.runs import Checkpoint
 from ..envs.core.batch import Batch, BatchOptions
-from ..envs.core.config import Config
+from ..envs.core.config import Config, load_config, scenario_files
+from ..envs.core.errors import one_of
 from .hyperparameters import Hyperparameters
 from .imitation import Lesson
-from .ppo import DecisionBuffer, Policy, build_model
+from .ppo import Policy, build_model
+from .rollouts import DecisionBuffer, InputsVecEnv
 from .selfplay import SCRIPTED, Pool
-from .vec_env import MissionVecEnv
 
 FROM_NOTHING = Checkpoint(steps=0, seconds=0.0, games=0)
 
@@ -48,16 +50,21 @@ class Learner:
         entropy = np.random.SeedSequence([seed, start.steps])
         rng = np.random.default_rng(entropy)
         self.batches: list[Batch] = []
-        self.pools: dict[str, Pool] = {}  # by the learner's side
-        for side, rows in config.mission.share_out(str(options.side), hp.num_games).items():
-            own = replace(options, side=side)
+        self.pools: dict[str, Pool] = {}  # by the learner's side, and any further scenario
+        mission, configs = config.mission, {"": config}
+        for name in hp.also:
+            name = one_of("scenario in also", name, scenario_files(mission))
+            configs[f"_on_{name}"] = load_config(mission, name, {})
+        shares = mission.share_out(str(options.side), max(hp.num_games // len(configs), 2))
+        for (suffix, scenario), (side, rows) in product(configs.items(), shares.items()):
+            own = replace(options, side=side, copy=False)
             if is_self(options.opponent):
                 own = replace(own, opponent=partial(Pool, rows=rows, hp=hp, rng=rng))
-            self.batches.append(batch := Batch(config, rows, seed, own))
+            self.batches.append(batch := Batch(scenario, rows, seed, own))
             if isinstance(batch.opponent, Pool):
-                self.pools[side] = batch.opponent
+                self.pools[side + suffix] = batch.opponent
         self._first_game = start.games
-        env = MissionVecEnv(self.batches, first_game=start.games)
+        env = InputsVecEnv(self.batches, hp.architecture, start.games)
         self._lesson = Lesson(env, hp.n_steps) if hp.imitation else None
         torch_seed = int(entropy.generate_state(1)[0])
         self._model = build_model(env, hp, torch_seed, find_device(options.device))

@@ -75,10 +75,13 @@ class MissionVecEnv(VecEnv):
         self._seed = seed
         return [seed] * self.num_envs
 
-    def reset(self) -> Floats:
+    def reset(self) -> Any:
         self.views = [batch.reset(self._seed, self._first_game) for batch in self.batches]
         self._seed = self._first_game = None
         self._returns[:] = self._lengths[:] = self._illegal[:] = 0
+        return self._observe()
+
+    def _observe(self) -> Any:
         return _joined([view.observation for view in self.views])
 
     def step_async(self, actions: np.ndarray) -> None:
@@ -101,7 +104,7 @@ class MissionVecEnv(VecEnv):
         infos: list[dict[str, Any]] = [{"illegal_actions": n} for n in self._illegal.tolist()]
         self._report_endings(step, infos)
         self._returns[step.done] = self._lengths[step.done] = self._illegal[step.done] = 0
-        return _joined([view.observation for view in self.views]), step.reward, step.done, infos
+        return self._observe(), step.reward, step.done, infos
 
     def _report_endings(self, step: _Slots, infos: list[dict[str, Any]]) -> None:
         slots, seconds = np.flatnonzero(step.done), time.monotonic() - self._started

@@ -27,9 +27,7 @@ def _kernel(mission_id: str, name: str, pick: Pick) -> Callable[..., None]:
     return compile_script(pick, f"{mission_id}_{name}".replace("-", "_"), source_digest(sources))
 
 
-@cache
-def _autoplay(kernel: Callable[..., None]) -> Autoplay:
-    return Autoplay(kernel, kernel.__qualname__)
+_autoplay = cache(Autoplay)
 
 
 class Script(Autoplayer):
@@ -56,7 +54,7 @@ class Script(Autoplayer):
     def play_on(self, games: Games, side: int, records: Records, turns: Ints) -> None:
         if not self._kernel.signatures:
             self.choose(records[:0], np.empty((0, 0), np.int64), np.empty((0, 0), np.bool_))
-        _autoplay(self._kernel).run(games, self._style, side, records, turns)
+        _autoplay(self._kernel, games.engine).run(games, self._style, side, records, turns)
 
     @property
     def _kernel(self) -> Any:

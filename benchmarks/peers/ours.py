@@ -3,10 +3,27 @@
 import resource
 import time
 
+import numba
 import numpy as np
 from timing import answer, one_game, rate
 
 from hullbreach import envs
+
+
+@numba.njit
+def _pick(masks, draws):
+    """A legal action for each seat, all equally likely. Compiled, as the JAX peers' picking is."""
+    actions = np.zeros(len(masks), np.int64)
+    for seat in range(len(masks)):
+        mask, count = masks[seat], 0
+        for action in range(len(mask)):
+            count += mask[action]
+        passed, wanted, chosen = 0, int(draws[seat] * count), 0
+        for action in range(len(mask)):
+            passed += mask[action]
+            chosen += passed <= wanted
+        actions[seat] = chosen
+    return actions
 
 
 def batched(mission: str, games: int, threads: int = 1) -> float:
@@ -15,16 +32,18 @@ def batched(mission: str, games: int, threads: int = 1) -> float:
 
     def work() -> int:
         nonlocal view
-        lots = rng.integers(1, 2**15, view.action_mask.shape, np.int16)
-        view = batch.step((lots * view.action_mask).argmax(axis=-1))
+        masks = view.action_mask.reshape(view.active.size, -1)
+        view = batch.step(_pick(masks, rng.random(len(masks))).reshape(view.active.shape))
         return games
 
-    return rate(work)
+    speed = rate(work)
+    assert not view.illegal_actions.any()
+    return speed
 
 
 def footprint(mission: str, games: int) -> tuple[float, float]:
     """Seconds for a step of the batch, and the kilobytes that it adds to the process."""
-    envs.make_batch(mission, 1).reset()
+    _pick(envs.make_batch(mission, 1).reset().action_mask[0], np.zeros(8))
     before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     seconds = games / batched(mission, games)
     return seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before
@@ -35,7 +54,7 @@ def alone(mission: str) -> float:
 
 
 def training(mission: str) -> tuple[float, float]:
-    """Samples a second with the default preset, and the share of the time spent in the batch."""
+    """Samples a second of PPO with the default preset, and the share of the time in the batch."""
     from hullbreach.envs.core.batch import Batch, BatchOptions
     from hullbreach.envs.core.config import load_config
     from hullbreach.envs.registry import find_mission
@@ -43,7 +62,7 @@ def training(mission: str) -> tuple[float, float]:
     from hullbreach.training.learner import Learner, torch_threads
 
     config = load_config(find_mission(mission), "default", {})
-    hp = load_hyperparameters(config.mission, "default", {})
+    hp = load_hyperparameters(config.mission, "default", {"imitation": 0})
     learner = Learner(config, hp, 0, BatchOptions(config.mission.pick_side(None), reward=hp.reward))
     seconds = {"batch": 0.0, "all": 0.0}
 

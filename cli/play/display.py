@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from ...envs.core.engine import Task
 from ...envs.core.events import Event, take_events
+from ...envs.core.game import Task
 from ...envs.core.games import Games
 from ...envs.core.guide import Decision
 from ...envs.core.records import Ints, Records, copy_records, record_at

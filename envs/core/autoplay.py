@@ -1,19 +1,16 @@
-"""A script playing games on its own, with no Python between its decisions.
-
-The loop calls the engine's kernels through pointers, so that it does not compile them again.
-"""
+"""A script playing games on its own, with no Python between its decisions."""
 
 from abc import ABC, abstractmethod
 from typing import Any, NamedTuple
 
-import numba
 import numpy as np
 
 from .dice import derive
-from .engine import Kernel, Task
-from .game import ANY_SIDE
+from .engine import Engine, Kernel
+from .game import ANY_SIDE, Task
 from .games import MAX_GAME_ID, Games
-from .jit import entry_point, source_digest
+from .jit import source_digest
+from .pointers import Caller
 from .records import Ints, Records, dtype_of
 
 _STEP = Task.STEP
@@ -84,9 +81,9 @@ def _plain_loop(digest: str) -> Kernel:
 class Autoplay:
     """`act` is a compiled script, which has been called once."""
 
-    def __init__(self, act: Kernel, owner: str) -> None:
-        self._act, self._owner = act, owner
-        self._loop: Kernel | None = None
+    def __init__(self, act: Kernel, engine: Engine) -> None:
+        kernels = engine.seat, engine.look, engine.redraw, act, engine.play
+        self._loop = Caller(_plain_loop(source_digest([])), act.__qualname__, *kernels)
 
     def run(self, games: Games, style: Any, side: int, records: Records, turns: Ints) -> None:
         """Play each game until the move has changed sides `turns` times.
@@ -94,18 +91,12 @@ class Autoplay:
         For one side, it knows what that side knows, and stops when the other is to move.
         ANY_SIDE plays both, and sees everything.
         """
-        engine, mission = games.engine, games.config.mission
-        kernels = (engine.seat, engine.look, engine.redraw, self._act, engine.play)
+        game = dtype_of(games.config.mission.game)
 
         def play_part(scenario: Records, part: Records, limits: Ints) -> None:
             room = _seats(games, 0), _seats(games, 1)
-            scratch = np.empty(4, np.int64), np.empty(1, dtype_of(mission.game))
-            values = (scenario, games.log, style, room, *scratch, side, part, limits)
-            if self._loop is None:
-                pointers = [numba.types.FunctionType(k.nopython_signatures[0]) for k in kernels]  # type: ignore[attr-defined]
-                signature = (*pointers, *map(numba.typeof, values))
-                self._loop = entry_point(_plain_loop(source_digest([])), self._owner, signature)
-            self._loop(*kernels, *values)
+            scratch = np.empty(4, np.int64), np.empty(1, game)
+            self._loop(scenario, games.log, style, room, *scratch, side, part, limits)
 
         games.run(play_part, (), records, turns)
 

@@ -8,12 +8,12 @@ from numpy.typing import ArrayLike
 
 from .autoplay import Autoplayer
 from .config import Config
-from .engine import Task
 from .errors import UsageError, one_of, plain_name, whole_number
-from .game import ANY_SIDE
+from .game import ANY_SIDE, Task
 from .games import MAX_GAME_ID, Games, Sight
 from .legality import Referee
-from .records import Bools, Ints, Mask
+from .records import Bools, Ints
+from .sweep import OFFER, PLAY, SETTLE, START, Ledger, Step, Terms
 from .view import Agent, AgentChoice, View, make_spec, make_view
 
 # Bound late, so that an opponent can be named here although `agents` is built on this package.
@@ -94,18 +94,23 @@ class Batch:
         self._max_cycles = check_max_cycles(options.max_cycles)
         self._referee = Referee(config, options.illegal)
         self._sides = np.array(config.cast.sides)
-        self._next_ids = np.arange(num_games)
-        self._cycles = np.zeros(num_games, np.int64)
-        self._paid = np.zeros((num_games, len(self._sides)), np.float32)
-        self._live = np.zeros(num_games, np.bool_)
+        seats = num_games, self.num_seats
+        self._ledger = Ledger(
+            live=np.zeros(num_games, np.bool_),
+            next_id=np.arange(num_games),
+            cycles=np.zeros(num_games, np.int64),
+            paid=np.zeros((num_games, len(self._sides)), np.float32),
+            deciders=np.zeros(seats, np.int64),
+            masks=np.zeros((*seats, len(config.mission.actions)), np.int8),
+        )
         self._unmet = np.zeros(num_games, np.bool_)  # games that the opponent has not yet seen
         self._buffers: Sight | None = None
-        self._offer: tuple[Ints, Mask, Bools] | None = None  # agents, masks, active
+        self._agents: Ints | None = None  # in the seats of the last view
 
     @property
     def games_started(self) -> int:
         """Every game that has been played has an id below this."""
-        return int(self._next_ids.max()) - self.num_games + 1
+        return int(self._ledger.next_id.max()) - self.num_games + 1
 
     def reset(self, seed: int | None = None, first_game: int | None = None) -> View:
         """Start new games in all rows: the next ones, or from game 0 of a new seed."""
@@ -113,52 +118,66 @@ class Batch:
             self.games.seed(seed, self._options.stream)
         if seed is not None or first_game is not None:
             first = whole_number("first_game", first_game or 0, 0, MAX_GAME_ID)
-            self._next_ids = first + np.arange(self.num_games)
-        everywhere = np.ones(self.num_games, np.bool_)
-        self.games.events = []
-        self._start(everywhere)
-        return self._offer_view(everywhere)
+            self._ledger.next_id[:] = first + np.arange(self.num_games)
+        nowhere, nothing = np.zeros(self.num_games, np.bool_), np.zeros_like(self._ledger.deciders)
+        step, sight = self._begin(nowhere, nothing)
+        step.first[:] = True
+        self._restart_and_offer(step, sight)
+        return self._view(step, sight, nothing > 0)
 
     def step(self, actions: ArrayLike, rows: Bools | None = None) -> View:
         """Play one decision in each game, or only in the `rows` that are true."""
-        if self._offer is None:
+        if self._agents is None:
             raise UsageError("call reset() before step()")
-        agents, masks, active = self._offer
-        chosen, illegal = self._referee.vet_all(actions, masks, agents)
-        moving = self._live.copy() if rows is None else self._live & rows
-        self.games.events = []
-        self.games.play(moving * Task.STEP, np.where(active, agents, -1), chosen)
-        self._let_opponent_play()
-        self._cycles += moving
-
-        totals = self.games.score(self._shaped)
-        totals[~moving] = self._paid[~moving]
-        reward, self._paid = totals - self._paid, totals
-        terminated = moving & self.games.records["over"]
-        truncated = moving & ~terminated & (self._cycles >= (self._max_cycles or np.inf))
-        outcome = self.games.outcome(terminated)
-        ended = terminated | truncated
-        final = None
-        if self._options.final_observation:
-            watchers = np.where(ended[:, None], self.games.seat(self._side), -1)
-            final = self.games.look(watchers).observation
-        self._live &= ~ended
-        restarting = ended & self._options.restart
-        if restarting.any():
-            self._start(restarting)
-
-        view = self._offer_view(restarting)
-        view.reward, view.terminated, view.truncated = reward, terminated, truncated
-        view.outcome, view.illegal_actions = outcome, illegal & moving[:, None]
+        ledger, games, final = self._ledger, self.games, None
+        chosen, illegal = self._referee.vet_all(actions, ledger.masks, self._agents)
+        moving = np.logical_and(ledger.live, True if rows is None else rows)
+        step, sight = self._begin(moving, chosen)
+        if self.opponent is None and games.tape is None and not self._options.final_observation:
+            self._sweep(PLAY | SETTLE | START | OFFER, step, sight)
+        else:
+            games.play(step.tasks, ledger.deciders, chosen)
+            self._let_opponent_play()
+            self._sweep(SETTLE, step, sight)
+            if self._options.final_observation:
+                ended = (step.terminated | step.truncated)[:, None]
+                final = games.look(np.where(ended, games.seat(self._side), -1)).observation
+            self._restart_and_offer(step, sight)
+        view = self._view(step, sight, illegal & moving[:, None])
         view.final_observation = final
         return view
 
-    def _start(self, rows: Bools) -> None:
-        self.games.start(rows, self._next_ids)
-        self._next_ids[rows] += self.num_games
-        self._cycles[rows] = self._paid[rows] = self.opponent_illegal_actions[rows] = 0
-        self._live[rows] = self._unmet[rows] = True
-        self._let_opponent_play()
+    def _begin(self, moving: Bools, chosen: Ints) -> tuple[Step, Sight]:
+        """Room for the step's results."""
+        self.games.events = []
+        terminated, truncated, first = np.zeros((3, self.num_games), np.bool_)
+        step = Step(
+            moving * Task.STEP,
+            chosen,
+            np.zeros(self._ledger.paid.shape, np.float32),
+            terminated,
+            truncated,
+            np.zeros((self.num_games, 2), np.int8),
+            first,
+            np.empty_like(chosen),
+            *np.empty((2, self.num_games), np.int64),
+        )
+        sight = self._buffers or self.games.empty_sight(chosen)
+        if not self._options.copy:
+            self._buffers = sight
+        return step, sight
+
+    def _sweep(self, stages: int, step: Step, sight: Sight) -> None:
+        games, limit, restart = self.games, self._max_cycles or 0, bool(self._options.restart)
+        terms = Terms(games.key, self._side, self._shaped, limit, restart, self.num_games)
+        games.sweep(terms, stages, self._ledger, step, sight)
+
+    def _restart_and_offer(self, step: Step, sight: Sight) -> None:
+        if step.first.any():
+            self._sweep(START, step, sight)
+            self.opponent_illegal_actions[step.first], self._unmet[step.first] = 0, True
+            self._let_opponent_play()
+        self._sweep(OFFER, step, sight)
 
     def _let_opponent_play(self) -> None:
         if self.opponent is None:
@@ -166,11 +185,11 @@ class Batch:
         games, records, side = self.games, self.games.records, 1 - self._side
         if isinstance(self.opponent, Autoplayer) and not games.recording and games.tape is None:
             games.changes += 1
-            self.opponent.play_on(games, side, records, self._live.astype(np.int64))
+            self.opponent.play_on(games, side, records, self._ledger.live.astype(np.int64))
             return
         stateless = getattr(self.opponent, "stateless", False)
         features = getattr(self.opponent, "reads_features", True)
-        while (waiting := self._live & ~records["over"] & (records["mover"] == side)).any():
+        while (waiting := self._ledger.live & ~records["over"] & (records["mover"] == side)).any():
             rows = np.flatnonzero(waiting) if stateless else games.rows
             agents = games.seat(side)
             seated = agents[rows]
@@ -184,17 +203,24 @@ class Batch:
             self.opponent_illegal_actions[rows] += illegal.sum(axis=1) * waiting[rows]
             games.play(waiting * Task.STEP, agents, actions)
 
-    def _offer_view(self, first: Bools) -> View:
-        agents = self.games.seat(self._side)
-        sight = self.games.look(agents, self._buffers)
-        if not self._options.copy:
-            self._buffers = sight
-        if not self._live.all():
-            sight.active[~self._live] = False
-            sight.action_mask[~self._live] = np.arange(sight.action_mask.shape[-1]) == 0
-        # The caller may write to its view, and the engine must get only what was really offered.
-        self._offer = agents.copy(), sight.action_mask.copy(), sight.active.copy()
-        view = make_view(self.games, self._side, self.games.rows, agents, sight, first)
-        if self._options.state:
-            view.state = self.games.state()
-        return view
+    def _view(self, step: Step, sight: Sight, illegal: Bools) -> View:
+        self._agents = step.agents.copy()
+        return View(
+            *sight[:2],
+            agent=step.agents,
+            side=self._sides[step.agents],
+            active=sight.active,
+            game_id=step.game_id,
+            first=step.first,
+            seed=step.seed,
+            reward=step.reward,
+            terminated=step.terminated,
+            truncated=step.truncated,
+            outcome=step.outcome,
+            illegal_actions=illegal,
+            state=self.games.state() if self._options.state else None,
+            _games=self.games,
+            _changes=self.games.changes,
+            _side=self._side,
+            _rows=self.games.rows,
+        )

@@ -4,15 +4,18 @@ Compiled code checks no bounds. `Games` is the only caller, and its callers vali
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from .dice import derive
-from .game import PASS, seed_game
+from .game import PASS, Task, seed_game
 from .jit import announce_compiling, entry_point, source_digest
 from .mission import Mission, Rules
+from .pointers import Caller
 from .records import Bools, Floats, Ints, Mask, Records, dtype_of
+from .sweep import plain_sweep
 
 Kernel = Callable[..., None]
 
@@ -26,14 +29,7 @@ class Engine(NamedTuple):
     survey: Kernel
     score: Kernel
     redraw: Kernel
-
-
-class Task:
-    """What `play` does with a game. Starting shares its kernel so that the rules link once."""
-
-    WAIT = 0
-    STEP = 1
-    START = 2
+    sweep: Kernel
 
 
 _STEP, _START = Task.STEP, Task.START
@@ -109,7 +105,8 @@ def plain_engine(rules: Rules, digest: str = "") -> Engine:
             seed_game(games[row], seeds[row])
             draw_anew(games[row], scenario[0], sides[row])
 
-    return Engine(play, seat, look, survey, score, redraw)
+    sweep = partial(plain_sweep(), play, seat, look, score)
+    return Engine(play, seat, look, survey, score, redraw, sweep)
 
 
 _engines: dict[str, Engine] = {}
@@ -119,8 +116,10 @@ def compiled_engine(mission: Mission, scenario: Records, log: Records) -> Engine
     """Compile all kernels together on first use, or load them from Numba's cache."""
     if mission.id in _engines:
         return _engines[mission.id]
-    kernels = plain_engine(mission.rules, source_digest(mission.compiled_sources))
-    engine = Engine(*(entry_point(kernel, mission.id.replace("-", "_")) for kernel in kernels))
+    digest, owner = source_digest(mission.compiled_sources), mission.id.replace("-", "_")
+    kernels = [entry_point(kernel, owner) for kernel in plain_engine(mission.rules, digest)[:-1]]
+    play, seat, look, _, score, _ = kernels
+    engine = Engine._make([*kernels, Caller(plain_sweep(digest), owner, play, seat, look, score)])
 
     def none(dtype: Any, dimensions: int) -> Any:
         return np.zeros((0,) * dimensions, dtype)

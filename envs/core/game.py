@@ -8,6 +8,14 @@ ANY_SIDE = -1
 NO_WINNER = -1
 
 
+class Task:
+    """What the engine's `play` does with a game. Starting shares it so that the rules link once."""
+
+    WAIT = 0
+    STEP = 1
+    START = 2
+
+
 class BaseGame:
     game_id: int
     setup: Stream  # the layout, which is the same whoever plays

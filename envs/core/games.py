@@ -10,11 +10,12 @@ from numpy.typing import NDArray
 
 from .config import Config
 from .dice import derive
-from .engine import Engine, Kernel, Task, compiled_engine
+from .engine import Engine, Kernel, compiled_engine
 from .errors import one_of, whole_number
 from .events import Event, Log, take_events
-from .game import ANY_SIDE
+from .game import ANY_SIDE, Task
 from .records import Bools, Floats, Ints, Mask, Records, copy_records, dtype_of, new_records
+from .sweep import Ledger, Step, Terms
 
 MAX_GAMES = 65_536
 MAX_THREADS = 256
@@ -22,6 +23,7 @@ MAX_GAME_ID = 2**62
 # One seed gives each purpose its own games, so that no training game can be in a test.
 STREAMS = ("training", "validation", "evaluation")
 _FEWEST_TO_SHARE = 48  # of a part of the games: fewer are done before another thread wakes
+_BLOCK_BYTES = 2**18  # of games and features: what a processor keeps close at hand
 _OUTCOMES = np.array([(1, -1), (-1, 1), (0, 0)], np.int8)  # by winner; NO_WINNER is the last
 
 
@@ -43,6 +45,12 @@ class Moves(NamedTuple):
 @cache
 def _silent_log() -> Records:
     return new_records(Log, 1)
+
+
+def _part(rows: Any, start: int, stop: int) -> Any:
+    if isinstance(rows, np.ndarray):
+        return rows[start:stop]
+    return rows._make(array[start:stop] for array in rows)
 
 
 class Games:
@@ -86,15 +94,15 @@ class Games:
     def _pool(self) -> ThreadPoolExecutor:
         return ThreadPoolExecutor(self.threads - 1)
 
-    def run(self, kernel: Kernel, shared: tuple[Any, ...], *rows: NDArray[Any]) -> None:
-        """Call a kernel, with the rows shared out among the threads."""
+    def run(self, kernel: Kernel, shared: tuple[Any, ...], *rows: Any) -> None:
+        """Call a kernel, with the rows shared out among the threads. They are arrays, or tuples."""
         count = len(rows[0])
         if self.threads == 1 or count < min(self.count, _FEWEST_TO_SHARE):
             kernel(self.config.record, *shared, *rows)
             return
         edges = [count * part // self.threads for part in range(self.threads + 1)]
         own, *others = (
-            (self.config.record, *shared, *(array[start:stop] for array in rows))
+            (self.config.record, *shared, *(_part(array, start, stop) for array in rows))
             for start, stop in pairwise(edges)
         )
         jobs = [self._pool.submit(kernel, *arguments) for arguments in others]
@@ -109,11 +117,15 @@ class Games:
         sequence = np.random.SeedSequence(entropy, spawn_key=(purpose,))
         self.key = int(sequence.generate_state(1, np.uint64)[0]) >> 1
 
-    def start(self, rows: Bools, game_ids: Ints) -> None:
-        self.records.view(np.uint8).reshape(self.count, -1)[rows] = 0
-        self.records["game_id"][rows] = game_ids[rows]
-        nobody = np.empty((self.count, 0), np.int64)
-        self.play(rows * Task.START, nobody, nobody)
+    def sweep(self, terms: Terms, stages: int, ledger: Ledger, step: Step, sight: Sight) -> None:
+        self.changes += 1
+        raw = self.records.view(np.uint8).reshape(self.count, -1)
+        as_records = sight.observation.view(dtype_of(self.config.mission.observation))
+        block = 1 + _BLOCK_BYTES // (raw[0].nbytes + sight.observation[0].nbytes)
+        shared = self.log, terms, stages, self.rows[:block]
+        self.run(self.engine.sweep, shared, self.records, raw, ledger, step, sight, as_records)
+        if self.recording:
+            self.events += take_events(self.log)
 
     def play(self, tasks: Ints, agents: Ints, actions: Ints) -> None:
         """A seat with nothing to decide must hold the agent -1."""
@@ -152,11 +164,6 @@ class Games:
         states = new_records(self.config.mission.state, self.count).reshape(-1, 1)
         self.run(self.engine.survey, (), self.records, states)
         return states.view(np.float32)
-
-    def score(self, shaped: bool) -> Floats:
-        totals = np.empty((self.count, len(self.config.cast.names)), np.float32)
-        self.run(self.engine.score, (shaped,), self.records, totals)
-        return totals
 
     def outcome(self, rows: Bools) -> NDArray[np.int8]:
         """For each side of the finished games in `rows`: 1 won, -1 lost, 0 drew. Elsewhere 0."""

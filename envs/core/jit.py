@@ -23,7 +23,9 @@ _CORE_SOURCES = (
     "features",
     "game",
     "jit",
+    "pointers",
     "records",
+    "sweep",
     "turn_based",
 )
 

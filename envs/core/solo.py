@@ -7,9 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from .config import Config
-from .engine import Task
 from .events import take_events
-from .game import ANY_SIDE, NO_WINNER
+from .game import ANY_SIDE, NO_WINNER, Task
 from .games import Games
 from .records import Floats, Mask, dtype_of
 

@@ -20,7 +20,7 @@ from .rules.schemas import CLOCKWISE, carried, covers
 from .rules.squares import in_front, in_noise, in_sight, steps
 from .state import LARGE, SCHEMAS, SIZE, Cache, Exe, Game, ProgramType, Scenario, Stage
 
-FAR = float(SIZE)
+FAR, _FAR_EIGHTHS = float(SIZE), 8 * SIZE
 _PER_SPARE_CS = 1 / 8  # a goal is worth a little more for each CS that is left over
 
 
@@ -52,10 +52,15 @@ class Shift(NamedTuple):
 
 
 @rule
+def _eighths(dx: int, dy: int) -> int:
+    across, down = abs(dx), abs(dy)
+    return 8 * max(across, down, 1) + max(min(across, down), 1) - 9
+
+
+@rule
 def gap(dx: int, dy: int) -> float:
     """The steps to come beside a square, and a little more the less direct they are."""
-    across, down = abs(dx), abs(dy)
-    return max(across, down, 1) - 1 + max(min(across, down) - 1, 0) / 8
+    return _eighths(dx, dy) / 8
 
 
 @rule
@@ -128,19 +133,19 @@ def swing(game: Game, scenario: Scenario, number: int) -> float:
 def distances(game: Game, model: int, x: int, y: int) -> tuple[float, float, float, float, float]:
     """The first five of an `Outlook`."""
     side, node, enemies = side_of(model), game.server.schemas[LARGE], enemies_of(game, model)
-    cache, to_exit, pylon, enemy = 0.0, FAR, FAR, FAR
+    cache, to_exit, pylon, enemy = 0.0, _FAR_EIGHTHS, _FAR_EIGHTHS, _FAR_EIGHTHS
     if game.carrier != model and game.cache < Cache.ESCAPED:
         cache_x, cache_y = cache_square(game)
         cache = gap(cache_x - x, cache_y - y)
     for number in range(LARGE + 1, SCHEMAS):
         schema = game.server.schemas[number]
-        distance = gap(schema.x - x, schema.y - y)
-        to_exit = min(to_exit, distance if schema.holder == side else FAR)
-        pylon = min(pylon, distance if may_capture(game, side, number) else FAR)
+        distance = _eighths(schema.x - x, schema.y - y)
+        to_exit = min(to_exit, distance + _FAR_EIGHTHS * int(schema.holder != side))
+        pylon = min(pylon, distance + _FAR_EIGHTHS * int(not may_capture(game, side, number)))
     while enemies:
         figure, enemies = game.models[lowest_bit(enemies)], enemies & (enemies - 1)
-        enemy = min(enemy, gap(figure.x - x, figure.y - y))
-    return gap(node.x - x, node.y - y), cache, to_exit, pylon, enemy
+        enemy = min(enemy, _eighths(figure.x - x, figure.y - y))
+    return gap(node.x - x, node.y - y), cache, to_exit / 8, pylon / 8, enemy / 8
 
 
 @rule

@@ -18,13 +18,14 @@ _BLOCKED = 100
 
 
 class Routes:
-    """Route 0 stays put."""
+    """Route 0 stays put. Their order breaks the ties of the scripted player, which is frozen."""
 
     count: int
     # By route. One spare, since a square is written down before it is known to be new.
     x: Annotated[Array[int], _SQUARES + 1]
     y: Annotated[Array[int], _SQUARES + 1]
     # By square.
+    tolls: Annotated[Bytes, _SQUARES]  # for entering it
     cost: Annotated[Bytes, _SQUARES]  # above the budget, if it is out of reach
     firsts: Annotated[Array[int], _SQUARES]  # a bit for each action from FIRST_STEP that starts it
 
@@ -54,9 +55,11 @@ def _note(routes: Routes, count: int, x: int, y: int, cost: int, firsts: int, mo
 @rule
 def find_routes(game: Game, scenario: Scenario, routes: Routes) -> None:
     """A route may start with a Blink."""
-    figure, most = game.models[game.now.model], budget(game)
+    figure, most, noise = game.models[game.now.model], budget(game), scenario.noise_cost
     for square in range(_SQUARES):
+        blocked = _BLOCKED * int(game.pieces[square] != FREE)
         routes.cost[square] = most + 1
+        routes.tolls[square] = toll(game.ground[square], noise) + blocked
     for square in range(_SQUARES):
         routes.firsts[square] = 0
     count = _note(routes, 0, figure.x, figure.y, 0, 0, most)
@@ -73,20 +76,18 @@ def find_routes(game: Game, scenario: Scenario, routes: Routes) -> None:
                 routes.x[number], routes.y[number] = routes.x[done], routes.y[done]
                 routes.x[done], routes.y[done], done = x, y, done + 1
         for number in range(start, done):
-            count = _extend(game, scenario, routes, count, routes.x[number], routes.y[number], most)
+            count = _extend(game, routes, count, routes.x[number], routes.y[number], most)
     routes.count = count
 
 
 @rule
-def _extend(
-    game: Game, scenario: Scenario, routes: Routes, count: int, x: int, y: int, most: int
-) -> int:
+def _extend(game: Game, routes: Routes, count: int, x: int, y: int, most: int) -> int:
     spent, firsts = route_to(routes, x, y)
-    leaving, noise = spent + cost_to_leave(game, x, y), scenario.noise_cost
-    for to_x in range(max(x - 1, 0), min(x + 2, SIZE)):
-        for to_y in range(max(y - 1, 0), min(y + 2, SIZE)):
-            square = np.uint64(to_x * SIZE + to_y)
-            cost = leaving + toll(game.ground[square], noise)
-            cost += _BLOCKED * int(game.pieces[square] != FREE)
+    leaving = spent + cost_to_leave(game, x, y)
+    for dx in range(-1, 2):
+        for dy in range(-1, 2):
+            # Past the grid's edge a square comes up twice, which costs less than a test would.
+            to_x, to_y = min(max(x + dx, 0), SIZE - 1), min(max(y + dy, 0), SIZE - 1)
+            cost = leaving + int(np.int64(routes.tolls[np.uint64(to_x * SIZE + to_y)]))
             count = _note(routes, count, to_x, to_y, cost, firsts, most)
     return count

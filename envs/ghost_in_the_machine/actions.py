@@ -41,9 +41,9 @@ def rank_by_distance(game: Game, index: int, other: int, start: int, stop: int) 
     rank = 0
     for third in range(start, stop):
         rival = game.ships[third]
-        if third != index and in_play(rival):
-            rival_distance = squared(rival.x - ship.x, rival.y - ship.y)
-            rank += (rival_distance < distance) | ((rival_distance == distance) & (third < other))
+        rival_distance = squared(rival.x - ship.x, rival.y - ship.y)
+        nearer = (rival_distance < distance) | ((rival_distance == distance) & (third < other))
+        rank += nearer & (third != index) & in_play(rival)
     return rank
 
 

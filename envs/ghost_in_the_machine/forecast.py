@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 import numpy as np
 
+from ..core.bits import lowest_bit
 from ..core.features import FEATURE_LIMIT
 from ..core.jit import rule
 from ..core.records import Array, Feature
@@ -86,11 +87,9 @@ def asteroid_maneuvers(game: Game, scenario: Scenario, index: int) -> int:
             inside_y = abs(y - _BOX_Y[maneuver]) < _BOX_HALF_Y[maneuver] + radius
             near |= int(inside_x & inside_y) << maneuver
         near &= ~(_STRAIGHTS << _COME_ABOUT) & ~touching
-        maneuver = 0
-        while near >> maneuver:
-            if (near >> maneuver) & 1 and maneuver_touches_circle(maneuver, x, y, radius):
-                touching |= 1 << maneuver
-            maneuver += 1
+        while near:
+            maneuver, near = lowest_bit(near), near & (near - 1)
+            touching |= int(maneuver_touches_circle(maneuver, x, y, radius)) << maneuver
     return touching | (touching & _STRAIGHTS) << _COME_ABOUT  # which fly the same templates
 
 
@@ -99,15 +98,17 @@ def forecast_dial(game: Game, scenario: Scenario, index: int, out: Forecast) -> 
     """The loops run over every template and do not branch, so they compile to vector code."""
     ship, card = game.ships[index], scenario.cards[index]
     _measure_edges(pose_of(ship), out)
-    _measure_ships(game, scenario, index, out)
+    bumping = _measure_ships(game, scenario, index, out)
     touching = asteroid_maneuvers(game, scenario, index)
     for maneuver in range(MANEUVERS):
         out.asteroid[maneuver] = (touching >> maneuver) & 1
         out.power[maneuver] = power_change(card, maneuver)
     if helm_is_out(ship, scenario):
         _average_over_die(out.leaves)
-        _average_over_die(out.asteroid)
-        _average_over_die(out.bump)
+        if touching:
+            _average_over_die(out.asteroid)
+        if bumping:
+            _average_over_die(out.bump)
         _average_over_die(out.power)
         _average_over_die(out.pursuit)
         _average_over_die(out.cornered)
@@ -129,7 +130,8 @@ def _measure_edges(pose: Pose, out: Forecast) -> None:
 
 
 @rule
-def _measure_ships(game: Game, scenario: Scenario, index: int, out: Forecast) -> None:
+def _measure_ships(game: Game, scenario: Scenario, index: int, out: Forecast) -> int:
+    """Gives a bit for each maneuver that would bump."""
     pose, bumping = pose_of(game.ships[index]), 0
     for other in range(scenario.ships):
         if other == index or not in_play(game.ships[other]):
@@ -142,6 +144,7 @@ def _measure_ships(game: Game, scenario: Scenario, index: int, out: Forecast) ->
                 bumping |= int(overlap(end_pose(maneuver), seen)) << maneuver
     for maneuver in range(MANEUVERS):
         out.bump[maneuver] = (bumping >> maneuver) & 1
+    return bumping
 
 
 @rule

@@ -12,7 +12,7 @@ from ...envs.core.errors import plain_name
 from ...envs.core.view import make_spec
 from ...envs.registry import find_mission
 from ...evaluation.cells import Cell, CellFolder
-from ...evaluation.files import write_atomically, write_json
+from ..folder import copy_policy
 
 
 class CellAgents:
@@ -58,8 +58,4 @@ def copy_runs(cell: Cell, folder: CellFolder) -> None:
     for key, name in cell.runs.items():
         run, copy = run_of(name, find_mission(cell.mission)), folder.agents / key
         if run and not (copy / MANIFEST).exists():
-            write_atomically(
-                copy / _weights(run).relative_to(run.folder), _weights(run).read_bytes()
-            )
-            manifest = run.manifest.model_copy(update={"checkpoints": [run.checkpoint]})
-            write_json(copy / MANIFEST, manifest.model_dump(mode="json"))
+            copy_policy(run, copy)

@@ -79,7 +79,7 @@ def walk_on(game: Game, scenario: Scenario, index: int, log: Log) -> None:
         models &= models - 1
     fill(work.wanted, 0)
     work.wanted[west] = work.wanted[west + scenario.breach_width - 1] = 1 << hull
-    chart(work.flood, game.walkable, work.wanted, game.routes[CHARTED])
+    chart(work.flood, game.walkable, work.wanted, MOVE, game.routes[CHARTED])
 
     survey_ground(game, Side.ATTACKER.value, False, False)
     begin_flood(work.flood)

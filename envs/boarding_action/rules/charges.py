@@ -104,7 +104,7 @@ def charge(game: Game, scenario: Scenario, index: int, target: int, log: Log) ->
     if arrives:
         unit.charged, unit.charged_at = True, 1 << target
         _aim(game, scenario, index, target, crates)
-        chart_for(game, unit, unit.on_deck, game.work.passable)
+        chart_for(game, unit, unit.on_deck, game.work.passable, inches)
         scramble(game, scenario, index, unit.on_deck, inches * STEP)
         take_stock(game, scenario, index)
 
@@ -124,7 +124,7 @@ def pile_in(game: Game, scenario: Scenario, index: int, enemies: int) -> None:
     while enemies:
         _add_enemy_contacts(game, game.units[lowest_bit(enemies)])
         enemies &= enemies - 1
-    chart_for(game, unit, loose, game.work.passable)
+    chart_for(game, unit, loose, game.work.passable, PILE_IN)
     scramble(game, scenario, index, loose, PILE_IN * STEP)
     take_stock(game, scenario, index)
 

@@ -67,7 +67,7 @@ def fall_back(game: Game, scenario: Scenario, index: int, inches: int, log: Log)
     begin_flood(work.flood)
     for x in range(game.deck.width):
         add_sources(work.flood, x, work.passable[x] & ~inside(game.deck, x, 1))
-    chart_for(game, unit, unit.on_deck, work.passable)
+    chart_for(game, unit, unit.on_deck, work.passable, inches)
     way = FAR
     for number in range(scenario.squads[index].count):
         if has(unit.on_deck, number):

@@ -97,7 +97,7 @@ def move(game: Game, scenario: Scenario, index: int, order: int, log: Log) -> No
     if stragglers:
         begin_flood(work.flood)
         add_models(game, unit, body)
-        chart_for(game, unit, stragglers, game.walkable)
+        chart_for(game, unit, stragglers, game.walkable, MOVE)
         crates = _crosses_crates(game, unit, side, stragglers, game.routes[CHARTED], Heading(0, 0))
         inches = difficult_ground(game, index, log) if crates else MOVE
         survey_ground(game, side, crates, False)
@@ -120,7 +120,7 @@ def _chart_order(game: Game, scenario: Scenario, index: int, order: int, body: i
     else:
         enemy = game.units[enemy_at(scenario, index, order - TOWARD)]
         add_models(game, enemy, enemy.on_deck)
-    chart_for(game, unit, body, game.walkable)
+    chart_for(game, unit, body, game.walkable, MOVE)
 
 
 @rule

@@ -32,24 +32,26 @@ class Choice(NamedTuple):
 def survey_ground(game: Game, side: int, crates: bool, assault: bool) -> None:
     """Models pass through friends, but not enemies, and end next to one only in an assault."""
     work, enemy, own = game.work, game.held[1 - side], game.held[side]
-    barred, shunned = 0 if crates else EVERYWHERE, 0 if assault else EVERYWHERE
+    barred = 0 if crates else EVERYWHERE
     for x in range(game.deck.width):
-        passable = game.walkable[x] & ~enemy[x] & ~(game.deck.crates[x] & barred)
-        work.passable[x] = passable
-        work.free[x] = passable & ~own[x] & ~(near(enemy, x) & shunned)
-        work.zone[x] = EVERYWHERE
+        work.passable[x] = game.walkable[x] & ~enemy[x] & ~(game.deck.crates[x] & barred)
+        work.free[x], work.zone[x] = work.passable[x] & ~own[x], EVERYWHERE
+    if not assault:  # the first column is apart, so that the others compile to vector code
+        work.free[0] &= ~near(enemy, 0)
+        for x in range(1, game.deck.width):
+            work.free[x] &= ~near(enemy, x)
 
 
 @rule
-def chart_for(game: Game, unit: Unit, models: int, passable: Board) -> None:
-    """Turn the sources of the flood into a route that serves some models."""
+def chart_for(game: Game, unit: Unit, models: int, passable: Board, inches: int) -> None:
+    """Turn the sources of the flood into a route that serves some models for a move."""
     work = game.work
     fill(work.wanted, 0)
     while models:
         model = unit.models[lowest_bit(models)]
         work.wanted[model.x] |= 1 << model.y
         models &= models - 1
-    chart(work.flood, passable, work.wanted, game.routes[CHARTED])
+    chart(work.flood, passable, work.wanted, inches, game.routes[CHARTED])
 
 
 @rule

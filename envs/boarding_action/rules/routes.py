@@ -4,7 +4,7 @@ import numpy as np
 
 from ...core.bits import lowest_bit
 from ...core.jit import rule
-from ..state import COLUMNS, FAR, MAX_HEIGHT, MAX_WIDTH, Board, Flood, Route
+from ..state import FAR, MAX_HEIGHT, MAX_WIDTH, Board, Flood, Route
 from .rows import widen
 
 STEP, DIAGONAL = 2, 3
@@ -14,7 +14,8 @@ STEP, DIAGONAL = 2, 3
 def begin_flood(flood: Flood) -> None:
     seen, rings = flood.seen, flood.rings
     for x in range(flood.left, flood.right + 1):
-        seen[x] = rings[0][x] = rings[1][x] = rings[2][x] = rings[3][x] = 0
+        column = np.uint64(x)
+        seen[column] = rings[0][column] = rings[1][column] = rings[2][column] = rings[3][column] = 0
     flood.cost, flood.idle, flood.left, flood.right = 0, 0, MAX_WIDTH, -1
 
 
@@ -34,6 +35,11 @@ def add_contacts(flood: Flood, within: Board, x: int, y: int) -> None:
 
 
 @rule
+def _beside(squares: int) -> int:
+    return (squares << 1) | (squares >> 1)
+
+
+@rule
 def spread(flood: Flood, passable: Board, limit: int) -> bool:
     """Go on to `limit` half inches, and say if there may be more. No step cuts a corner."""
     seen = flood.seen
@@ -43,17 +49,22 @@ def spread(flood: Flood, passable: Board, limit: int) -> bool:
         straight = flood.rings[(flood.cost - STEP) & 3]
         diagonal = flood.rings[(flood.cost - DIAGONAL) & 3]
         left, right = max(flood.left - 1, 0), min(flood.right + 1, MAX_WIDTH - 1)
-        found = 0
+        # Each column hands on what it has read, to the one that is east of it.
+        found, west, own = 0, straight[left - 1], straight[left]
+        from_west, open_west, slanting = diagonal[left - 1], passable[left - 1], diagonal[left]
+        here = passable[left]
         for x in range(left, right + 1):
-            here = passable[x]
-            west, east = diagonal[x - 1] & here, diagonal[x + 1] & here
-            new = straight[x - 1] | straight[x + 1] | (straight[x] << 1) | (straight[x] >> 1)
-            new |= ((west << 1) | (west >> 1)) & passable[x - 1]
-            new |= ((east << 1) | (east >> 1)) & passable[x + 1]
-            new &= here & ~seen[x]
-            ring[x] = new
-            seen[x] |= new
+            column, next_column = np.uint64(x), np.uint64(x + 1)
+            east, from_east = straight[next_column], diagonal[next_column]
+            open_east = passable[next_column]
+            new = west | east | _beside(own)
+            new |= _beside(from_west & here) & open_west | _beside(from_east & here) & open_east
+            new &= here & ~seen[column]
+            ring[column] = new
+            seen[column] |= new
             found |= new
+            west, own, from_west, slanting = own, east, slanting, from_east
+            open_west, here = here, open_east
         flood.idle = 0 if found else flood.idle + 1
         if ring[left]:
             flood.left = left
@@ -63,21 +74,34 @@ def spread(flood: Flood, passable: Board, limit: int) -> bool:
 
 
 @rule
-def chart(flood: Flood, passable: Board, wanted: Board, route: Route) -> None:
-    """Write down the way to the flood's sources, until all wanted squares are on it."""
-    for square in range(MAX_WIDTH * MAX_HEIGHT):
-        route[square] = FAR
-    pending = 0
+def _surroundings(wanted: Board, inches: int) -> tuple[int, int, int]:
+    """The first and last columns, and the rows, that are within some inches of a wanted square."""
+    west, east, rows = MAX_WIDTH, 0, 0
+    for x in range(MAX_WIDTH):
+        west = min(west, x if wanted[x] else MAX_WIDTH)
+        east, rows = max(east, x if wanted[x] else 0), rows | wanted[x]
+    for _ in range(inches):
+        rows = widen(rows)
+    return max(west - inches, 0), min(east + inches, MAX_WIDTH - 1), rows
+
+
+@rule
+def chart(flood: Flood, passable: Board, wanted: Board, inches: int, route: Route) -> None:
+    """Write down the way to the flood's sources, for moves of some inches from wanted squares."""
+    west, east, rows = _surroundings(wanted, inches)
+    for square in range(west * MAX_HEIGHT, (east + 1) * MAX_HEIGHT):
+        route[np.uint64(square)] = FAR
+    pending = west
     while True:
         ring, cost = flood.rings[flood.cost & 3], min(flood.cost, FAR - 1)
-        for x in range(max(flood.left, 0), flood.right + 1):
-            squares = ring[x]
+        for x in range(max(flood.left, west), min(flood.right, east) + 1):
+            squares = ring[x] & rows
             while squares:
-                route[x * MAX_HEIGHT + lowest_bit(squares)] = cost
+                route[np.uint64(x * MAX_HEIGHT + lowest_bit(squares))] = cost
                 squares &= squares - 1
-        while pending < COLUMNS and wanted[pending] & ~flood.seen[pending] == 0:
+        while pending <= east and wanted[pending] & ~flood.seen[pending] == 0:
             pending += 1
-        if pending == COLUMNS or not spread(flood, passable, flood.cost + 1):
+        if pending > east or not spread(flood, passable, flood.cost + 1):
             return
 
 

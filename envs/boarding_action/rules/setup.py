@@ -5,7 +5,7 @@ from ...core.dice import roll
 from ...core.events import NOBODY, Log, emit
 from ...core.jit import rule
 from ..events import Kind
-from ..state import MAX_OBJECTIVES, NO_SITE, SITES, Game, Marker, Phase, Scenario, Side
+from ..state import MAX_OBJECTIVES, MAX_WIDTH, NO_SITE, SITES, Game, Marker, Phase, Scenario, Side
 from .deck import lay_deck, objective_squares
 from .placing import NOWHERE, claim
 from .routes import add_contacts, begin_flood, chart
@@ -48,7 +48,8 @@ def name_objective(game: Game, site: int, log: Log) -> None:
     begin_flood(game.work.flood)
     add_contacts(game.work.flood, game.walkable, place.x, place.y)
     # Over the floor, so that objectives named later need not be charted in.
-    chart(game.work.flood, game.deck.floor, game.deck.floor, game.routes[game.objectives_named])
+    floor = game.deck.floor
+    chart(game.work.flood, floor, floor, MAX_WIDTH, game.routes[game.objectives_named])
     game.objectives_named += 1
 
 

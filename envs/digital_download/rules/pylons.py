@@ -24,8 +24,8 @@ def schema_beside(game: Game, x: int, y: int) -> int:
 
 @rule
 def may_capture(game: Game, side: int, number: int) -> bool:
-    protected = number == game.homes[1 - side] and game.waiting & models_of(1 - side) != 0
-    return game.server.schemas[number].holder != side and not protected
+    protected = (number == game.homes[1 - side]) & (game.waiting & models_of(1 - side) != 0)
+    return (game.server.schemas[number].holder != side) & (not protected)
 
 
 @rule

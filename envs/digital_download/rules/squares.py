@@ -1,19 +1,20 @@
 """Directions, range and sight."""
 
+import numpy as np
+
 from ...core.jit import rule
 from ..state import CACHE, FREE, SIZE, Game, Ground
 
 # Directions run clockwise from the north. The even ones are the facings.
 NORTH, EAST, SOUTH, WEST = 0, 2, 4, 6
 DIRECTIONS = 8
+_EASTWARD = np.array([0, 1, 1, 1, 0, -1, -1, -1])
 
 
 @rule
 def offset(direction: int) -> tuple[int, int]:
     """Any whole number names a direction, so that turns can be added up."""
-    eighth = direction & 7
-    dx = int(0 < eighth < 4) - int(eighth > 4)
-    return dx, int(2 < eighth < 6) - int(eighth < 2 or eighth == 7)
+    return _EASTWARD[direction & 7], _EASTWARD[(direction - 2) & 7]
 
 
 @rule
@@ -52,7 +53,7 @@ def in_front(facing: int, dx: int, dy: int) -> bool:
 
 @rule
 def on_grid(x: int, y: int) -> bool:
-    return 0 <= x < SIZE and 0 <= y < SIZE
+    return (min(x, y) >= 0) & (max(x, y) < SIZE)
 
 
 @rule

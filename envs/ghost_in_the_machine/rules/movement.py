@@ -1,5 +1,6 @@
 """Flying a maneuver: Auxiliary Power, bumps, asteroids and the board's edge."""
 
+from ...core.bits import lowest_bit
 from ...core.events import NOBODY, Log, emit
 from ...core.jit import rule
 from ..events import Kind
@@ -110,11 +111,13 @@ def hits_asteroid(
     """Whether the final base, or the template as far as that base, overlaps an asteroid."""
     flown = progress - BASE
     middle_x, middle_y = (start.x + end.x) / 2, (start.y + end.y) / 2
+    near = 0
     for number in range(scenario.asteroids):
         asteroid = game.asteroids[number]
         reach = progress / 2 + CORNER + asteroid.radius
-        if squared(asteroid.x - middle_x, asteroid.y - middle_y) > reach * reach:
-            continue
+        near |= int(squared(asteroid.x - middle_x, asteroid.y - middle_y) <= reach**2) << number
+    while near:
+        asteroid, near = game.asteroids[lowest_bit(near)], near & (near - 1)
         if base_touches_circle(end, asteroid.x, asteroid.y, asteroid.radius):
             return True
         x, y = to_local(start, asteroid.x, asteroid.y)

@@ -1,0 +1,79 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+
+from hullbreach.agents import make_agent
+from hullbreach.agents.inputs import Reader
+from hullbreach.agents.network import Network
+from hullbreach.agents.neural import NeuralAgent
+from hullbreach.envs import make_batch
+from hullbreach.envs.core.view import narrowed
+from hullbreach.envs.registry import MISSIONS
+from hullbreach.training.hyperparameters import Hyperparameters, load_hyperparameters
+
+each_mission = pytest.mark.parametrize("mission", MISSIONS, ids=lambda mission: mission.id)
+
+
+def midgame(mission):
+    batch = make_batch(mission.name, 24, seed=3)
+    agent, view = make_agent("random", batch.spec), batch.reset()
+    for _ in range(21):
+        view = batch.step(agent.act(view))
+    return view
+
+
+def agent_with(mission, hp):
+    torch.manual_seed(0)
+    network = Network(mission, hp.architecture)
+    torch.nn.init.normal_(network.query.weight, std=0.1)
+    return NeuralAgent(network)
+
+
+@each_mission
+def test_a_row_holds_the_features_that_are_named_after_its_action(mission):
+    view, names = midgame(mission), list(mission.features)
+    inputs = Reader(mission, Hyperparameters(ignore=["enemy_*"]).architecture).read(view)
+    parts = [name.partition(".") for name in names]
+    columns = list(dict.fromkeys(kind for owner, _, kind in parts if owner in mission.actions))
+    situation, actions, rows = [], [], []
+    for seen, mask in zip(
+        view.observation[view.active], view.action_mask[view.active], strict=True
+    ):
+        named = dict(zip(names, seen, strict=True))
+        situation.append(
+            [
+                value
+                for name, value in named.items()
+                if name.partition(".")[0] not in mission.actions and not name.startswith("enemy_")
+            ]
+        )
+        for action in np.flatnonzero(mask):
+            actions.append(action)
+            rows.append([named.get(f"{mission.action_names[action]}.{c}", 0) for c in columns])
+    assert np.any(rows)
+    for got, wanted in zip(inputs[::2] + inputs[3:], (situation, actions, rows), strict=True):
+        np.testing.assert_array_equal(got, wanted)
+
+
+@each_mission
+def test_a_policy_weighs_only_legal_actions_whatever_else_is_in_the_batch(mission):
+    view, agent = midgame(mission), agent_with(mission, Hyperparameters())
+    chances, values = agent.weigh(view)
+    np.testing.assert_array_equal(chances > 0, view.action_mask[view.active])
+    last = narrowed(view, np.arange(20, 24))
+    own_chances, own_values = agent.weigh(last)
+    np.testing.assert_allclose(own_chances, chances[-last.active.sum() :], atol=1e-5)
+    np.testing.assert_allclose(own_values, values[-last.active.sum() :], atol=1e-5)
+
+
+@each_mission
+def test_the_blind_preset_reads_one_feature_and_the_mask(mission):
+    view, hp = midgame(mission), load_hyperparameters(mission, "blind", {})
+    agent, (clock,) = agent_with(mission, hp), hp.only
+    noise = np.random.default_rng(0).random(view.observation.shape, np.float32)
+    scrambled = np.where(np.array(list(mission.features)) == clock, view.observation, noise)
+    chances = agent.weigh(view)[0]
+    np.testing.assert_array_equal(agent.weigh(replace(view, observation=scrambled))[0], chances)
+    assert not np.array_equal(agent.weigh(replace(view, observation=noise))[0], chances)

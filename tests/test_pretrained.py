@@ -1,0 +1,49 @@
+import shlex
+
+import pytest
+
+from hullbreach.agents.pretrained import folder_for, pretrained_run
+from hullbreach.envs.core.config import load_config
+from hullbreach.envs.registry import MISSIONS
+from hullbreach.evaluation import evaluate
+from hullbreach.training.hyperparameters import load_hyperparameters
+from tests.support import GHOST
+from tests.test_layout import ROOT
+
+each_side = pytest.mark.parametrize(
+    ("mission", "side"),
+    [(mission, side) for mission in MISSIONS for side in mission.sides],
+    ids=lambda value: getattr(value, "id", value),
+)
+
+
+@each_side
+def test_it_plays_legally_and_beats_random(mission, side):
+    result = evaluate(mission.name, ["random", "pretrained"], side=side, games=100, seed=9)
+    own = result.results[1]
+    assert (own["illegal_actions"], own["play"], own["version"][:7]) == (0, "greedy", "sha256:")
+    assert result.differences[0]["ci95"][0] > 0.2
+
+
+@each_side
+def test_the_manual_gives_the_command_that_trains_it_again(mission, side):
+    manifest = pretrained_run(mission, side).manifest
+    (command,) = manifest.commands
+    assert command in (ROOT / "docs/pretrained.md").read_text("utf-8")
+    assert "--hp" not in shlex.split(command)
+    preset = load_hyperparameters(mission, manifest.preset, {})
+    assert manifest.hyperparameters == preset.model_dump()
+    assert manifest.config_hash == load_config(mission, manifest.scenario, {}).hash
+
+
+@pytest.mark.parametrize("mission", MISSIONS, ids=lambda mission: mission.id)
+def test_each_is_one_file_of_under_5_mb(mission):
+    for run in folder_for(mission).iterdir():
+        (weights,) = run.rglob("*.safetensors")
+        assert weights.stat().st_size < 5e6
+
+
+def test_it_takes_options_and_leaves_the_scenario_to_the_user():
+    result = evaluate(GHOST, "Pretrained,greedy=false", opponent="pretrained", games=2, players=5)
+    assert result.results[0]["play"] == "sampled"
+    assert result.results[0]["version"] != result.results[0]["opponent_version"]
