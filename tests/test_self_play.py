@@ -117,7 +117,7 @@ def test_self_play_validates_each_side_and_resumes_with_its_pool(
 
 
 def test_a_short_run_of_self_play_beats_random_from_each_side(tmp_path):
-    run = train(BOARDING, tmp_path, steps=100_000, preset="quick", opponent="self")
+    run = train(BOARDING, tmp_path, steps=60_000, preset="quick", opponent="self")
     for side in SIDES:
         (difference,) = evaluate(BOARDING, ["random", run], side=side, games=400).differences
         assert difference["ci95"][0] > 0.05

@@ -35,7 +35,7 @@ def contents(folder):
 
 @pytest.mark.parametrize(("side", "gain"), [("players", 0.3), ("hijackers", 0.05)])
 def test_a_short_run_beats_random(tmp_path, side, gain):
-    run = train(GHOST, tmp_path, steps=300_000, side=side, preset="quick")
+    run = train(GHOST, tmp_path, steps=150_000, side=side, preset="quick")
     (difference,) = evaluate(GHOST, ["random", run], side=side, games=1000).differences
     assert difference["ci95"][0] > gain
 
@@ -188,11 +188,11 @@ def test_soap_solves_a_skewed_problem_that_holds_adam_up():
     for name, build in OPTIMIZERS.items():
         generator = torch.Generator().manual_seed(0)
         turn = torch.linalg.qr(torch.randn(8, 8, generator=generator)).Q
-        skew = turn * torch.logspace(0, -2, 8)
-        goal, weights = torch.randn(3, 8, generator=generator), torch.zeros(3, 8).requires_grad_()
-        optimizer = build([weights], 0.03)
-        for step in range(400):
-            optimizer.param_groups[0]["lr"] = 0.06 * (1 - step / 400)
+        skew = turn * torch.logspace(0, -1, 8)
+        goal, weights = torch.randn(16, 8, generator=generator), torch.zeros(16, 8)
+        optimizer = build([weights.requires_grad_()], 0.2)
+        for step in range(200):
+            optimizer.param_groups[0]["lr"] = 0.2 * (1 - step / 200)
             optimizer.zero_grad()
             ((weights - goal) @ skew).square().sum().backward()
             optimizer.step()

@@ -36,7 +36,7 @@ _SENTENCES = {
     Kind.DROPPED: "    The cache drops at {a}, {b}",
     Kind.PICKED_UP: "  {actor} picks up the cache",
     Kind.ESCAPED: "  {actor} escapes with the cache",
-    Kind.RECALIBRATE: "{side} re-calibrates ({a} of {recalibrations}), and has {b} RAM",
+    Kind.RECALIBRATE: "{side} re-calibrates after deck {a}, and has {b} RAM",
     Kind.END: "{result}",
 }
 
@@ -94,4 +94,4 @@ def narrate(scenario: Scenario, event: Event) -> str:
     else:
         models = {"actor": event.actor, "target": event.target}
         words |= {key: model_name(scenario, model) for key, model in models.items() if model >= 0}
-    return sentence.format(recalibrations=scenario.recalibrations, **words)
+    return sentence.format(**words)

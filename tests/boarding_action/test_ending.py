@@ -64,7 +64,7 @@ def test_a_unit_gives_its_cost_or_half(alive, falling_back, worth):
     ("destroyed", "winner", "paid"),
     [(0, Side.DEFENDER, [-1, 1]), (1, NO_WINNER, [0, 0]), (2, Side.ATTACKER, [1, -1])],
 )
-def test_the_highest_score_wins_and_equal_scores_draw(destroyed, winner, paid):
+def test_more_points_win_and_equal_scores_draw(destroyed, winner, paid):
     fight, totals = standoff(), [9, 9]
     for number in range(2):
         fight.objective(15 + 6 * number, 20).destroyed = number < destroyed

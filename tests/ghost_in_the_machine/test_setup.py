@@ -68,7 +68,17 @@ def test_five_formations_arrive_in_their_rounds_at_their_bearings():
     for dice in ([d6(3)], [d6(4)], [d6(5)], []):
         board.call(begin_round, board.log, dice=dice)
         arrivals.append([event.a for event in board.events(Kind.ARRIVAL)])
-    assert arrivals == [[1, 3, 6], [4, 4], [5], []]
+    assert arrivals == [[1, 6, 3], [4, 4], [5], []]
+
+
+def test_a_rolled_bearing_never_displaces_a_printed_one():
+    places = []
+    for die in (3, 6):
+        board = Board(players=3)
+        board.call(begin_round, board.log, dice=[d6(die)])
+        elite = board.game.ships[board.scenario.cards["elite"].argmax()]
+        places.append((elite.x, elite.y))
+    assert places[0] == places[1] == pytest.approx((894.4, 304.8))
 
 
 @pytest.mark.parametrize(

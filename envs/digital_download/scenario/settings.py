@@ -68,7 +68,7 @@ class Noise(Section):
 
 class Ram(Section):
     base: int = Field(ge=0, le=8, description="A side's RAM after each re-calibration")
-    avatar: int = Field(ge=0, le=4, description="More, unless its Avatar is deleted or has escaped")
+    avatar: int = Field(ge=0, le=4, description="More, with an Avatar not deleted or escaped")
     node: int = Field(ge=0, le=4, description="More, if it holds the Node")
 
 

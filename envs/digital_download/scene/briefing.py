@@ -17,7 +17,8 @@ def reminder(scenario: Scenario) -> dict[str, str]:
     effects = ["slows"] * bool(scenario.noise_cost) + ["hurts"] * bool(scenario.noise_damage)
     noise = f" Off the schemas is Noise, which {' and '.join(effects)}." * bool(effects)
     topics = {
-        "Goal": f"Have the most points after {decks} deck{'s' * int(decks > 1)}: "
+        "Goal": f"Have the most points when both sides have played {decks} "
+        f"deck{'s' * int(decks > 1)}: "
         f"{cache * int(scenario.data_cache)}{points.node} for the Node, {points.pylon} for each "
         f"pylon, {points.function_in_play} for a Function in play, and "
         f"{points.functions_deleted} for deleting all of the enemy's.",

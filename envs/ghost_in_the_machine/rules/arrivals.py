@@ -23,11 +23,14 @@ _BEARINGS = (
 
 @rule
 def bring_on_formations(game: Game, scenario: Scenario, log: Log) -> None:
-    for number in range(scenario.formation_count):
-        formation = scenario.formations[number]
-        waiting = game.ships[formation.first_ship].status == Status.WAITING
-        if waiting and formation.arrival_round <= game.round_number:
-            _arrive(game, scenario, formation, log)
+    """Those with a printed bearing come first, so that a rolled one cannot take their place."""
+    for rolled in range(2):
+        for number in range(scenario.formation_count):
+            formation = scenario.formations[number]
+            waiting = game.ships[formation.first_ship].status == Status.WAITING
+            due = waiting and formation.arrival_round <= game.round_number
+            if due and (formation.bearing == ROLLED_BEARING) == rolled:
+                _arrive(game, scenario, formation, log)
 
 
 @rule

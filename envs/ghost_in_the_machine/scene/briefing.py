@@ -17,10 +17,11 @@ def standing(game: Game, scenario: Scenario) -> list[Measure]:
 
 def reminder(scenario: Scenario) -> dict[str, str]:
     escape = "Once all are clear, they" if scenario.fleet_retreat else "A clear ship"
+    leaving = "with a token" if scenario.judged_on_leaving else "in a round that it began with one"
     topics = {
         "Goal": f"The players (S) have {scenario.rounds} rounds to clear every ship of Disabled "
         f"Tokens and boarders. {escape} may escape over any edge. The hijackers (H) win if a "
-        "ship leaves or ends with a token on it, or if none survives.",
+        f"ship has a token after the last round, if it leaves {leaving}, or if none survives.",
         "A round": "The players set their dials. From the lowest skill up, ships move and take an "
         "action. From the highest down, they attack what is in their arc.",
         "Moving": "A red maneuver gives Auxiliary Power, and a green one takes it away. With any, "
