@@ -21,7 +21,7 @@ PEERS = {
     "pgx": ["pgx==2.6.0"],
     "pettingzoo": ["supersuit==3.11.0", "mpe2==1.2.0", "stable-baselines3", "pygame-ce"],
 }
-BATCHES = (64, 256, 1024, 4096)
+BATCHES = (64, 256, 1024)
 TUNED = {"n_steps": 64, "batch_size": 2048, "n_epochs": 2}
 
 
@@ -94,14 +94,18 @@ def scaling() -> None:
         "Two threads over one",
         "Time for 10 times the batch",
         "Memory",
-        "The batch's share of training",
+        "Training samples/s",
+        "The batch's share of that time",
     )
-    print("|---" * 5 + "|")
+    print("|---" * 6 + "|")
     for mission in MISSIONS:
         one, two = (ours("batched", mission.name, 4096, n, cores=n) for n in (1, 2))
         small, large = (ours("footprint", mission.name, games) for games in (1024, 10_240))
         growth = [f"{big / little:.1f}" for little, big in zip(small, large, strict=True)]
-        row(mission.title, f"{two / one:.2f}", *growth, f"{ours('training', mission.name)[1]:.0%}")
+        samples, share = ours("training", mission.name)
+        row(
+            mission.title, f"{two / one:.2f}", *growth, f"{round(samples, -2):,.0f}", f"{share:.0%}"
+        )
 
 
 if __name__ == "__main__":

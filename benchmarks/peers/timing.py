@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-TRIES, SECONDS = 5, 1.5
+TRIES, SECONDS = 5, 1.0
 
 Work = Callable[[], int]  # does some steps, and says how many
 
