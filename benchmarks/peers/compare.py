@@ -99,13 +99,10 @@ def scaling() -> None:
     )
     print("|---" * 6 + "|")
     for mission in MISSIONS:
-        one, two = (ours("batched", mission.name, 4096, n, cores=n) for n in (1, 2))
-        small, large = (ours("footprint", mission.name, games) for games in (1024, 10_240))
-        growth = [f"{big / little:.1f}" for little, big in zip(small, large, strict=True)]
+        threads = ours("two_threads", mission.name, cores=2)
+        growth = [f"{factor:.1f}" for factor in ours("tenfold", mission.name)]
         samples, share = ours("training", mission.name)
-        row(
-            mission.title, f"{two / one:.2f}", *growth, f"{round(samples, -2):,.0f}", f"{share:.0%}"
-        )
+        row(mission.title, f"{threads:.2f}", *growth, f"{round(samples, -2):,.0f}", f"{share:.0%}")
 
 
 if __name__ == "__main__":

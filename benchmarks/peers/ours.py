@@ -2,10 +2,11 @@
 
 import resource
 import time
+import timeit
 
 import numba
 import numpy as np
-from timing import answer, one_game, rate
+from timing import TRIES, Work, answer, one_game, rate, ratio
 
 from hullbreach import envs
 
@@ -26,7 +27,7 @@ def _pick(masks, draws):
     return actions
 
 
-def batched(mission: str, games: int, threads: int = 1) -> float:
+def _stepping(mission: str, games: int, threads: int = 1) -> Work:
     batch = envs.make_batch(mission, games, seed=0, threads=threads, copy=False)
     rng, view = np.random.default_rng(0), batch.reset()
 
@@ -34,19 +35,32 @@ def batched(mission: str, games: int, threads: int = 1) -> float:
         nonlocal view
         masks = view.action_mask.reshape(view.active.size, -1)
         view = batch.step(_pick(masks, rng.random(len(masks))).reshape(view.active.shape))
+        assert not view.illegal_actions.any()
         return games
 
-    speed = rate(work)
-    assert not view.illegal_actions.any()
-    return speed
+    return work
 
 
-def footprint(mission: str, games: int) -> tuple[float, float]:
-    """Seconds for a step of the batch, and the kilobytes that it adds to the process."""
-    _pick(envs.make_batch(mission, 1).reset().action_mask[0], np.zeros(8))
-    before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    seconds = games / batched(mission, games)
-    return seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before
+def batched(mission: str, games: int) -> float:
+    return rate(_stepping(mission, games))
+
+
+def two_threads(mission: str) -> float:
+    return ratio(_stepping(mission, 4096, 2), _stepping(mission, 4096))
+
+
+def tenfold(mission: str) -> tuple[float, float]:
+    """What ten times the batch costs in time and memory. Both play the same steps of a game."""
+    works, peaks, seconds = [], [], [0.0, 0.0]
+    for games in (1, 1024, 10_240):
+        works.append(work := _stepping(mission, games))
+        work()
+        peaks.append(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
+    for _ in range(TRIES):
+        for size, work in enumerate(works[1:]):
+            seconds[size] += timeit.timeit(work, number=10)
+    small, large = np.diff(peaks).tolist()
+    return seconds[1] / seconds[0], large / small
 
 
 def alone(mission: str) -> float:
@@ -86,4 +100,4 @@ def training(mission: str) -> tuple[float, float]:
 
 
 if __name__ == "__main__":
-    answer(batched, footprint, alone, training)
+    answer(batched, two_threads, tenfold, alone, training)

@@ -13,16 +13,23 @@ TRIES, SECONDS = 5, 1.0
 Work = Callable[[], int]  # does some steps, and says how many
 
 
+def _one_try(work: Work) -> float:
+    done, start = 0, time.perf_counter()
+    while (taken := time.perf_counter() - start) < SECONDS:
+        done += work()
+    return done / taken
+
+
 def rate(work: Work) -> float:
     """The median of several tries, after one call that may compile."""
     work()
-    rates = []
-    for _ in range(TRIES):
-        done, start = 0, time.perf_counter()
-        while (taken := time.perf_counter() - start) < SECONDS:
-            done += work()
-        rates.append(done / taken)
-    return statistics.median(rates)
+    return statistics.median(_one_try(work) for _ in range(TRIES))
+
+
+def ratio(first: Work, second: Work) -> float:
+    """Of their rates. They take turns, since a shared machine's speed drifts."""
+    _one_try(first), _one_try(second)
+    return statistics.median(_one_try(first) / _one_try(second) for _ in range(TRIES))
 
 
 def one_game(env: Any) -> Work:
