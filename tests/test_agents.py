@@ -129,6 +129,10 @@ def test_a_run_plays_at_any_checkpoint_greedily_or_not(tiny_run):
     assert last["illegal_actions"] == sampled["illegal_actions"] == 0
 
 
+def shape(hidden):
+    return {"hidden": hidden, "action_width": 32, "only": ["*"], "ignore": []}
+
+
 def edit_manifest(folder, **changes):
     file = folder / "run.json"
     file.write_text(json.dumps(json.loads(file.read_text()) | changes))
@@ -152,8 +156,8 @@ def cut_weights(folder):
         (lambda run: edit_manifest(run, seed="x"), "", "run.json: seed"),
         (lambda run: edit_manifest(run, checkpoints=[]), "", "no checkpoint yet"),
         (lambda run: edit_manifest(run, side="hijackers"), "", "trained to play the hijackers"),
-        (lambda run: edit_manifest(run, network={"hidden": [8], "ignore": []}), "", "does not fit"),
-        (lambda run: edit_manifest(run, network={"hidden": [10**9], "ignore": []}), "", "hidden"),
+        (lambda run: edit_manifest(run, network=shape([8])), "", "does not fit"),
+        (lambda run: edit_manifest(run, network=shape([10**9])), "", "hidden"),
         (lambda run: (run / "run.json").write_text("{"), "", "cannot read"),
         (cut_weights, "", "cannot read"),
         (lambda run: None, "@7", "no checkpoint at step '7'. It has: 0, "),
