@@ -5,14 +5,16 @@ MISSION := ghost_in_the_machine
 MISSIONS := $(basename $(notdir $(wildcard training/presets/*.toml)))
 RUN ?= runs/demo
 MINUTES ?= 3
+EXTRAS ?= dev
+CONSTRAINTS ?= constraints.txt
 
-.PHONY: install demo test lint types generated
+.PHONY: install demo test lint types pytest generated soak kills ecosystem oldest newest
 
 install: $(VENV)/installed
 
-$(VENV)/installed: pyproject.toml constraints.txt
+$(VENV)/installed: pyproject.toml $(CONSTRAINTS)
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install --no-compile --constraint constraints.txt --editable '.[dev]'
+	$(BIN)/pip install --no-compile --constraint $(CONSTRAINTS) --editable '.[$(EXTRAS)]'
 	touch $@
 
 demo: install
@@ -20,9 +22,11 @@ demo: install
 		$$(test -f "$(RUN)/run.json" && echo --resume)
 	$(BIN)/hullbreach evaluate $(MISSION) --games 4000 --agent random --agent scripted --agent "$(RUN)"
 
+test: lint types pytest
+
 # Compiling first keeps pytest's two workers from each doing all of it.
-test: lint
-	$(MAKE) --jobs 2 $(addprefix compile-,$(MISSIONS)) types
+pytest: install
+	$(MAKE) --jobs 2 $(addprefix compile-,$(MISSIONS))
 	$(BIN)/pytest --numprocesses 2 --dist worksteal
 
 compile-%: install
@@ -43,3 +47,25 @@ types: install
 generated: install
 	$(BIN)/python -m tests.generated
 	$(BIN)/python -m tests.pictures
+
+soak: install
+	NUMBA_BOUNDSCHECK=1 $(BIN)/python -m tests.soak
+
+kills: install
+	$(BIN)/python -m tests.kills
+
+# These three each install an environment of their own.
+ecosystem:
+	$(MAKE) install VENV=build/ecosystem EXTRAS=dev,ecosystem
+	build/ecosystem/bin/pytest -m ecosystem
+
+oldest newest: %: build/%.txt
+	$(MAKE) pytest VENV=build/$@ CONSTRAINTS=$<
+
+build/oldest.txt: pyproject.toml
+	mkdir -p build
+	grep -oE '"[a-z0-9-]+>=[0-9.]+' $< | sed 's/"//; s/>=/==/' > $@
+
+build/newest.txt:
+	mkdir -p build
+	touch $@

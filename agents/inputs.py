@@ -7,12 +7,13 @@ smaller than the observation.
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from itertools import chain
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..envs.core.errors import UsageError
-from ..envs.core.jit import entry_point
+from ..envs.core.jit import entry_point, source_digest
 from ..envs.core.mission import Mission
 from ..envs.core.records import Floats, Ints, Mask
 from ..envs.core.view import View
@@ -100,4 +101,4 @@ def _gather(
                 row += 1
 
 
-_compiled_gather = entry_point(_gather, "inputs")
+_compiled_gather = entry_point(_gather, "inputs", source_digest([Path(__file__)]))

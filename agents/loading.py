@@ -3,7 +3,6 @@
 import inspect
 import os
 import pkgutil
-import re
 import sys
 from collections.abc import Callable
 from functools import partial
@@ -13,14 +12,12 @@ from typing import Any, cast
 from ..envs.core.errors import UsageError, plain_name, unknown
 from ..envs.core.mission import BOTH, Mission
 from ..envs.core.view import Agent, AgentChoice, Spec
-from .names import parse_agent
+from .names import IMPORT_PATH, parse_agent
 from .pretrained import is_shipped, pretrained_run
 from .runs import Run, open_run
 from .sampling import RandomAgent
 from .scripted import automaton, scripted_agent
 from .search import Search
-
-IMPORT_PATH = re.compile(r"[A-Za-z_][\w.]*:[A-Za-z_][\w.]*")
 
 
 def built_in_agents(mission: Mission) -> list[str]:
@@ -97,7 +94,7 @@ def _find_builder(agent: AgentChoice, name: str, spec: Spec, device: str) -> Cal
 
 def import_named(kind: str, name: str) -> Any:
     # A console script, unlike `python -m`, does not look in the working folder.
-    if str(Path.cwd()) not in sys.path:
+    if str(Path.cwd()) not in sys.path and not sys.flags.safe_path:
         sys.path.append(str(Path.cwd()))
     try:
         return pkgutil.resolve_name(name)
@@ -111,6 +108,11 @@ def _build(name: str, builder: Any, spec: Spec, options: dict[str, Any]) -> Agen
     if not callable(builder):
         raise UsageError(f"the agent {name!r} is not a class or function that builds an agent")
     signature = inspect.signature(builder)
+    spelt = {key.lower(): key for key in signature.parameters}
+    options = {
+        key if key in signature.parameters else spelt.get(key.lower(), key): value
+        for key, value in options.items()
+    }
     try:
         signature.bind(spec, **options)
     except TypeError as error:
@@ -125,10 +127,10 @@ def _build(name: str, builder: Any, spec: Spec, options: dict[str, Any]) -> Agen
     return agent
 
 
-def identity(agent: object, version_of_rules: str | None = None) -> dict[str, Any]:
-    """An agent of None stands for the side that the rules play."""
+def identity(agent: object, mission: Mission | None = None) -> dict[str, Any]:
+    """An agent of None stands for the side that the mission's rules play."""
     version, greedy = getattr(agent, "version", None), getattr(agent, "greedy", None)
-    version = version_of_rules if agent is None else version
+    version = mission.rules_label if agent is None and mission else version
     return {
         "version": None if version is None else str(version),
         "play": None if greedy is None else "greedy" if greedy else "sampled",

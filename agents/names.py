@@ -2,11 +2,14 @@
 
 import os
 import re
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..envs.core.errors import UsageError, plain_name
 from ..envs.core.settings import parse_assignments
 
+IMPORT_PATH = re.compile(r"[A-Za-z_][\w.]*:[A-Za-z_][\w.]*")
+MAX_OPTIONS = 64
 # Options start at the first comma that is followed by KEY=, so a path may hold other commas.
 _BEFORE_OPTION = re.compile(r",(?=\s*[A-Za-z_][\w-]*\s*=)")
 
@@ -22,10 +25,29 @@ class AgentName(NamedTuple):
     label: str
 
 
-def parse_agent(text: str | os.PathLike[str]) -> AgentName:
-    if not isinstance(text, str) or os.path.isdir(text):  # noqa: PTH112
+def names_code(agent: str) -> bool:
+    """Only a user may name code. A stored file may not."""
+    return IMPORT_PATH.fullmatch(parse_agent(agent).name) is not None
+
+
+def _name_and_options(text: str, home: Path) -> list[str]:
+    """A run's own name may look like options, as in `runs/rate=1,seed=2@500`."""
+    cuts = [comma.start() for comma in _BEFORE_OPTION.finditer(text)]
+    if len(cuts) > MAX_OPTIONS:
+        raise UsageError(f"an agent has up to {MAX_OPTIONS} options, not {len(cuts):,}")
+    for cut in reversed([*cuts, len(text)]):
+        for name in (text[:cut], text[:cut].strip()):
+            folders = filter(None, (name, name.rpartition("@")[0]))
+            if any(os.path.isdir(home / folder) for folder in folders):  # noqa: PTH112
+                return [name, *_BEFORE_OPTION.split(text[cut:])[1:]]
+    return [part.strip() for part in _BEFORE_OPTION.split(text)]
+
+
+def parse_agent(text: str | os.PathLike[str], home: Path = Path()) -> AgentName:
+    """Paths start from `home`."""
+    if not isinstance(text, str):
         return AgentName(os.fspath(text), {}, os.fspath(text))
-    name, *assignments = (part.strip() for part in _BEFORE_OPTION.split(text))
+    name, *assignments = _name_and_options(text, home)
     if not name:
         raise UsageError(f"the agent {text!r} has no name")
     label, rest = text.strip(), []

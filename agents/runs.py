@@ -9,9 +9,8 @@ from pydantic import BaseModel, Field
 from ..envs.core.config import Config, restore_config
 from ..envs.core.errors import UsageError
 from ..envs.core.mission import Mission
-from .stored import read_stored
+from .stored import OfGames, read_stored
 
-RUN_FORMAT = 1
 MANIFEST = "run.json"
 
 
@@ -29,8 +28,8 @@ class Architecture(BaseModel):
 
 
 class Score(BaseModel):
-    games: int
-    wins: int
+    games: int = Field(ge=1)
+    wins: int = Field(ge=0)
 
     @property
     def rate(self) -> float:
@@ -44,18 +43,13 @@ class Checkpoint(BaseModel):
     validation: dict[str, Score] = {}  # by side; empty if the run was interrupted here
 
 
-class Manifest(BaseModel):
-    format: int = RUN_FORMAT
-    mission: str
-    rules_version: int
-    scenario: str
+class Manifest(OfGames):
+    kind: str = "run"
     settings: dict[str, Any]
-    config_hash: str
     side: str  # or "both"
     opponent: str  # or "self"
     validation_opponent: str
     opponent_version: str | None = None  # of that one
-    seed: int
     algorithm: str = "MaskablePPO"
     preset: str | None  # this and `network` are None for a user's own algorithm
     hyperparameters: dict[str, Any]
@@ -65,8 +59,8 @@ class Manifest(BaseModel):
     warm_start: str | None = None
     commands: list[str]  # the first, then each that resumed it
     versions: dict[str, str]
-    scripted_validation: dict[str, Score] = {}  # how `scripted` does in the same games
-    checkpoints: list[Checkpoint] = []
+    scripted_validation: dict[str, Score] = Field(default_factory=dict)  # in the same games
+    checkpoints: list[Checkpoint] = Field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -115,7 +109,6 @@ def read_manifest(folder: Path) -> Manifest:
 
 def open_run(folder: Path, mission: Mission) -> Run:
     manifest = read_manifest(folder)
-    trained_on = f"{manifest.mission}-v{manifest.rules_version}"
-    if trained_on != mission.id:
-        raise UsageError(f"{folder} holds a policy for {trained_on}, not for {mission.id}")
+    if manifest.mission_id != mission.id:
+        raise UsageError(f"{folder} holds a policy for {manifest.mission_id}, not for {mission.id}")
     return Run(folder, manifest, manifest.checkpoints[-1] if manifest.checkpoints else None)

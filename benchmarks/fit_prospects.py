@@ -12,8 +12,9 @@ import numpy as np
 from hullbreach.agents import make_agent
 from hullbreach.envs.core.batch import Batch, BatchOptions
 from hullbreach.envs.core.config import load_config
-from hullbreach.envs.digital_download import MISSION, weights
-from hullbreach.envs.digital_download.prospects import TERMS, Term, decks_left, fill_terms
+from hullbreach.envs.digital_download import MISSION
+from hullbreach.envs.digital_download.rewards import weights
+from hullbreach.envs.digital_download.rewards.prospects import TERMS, Term, decks_left, fill_terms
 from hullbreach.envs.digital_download.rules.ending import lead_of
 
 GAMES = {"default": 10_000, "asymmetric": 2500, "duel": 2500}

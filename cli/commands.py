@@ -11,7 +11,7 @@ import typer
 from typer import Argument, Option
 
 from .. import evaluation, training
-from ..envs import list_missions
+from ..envs import UsageError, list_missions
 from ..envs.core.settings import parse_assignments
 from ..evaluation.results import check_csv_target
 from . import listing, research, watching
@@ -20,6 +20,7 @@ from .options import (
     Device,
     Hp,
     Json,
+    JsonFile,
     Minutes,
     Mission,
     Opponent,
@@ -126,6 +127,7 @@ def evaluate(
     side: Side = None,
     opponent: Opponent = None,
     as_json: Json = False,
+    out: JsonFile = None,
     csv: Annotated[Path | None, Option(metavar="FILE", help="Write a row for each game.")] = None,
     record: Record = None,
     record_losses: RecordLosses = False,
@@ -135,6 +137,10 @@ def evaluate(
     device: Device = "cpu",
 ) -> None:
     """Compare agents on one fixed list of games."""
+    if out and csv and out.resolve() == csv.resolve():
+        raise UsageError("--out and --csv each need a name of their own")
+    if out:
+        evaluation.Evaluation.check_target(out)
     if csv:
         check_csv_target(csv)
     result = evaluation.evaluate(
@@ -155,6 +161,8 @@ def evaluate(
     )
     print(result.to_json() if as_json else result)
     note_recorded(record)
+    if out:
+        result.write_json(out)
     if csv:
         result.write_csv(csv)
 

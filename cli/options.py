@@ -24,6 +24,7 @@ Opponent = Annotated[
 Threads = Annotated[int, Option(help="Threads for the engine, and in training for torch.")]
 Device = Annotated[str, Option(help="A torch device, such as cpu, cuda or auto.")]
 Json = Annotated[bool, Option("--json", help="Print JSON instead of tables.")]
+JsonFile = Annotated[Path | None, Option(metavar="FILE", help="Keep the JSON, for a report.")]
 Steps = Annotated[int | None, Option(help="Train for this many decisions in all.")]
 Minutes = Annotated[float | None, Option(help="Or for this long in all.  [default: 3]")]
 Preset = Annotated[str | None, Option(help="See `hullbreach list MISSION`.")]

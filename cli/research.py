@@ -10,13 +10,13 @@ from typer import Argument, Option
 
 from .. import evaluation, training
 from ..envs.core.settings import parse_assignments
-from ..evaluation.standings import check_tournament_target
 from .options import (
     AGENTS,
     Agents,
     Device,
     Hp,
     Json,
+    JsonFile,
     Minutes,
     Mission,
     Opponent,
@@ -52,7 +52,7 @@ def tournament(
     scenario: Scenario = None,
     settings: Settings = None,
     as_json: Json = False,
-    out: Annotated[Path | None, Option(metavar="FILE", help="Keep the JSON, for a report.")] = None,
+    out: JsonFile = None,
     record: Record = None,
     record_losses: RecordLosses = False,
     record_first: RecordFirst = None,
@@ -62,7 +62,7 @@ def tournament(
 ) -> None:
     """Play all against all, and rate the agents."""
     if out:
-        check_tournament_target(out)
+        evaluation.Tournament.check_target(out)
     result = evaluation.tournament(
         mission,
         agents,
@@ -147,7 +147,7 @@ def sweep(
     if dry_run:
         return
     print(f"Report: {shlex.join(['hullbreach', 'report', str(result.folder)])}", file=sys.stderr)
-    if result.missing:
+    if not result.complete:
         print(f"Each cell's output is in {result.folder / 'cells/CELL/log.txt'}", file=sys.stderr)
         raise typer.Exit(1)
 

@@ -1,5 +1,6 @@
 """The one list of missions, and their ids in PettingZoo and Gymnasium."""
 
+import re
 from functools import partial
 from typing import Any
 
@@ -12,11 +13,19 @@ from .adapters.single import MissionEnv
 from .adapters.vector import MissionVectorEnv
 from .core.batch import Batch, BatchOptions
 from .core.config import ScenarioChoice
-from .core.errors import plain_name, unknown
+from .core.errors import UsageError, plain_name, unknown
 from .core.mission import Mission
 
 MISSIONS = [ghost_in_the_machine.MISSION, boarding_action.MISSION, digital_download.MISSION]
-_BATCH_OPTIONS = (*factory.PLAY_OPTIONS, "side", "opponent", "copy", "final_observation", "state")
+_BATCH_OPTIONS = (
+    *factory.PLAY_OPTIONS,
+    "side",
+    "opponent",
+    "device",
+    "copy",
+    "final_observation",
+    "state",
+)
 
 
 def find_mission(name: str) -> Mission:
@@ -24,6 +33,12 @@ def find_mission(name: str) -> Mission:
     for mission in MISSIONS:
         if plain_name(mission.id) in (plain_name(str(name)), plain_name(f"{name}-v0")):
             return mission
+    for mission in MISSIONS:
+        if other := re.fullmatch(rf"{mission.name}_v(\d+)", plain_name(str(name))):
+            raise UsageError(
+                f"this release has no rules version {other[1]} of {mission.name}. "
+                "It needs a newer hullbreach"
+            )
     raise unknown("mission", name, (m.id if m.version else m.name for m in MISSIONS))
 
 
@@ -45,6 +60,9 @@ def make_batch(
 
 def single_env(mission: str, **keywords: Any) -> MissionEnv:
     return factory.make_single(find_mission(mission), **keywords)
+
+
+vars(single_env)["metadata"] = MissionEnv.metadata  # Gymnasium looks for it on the entry point
 
 
 def vector_env(mission: str, **keywords: Any) -> MissionVectorEnv:

@@ -1,7 +1,8 @@
 """Comparing agents on fixed lists of games, and reporting the results."""
 
 from .comparison import evaluate
-from .datasets import Dataset, load_dataset, write_dataset
+from .datasets.folder import Dataset, load_dataset
+from .datasets.writing import write_dataset
 from .replays.replay import Replay, load_replay
 from .reports.writing import report
 from .results import Evaluation

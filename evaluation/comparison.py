@@ -14,7 +14,7 @@ from ..envs.registry import find_mission
 from .lineup import Agents, config_for, labelled, opponent_for
 from .match import Match
 from .progress import progress_bar
-from .replays.recording import make_recorder
+from .replays.recording import recording
 from .results import Entry, Evaluation
 
 
@@ -48,18 +48,17 @@ def evaluate(
     config = config_for(found, scenario, [*named.values(), opponent], settings, more_settings)
     seed = whole_number("seed", seed, 0)
     options = BatchOptions(side, opponent, stream="evaluation", threads=threads, device=device)
-    recorder = make_recorder(record, record_losses, record_first)
     # All are built before any plays, so that a mistake in the last is reported at once.
     matches = {}
     for label, agent in named.items():
         own = replace(options, opponent=opponent_for(agent, opponent))
         matches[label] = Match(config, agent, games, seed, own)
     entries = []
-    with progress_bar(progress) as bar:
+    with recording(record, record_losses, record_first) as recorder, progress_bar(progress) as bar:
         for label, match in matches.items():
             task = bar.add_task(label, total=games, note="")
             reel = recorder.reel(label, label_of(opponent)) if recorder else None
             columns = match.play(lambda done: bar.update(task, completed=done), reel)  # noqa: B023
-            rival = identity(match.opponent, f"rules-v{found.version}")
+            rival = identity(match.opponent, found)
             entries.append(Entry(label, identity(match.agent), label_of(opponent), rival, columns))
     return Evaluation(config, side, seed, entries)

@@ -10,6 +10,7 @@ from ..agents.names import is_self
 from ..envs.core.config import Config, ScenarioChoice, load_config
 from ..envs.core.errors import UsageError
 from ..envs.core.mission import Mission
+from ..envs.core.settings import combined
 from ..envs.core.view import AgentChoice
 
 Agents = AgentChoice | Iterable[AgentChoice] | Mapping[str, AgentChoice]
@@ -51,7 +52,7 @@ def config_for(
     """Without a scenario, trained runs bring the one that they trained on."""
     if scenario is None:
         scenario = _trained_on(mission, agents) or "default"
-    return load_config(mission, scenario, settings or {}).changed(more_settings)
+    return load_config(mission, scenario, combined(settings, more_settings))
 
 
 def _trained_on(mission: Mission, agents: Sequence[AgentChoice]) -> Config | None:

@@ -63,7 +63,7 @@ class Match:
                 batch.games.tape = None
                 done += wanted
                 on_progress(done)
-        return {key: np.concatenate([columns[key] for columns in rounds]) for key in rounds[0]}
+        return joined(rounds)
 
 
 def _seats_of(batch: Batch, agent: Agent, reel: Reel) -> dict[str, Seat]:
@@ -71,7 +71,7 @@ def _seats_of(batch: Batch, agent: Agent, reel: Reel) -> dict[str, Seat]:
 
     def seat(label: str, player: Agent | None) -> Seat:
         player = player.agent if isinstance(player, Seated) else player
-        return Seat(Player(agent=label, **identity(player, f"rules-v{mission.version}")), player)
+        return Seat(Player(agent=label, **identity(player, mission)), player)
 
     return {
         side: seat(reel.agent, agent),
@@ -96,6 +96,10 @@ def _play_round(batch: Batch, agent: Agent, first_game: int) -> Columns:
         "illegal_actions": illegal,
         "opponent_illegal_actions": batch.opponent_illegal_actions.copy(),
     }
+
+
+def joined(parts: list[Columns]) -> Columns:
+    return {key: np.concatenate([part[key] for part in parts]) for key in parts[0]}
 
 
 def _rows(columns: Columns, wanted: Bools) -> Columns:

@@ -1,26 +1,24 @@
 """The results of an evaluation, as numbers, JSON and CSV."""
 
-import json
 import os
 from dataclasses import dataclass, field
 from functools import cached_property
-from importlib.metadata import version
 from itertools import combinations
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Annotated, Any, ClassVar, NamedTuple
 
 import numpy as np
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
+from ..agents.stored import games_of
 from ..envs.core.config import Config
 from ..envs.core.records import Bools
 from .files import check_replaceable, write_csv
-from .invocation import command_line
 from .match import Columns, by_side, by_starter
+from .provenance import Citable, Result, command_line
 from .statistics import Interval, frequencies, paired_interval, wilson
 from .tables import as_text
 
-RESULT_FORMAT = 1
 _CSV_START = ("format", "mission", "rules_version", "scenario", "config_hash", "seed", "agent")
 _NOT_AVERAGED = (
     "side",
@@ -40,6 +38,29 @@ class Tally(BaseModel):
     ci95: Interval
 
 
+class Summary(Tally):
+    """What reports read of one agent's results."""
+
+    agent: str
+    opponent: str
+    side: str
+    by_side: dict[str, Tally]
+    by_starter: dict[str, Tally]
+
+
+class StoredEvaluation(Citable):
+    """What reports read of an evaluation's JSON."""
+
+    kind: str = "evaluation"
+    results: list[Summary] = Field(min_length=1)
+    # In a sweep, a 1 for each game that the last agent won, and a 0 for the others.
+    won: Annotated[str, Field(pattern=r"^[01]*$")] = ""
+
+    def games_won(self) -> Bools:
+        won: Bools = np.array(list(self.won)) == "1"
+        return won
+
+
 class Entry(NamedTuple):
     """One agent's games."""
 
@@ -51,8 +72,10 @@ class Entry(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Evaluation:
+class Evaluation(Result):
     """`print` gives the tables. docs/evaluation.md describes every field."""
+
+    kind: ClassVar[str] = "evaluation"
 
     config: Config = field(repr=False)
     side: str
@@ -71,40 +94,29 @@ class Evaluation:
         return [_difference(later, earlier) for earlier, later in combinations(self.entries, 2)]
 
     def to_dict(self) -> dict[str, Any]:
-        return {
-            **self._heading(),
-            "hullbreach": version("hullbreach"),
-            "command": self.command,
+        return self._heading.model_dump() | {
             "results": self.results,
             "differences": self.differences,
             "settings": self.config.values,
         }
 
-    def to_json(self) -> str:
-        return json.dumps(self.to_dict(), indent=2)
-
     def write_csv(self, file: str | os.PathLike[str]) -> None:
         """A row for each agent and game."""
         check_csv_target(Path(file))
+        start = [getattr(self._heading, key) for key in _CSV_START[:-1]]
         rows = (
-            [*self._heading().values(), entry.agent, entry.opponent, *game]
+            [*start, entry.agent, entry.opponent, *game]
             for entry in self.entries
             for game in zip(*(column.tolist() for column in entry.columns.values()), strict=True)
         )
         write_csv(Path(file), [*_CSV_START, "opponent", *self.entries[0].columns], rows)
 
     def __str__(self) -> str:
-        return as_text(self.to_dict())
+        return f"{self._heading.heading}\n{as_text(self.results, self.differences)}"
 
-    def _heading(self) -> dict[str, Any]:
-        return {
-            "format": RESULT_FORMAT,
-            "mission": self.config.mission.name,
-            "rules_version": self.config.mission.version,
-            "scenario": self.config.scenario,
-            "config_hash": self.config.hash,
-            "seed": self.seed,
-        }
+    @cached_property
+    def _heading(self) -> Citable:
+        return Citable(kind=self.kind, command=self.command, **games_of(self.config, self.seed))
 
     def _summarise(self, entry: Entry) -> dict[str, Any]:
         return {

@@ -41,17 +41,15 @@ def points_range(interval: Sequence[float]) -> str:
     return "{:+.1f} to {:+.1f}".format(*(100 * end for end in interval))
 
 
-def as_text(report: dict[str, Any]) -> str:
-    results, first = report["results"], report["results"][0]
+def as_text(results: list[dict[str, Any]], differences: list[dict[str, Any]]) -> str:
+    first = results[0]
     role = "over both sides" if first["side"] == BOTH else f"as {first['side']}"
     parts = [
-        f"{report['mission']}-v{report['rules_version']}, scenario {report['scenario']} "
-        f"({report['config_hash']}), seed {report['seed']}\n"
         f"{first['games']:,} games {role} against {first['opponent']}",
         _outcomes(results),
     ]
-    if report["differences"]:
-        parts.append(_differences(report["differences"]))
+    if differences:
+        parts.append(_differences(differences))
     if first["by_starter"]:
         parts.append(_starters(results))
     parts += [_details(results, side) for side in first["by_side"]]

@@ -18,12 +18,12 @@ from ..envs.core.mission import BOTH, Mission
 from ..envs.core.view import make_spec
 from ..envs.registry import find_mission
 from .entrant import Entrant, ForfeitError, Seated
-from .invocation import command_line
 from .lineup import Agents, config_for, labelled
 from .match import MAX_GAMES, Match
 from .progress import progress_bar
-from .replays.recording import Reel, make_recorder
-from .standings import Meeting, Tournament, tabulate
+from .replays.recording import Reel, recording
+from .standings import Tournament
+from .tabulating import Meeting, tabulate
 
 MAX_ENTRANTS = 64
 
@@ -60,8 +60,8 @@ def tournament(
     first, second = ([e for e in entrants if own in e.sides] for own in found.sides)
     pairs = [(a, b) for a, b in product(first, second) if a is not b]
     options = BatchOptions(found.sides[0], stream="evaluation", threads=threads, device=device)
-    recorder, meetings = make_recorder(record, record_losses, record_first), []
-    with progress_bar(progress) as bar:
+    meetings = []
+    with recording(record, record_losses, record_first) as recorder, progress_bar(progress) as bar:
         task = bar.add_task("Tournament", total=len(pairs), note="")
         for pair in pairs:
             bar.update(task, note=f"{pair[0].label} against {pair[1].label}")
@@ -71,7 +71,7 @@ def tournament(
                 reel = recorder.reel(pair[0].label, pair[1].label, loser)
             meetings.append(_meet(config, pair, -(-games // (1 + swapped)), seed, options, reel))
             bar.advance(task)
-    return tabulate(config, seed, command_line(), entrants, meetings)
+    return Tournament(tabulate(config, seed, entrants, meetings))
 
 
 def _enter(
@@ -103,11 +103,9 @@ def _enter(
 
 def _check(entrant: Entrant, config: Config, device: str) -> None:
     """A mistake in an agent's name or options is refused at once. A crash is left to forfeit."""
-    automaton = config.mission.automaton
-    seated = config.changed(automaton.hand_over if automaton else {})
     for side in entrant.sides:
         try:
-            make_agent(entrant.choice, make_spec(seated, side), device)
+            make_agent(entrant.choice, make_spec(config.seated, side), device)
         except UsageError:
             raise
         except (Exception, SystemExit):
@@ -126,7 +124,7 @@ def _meet(
     # One object on both sides may have memory.
     rival = copy.deepcopy(second.choice) if second.choice is first.choice else second.choice
     if rules_play(config, config.mission.sides[1], rival):  # with the same dice as in `evaluate`
-        second.identity = identity(None, f"rules-v{config.mission.version}")
+        second.identity = identity(None, config.mission)
     else:
         rival = partial(Seated, second, rival, options.device)
     options = replace(options, opponent=rival)

@@ -52,17 +52,22 @@ def check_views(config, steps=60, games=64):
         finished += view.terminated.sum()
 
 
-def check_masks(config, legal_actions, invariants, steps=40, games=3):
+def check_position(batch, view, row, legal_actions, invariants):
     """`legal_actions` is the test's own reading of the rules."""
-    batch, scenario = make(config, games), record_at(config.record)
-    view, names = batch.reset(), np.array(config.mission.action_names)
+    game, scenario = record_at(batch.games.records, row), record_at(batch.spec.config.record)
+    invariants(game, scenario)
+    for agent, mask in zip(view.agent[row], view.action_mask[row], strict=True):
+        expected = legal_actions(game, scenario, agent)
+        offered = set(np.compress(mask, batch.spec.action_names))
+        assert offered == (expected if len(expected) > 1 else {"pass"})
+
+
+def check_masks(config, legal_actions, invariants, steps=40, games=3):
+    batch = make(config, games)
+    view = batch.reset()
     for _ in range(steps):
         for row in range(games):
-            game = record_at(batch.games.records, row)
-            invariants(game, scenario)
-            for agent, mask in zip(view.agent[row], view.action_mask[row], strict=True):
-                expected = legal_actions(game, scenario, agent)
-                assert set(names[mask == 1]) == (expected if len(expected) > 1 else {"pass"})
+            check_position(batch, view, row, legal_actions, invariants)
         view = batch.step(RANDOM.act(view))
 
 

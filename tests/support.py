@@ -57,3 +57,7 @@ def run_uncompiled(games):
 
 def first_legal(view):
     return view.action_mask.argmax(axis=-1)
+
+
+def contents(folder):
+    return {file: file.read_bytes() for file in folder.rglob("*") if file.is_file()}

@@ -47,20 +47,9 @@ def test_masks_agree_with_the_rules(config):
     checker.check_masks(config, oracle.legal_actions, oracle.invariants)
 
 
-def play_long():
-    from hullbreach.agents import make_agent
-
-    for case in cases():
-        (config,) = case.values
-        checker.check_views(config, steps=200, games=128)
-        batch = checker.make(config, 64)
-        view, agent = batch.reset(), make_agent("scripted", batch.spec)
-        for _ in range(100):  # scripts reach the late rounds that random play does not
-            view = batch.step(agent.act(view))
-            assert not view.illegal_actions.any()
-
-
-def test_no_index_is_out_of_bounds():
-    command = [sys.executable, "-c", "from tests.test_checker import play_long; play_long()"]
+@pytest.mark.parametrize("mission", MISSIONS, ids=lambda mission: mission.id)
+def test_a_short_soak_with_bounds_checks(mission):
+    command = [sys.executable, "-m", "tests.soak", "--mission", mission.name]
+    command += ["--steps", "50000", "--games", "16"]
     root = Path(__file__).parents[1]
     subprocess.run(command, env=os.environ | {"NUMBA_BOUNDSCHECK": "1"}, cwd=root, check=True)

@@ -139,7 +139,7 @@ def test_bench_reports_each_measure(run):
         ("sweep nothing.toml", "cannot be read"),
         ("report nothing", "there is no nothing"),
         ("report mine", "neither a run nor a sweep"),
-        ("report mine/notes.txt", "as JSON"),
+        ("report mine/notes.txt", "not JSON"),
         (f"evaluate {BOARDING} --agent hijack", "unknown agent 'hijack'"),
     ],
 )

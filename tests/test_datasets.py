@@ -18,7 +18,7 @@ def test_the_arrays_replay_their_games(mission, tmp_path):
     assert len(arrays["action"]) == len(data)
     assert set(arrays["game_id"]) == set(range(5))
     game = {key: array[arrays["game_id"] == 4] for key, array in arrays.items()}
-    batch = make_batch(mission, 1, 3, side=data.index.sides[game["side"][0]], reward="shaped")
+    batch = make_batch(mission, 1, 3, side=data.index["sides"][game["side"][0]], reward="shaped")
     view, rewards = batch.reset(first_game=4), np.zeros(len(game["action"]))
     queues = [list(np.flatnonzero(game["seat"] == seat)) for seat in range(batch.num_seats)]
     latest = {}
@@ -43,7 +43,7 @@ def test_the_size_of_the_shards_changes_nothing(tmp_path):
         write_dataset(BOARDING, "random", tmp_path / str(n), games=7, shard_games=n)
         for n in (3, 50)
     )
-    assert [shard.games for shard in small.index.shards] == [3, 1, 3]
+    assert [shard["games"] for shard in small.index["shards"]] == [3, 1, 3]
     np.testing.assert_equal(small.arrays(), large.arrays())
 
 

@@ -51,13 +51,10 @@ def test_an_edit_in_another_file_is_compiled_and_announced(tmp_path):
         "from pathlib import Path\n"
         "from hullbreach.envs.core import jit\n"
         "from law import answer\n"
-        "def build(digest):\n"
-        "    def run():\n"
-        "        _ = digest\n"
-        "        return answer()\n"
-        "    return jit.entry_point(run, 'test')\n"
+        "def run():\n"
+        "    return answer()\n"
         "with jit.announce_compiling('the law'):\n"
-        "    print(build(jit.source_digest([Path('law.py')]))())\n"
+        "    print(jit.entry_point(run, 'test', jit.source_digest([Path('law.py')]))())\n"
     )
     results = []
     for value in (1, 1, 22):

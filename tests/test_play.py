@@ -31,7 +31,7 @@ SHORT = {
 
 class Table:
     def __init__(self, mission, side=None, opponent=None, seed=0, **settings):
-        self.settings = SHORT[mission] | settings
+        self.settings = SHORT.get(mission, {}) | settings
         config = load_config(find_mission(mission), "default", self.settings)
         self.session = Session(config, side, opponent, seed=seed)
         self.client = TestClient(make_app(self.session), base_url="http://127.0.0.1:8642")

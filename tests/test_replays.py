@@ -142,7 +142,7 @@ def resealed(**changes):
             lambda text: text.replace('"players","steps"', '"hijackers","steps"'),
             "edited or damaged",
         ),
-        (resealed(rules_version=7), "v7"),
+        (resealed(rules_version=7), "no rules version 7"),
         (resealed(seed=1), "does not replay"),
         (resealed(actions=[]), "another ending"),
         (resealed(actions=[[1]]), "at step 0, 2 agents must decide, not 1"),

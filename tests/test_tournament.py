@@ -16,7 +16,7 @@ def cells(pairings):
 
 def test_each_pair_plays_the_same_games_from_both_sides():
     agents = ["random", "scripted,style=racing,label=racer", "scripted"]
-    result = tournament(DOWNLOAD, agents, games=60, scenario="duel")
+    result = tournament(DOWNLOAD, agents, games=60, scenario="duel").standings
     assert [row.agent for row in result.ratings][-1] == "random"
     assert sum(row.elo for row in result.ratings) == pytest.approx(0, abs=1e-6)
     assert all(row.games == 120 and row.seconds_per_decision > 0 for row in result.ratings)
@@ -32,7 +32,9 @@ def test_each_pair_plays_the_same_games_from_both_sides():
 
 
 def test_unequal_sides_meet_in_a_matrix(tiny_run):
-    result = tournament(GHOST, {"run": tiny_run, "script": "scripted", "ai": "hijack"}, games=40)
+    result = tournament(
+        GHOST, {"run": tiny_run, "script": "scripted", "ai": "hijack"}, games=40
+    ).standings
     assert (result.swapped, result.scenario) == (False, "seasoned")
     assert set(result.names("players")) == {"run", "script", "ai"}
     assert set(result.names("hijackers")) == {"script", "ai"}
@@ -41,11 +43,15 @@ def test_unequal_sides_meet_in_a_matrix(tiny_run):
 
 
 def test_a_side_and_opponents_choose_the_rows_and_columns():
-    result = tournament(BOARDING, "scripted", side="defender", opponents=["random"], games=10)
+    result = tournament(
+        BOARDING, "scripted", side="defender", opponents=["random"], games=10
+    ).standings
     assert [(p.agent, p.side, p.opponent) for p in result.matrix] == [
         ("random", "attacker", "scripted")
     ]
-    assert tournament(GHOST, ["random"], side="players", games=2).names("hijackers") == ["hijack"]
+    assert tournament(GHOST, ["random"], side="players", games=2).standings.names("hijackers") == [
+        "hijack"
+    ]
 
 
 class Crashes:
@@ -82,11 +88,11 @@ class OutOfRange(Crashes):
     ],
 )
 def test_an_agent_that_crashes_forfeits_and_the_rest_play_on(agent, error):
-    result = tournament(BOARDING, ["scripted", agent, "random"], games=20, scenario="skirmish")
-    last = result.ratings[-1]
-    assert (last.agent, last.losses, last.games) == (agent.__name__, 40, 40)
+    played = tournament(BOARDING, ["scripted", agent, "random"], games=20, scenario="skirmish")
+    last, result = played.ratings[-1], played.standings
+    assert (last["agent"], last["losses"], last["games"]) == (agent.__name__, 40, 40)
     assert [forfeit.agent for forfeit in result.forfeits] == [agent.__name__] * 4
-    assert error in str(result)
+    assert error in str(played)
     assert cells(result.matrix)["scripted", "random"].wins > 10
 
 

@@ -17,20 +17,15 @@ from hullbreach.envs.core.batch import BatchOptions
 from hullbreach.envs.core.config import load_config
 from hullbreach.envs.registry import MISSIONS
 from hullbreach.evaluation import evaluate
-from hullbreach.evaluation.files import claim
 from hullbreach.training import learner, make_vec_env, train
 from hullbreach.training.hyperparameters import load_hyperparameters, presets_of
 from hullbreach.training.optimizer import OPTIMIZERS
 from hullbreach.training.rollouts import DecisionBuffer
-from tests.support import GHOST, TINY
+from tests.support import GHOST, TINY, contents
 
 
 def manifest(folder):
     return json.loads((folder / "run.json").read_text())
-
-
-def contents(folder):
-    return {file: file.read_bytes() for file in folder.rglob("*") if file.is_file()}
 
 
 @pytest.mark.parametrize(("side", "gain"), [("players", 0.3), ("hijackers", 0.05)])
@@ -129,11 +124,6 @@ def test_resuming_never_imports_what_a_run_names(tmp_path):
     with pytest.raises(UsageError, match="give that opponent again"):
         train(GHOST, tmp_path, steps=900, resume=True)
     train(GHOST, tmp_path, steps=900, resume=True, opponent=opponent)
-
-
-def test_two_trainings_cannot_share_a_folder(tmp_path):
-    with claim(tmp_path, "training"), pytest.raises(UsageError, match="another training"):
-        train(GHOST, tmp_path, steps=1, hp=TINY)
 
 
 def test_a_budget_in_minutes_ends(tmp_path):

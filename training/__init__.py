@@ -6,15 +6,16 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from .benchmark import bench
     from .exploiting import exploit
-    from .sweeps.running import sweep
+    from .sweeps.running import Sweep, sweep
     from .trainer import train
     from .vec_env import make_vec_env
     from .writer import RunWriter
 
-__all__ = ["RunWriter", "bench", "exploit", "make_vec_env", "sweep", "train"]
+__all__ = ["RunWriter", "Sweep", "bench", "exploit", "make_vec_env", "sweep", "train"]
 
 _HOMES = {
     "RunWriter": ".writer",
+    "Sweep": ".sweeps.running",
     "bench": ".benchmark",
     "exploit": ".exploiting",
     "make_vec_env": ".vec_env",

@@ -18,6 +18,7 @@ from ..envs.core.batch import Batch, BatchOptions
 from ..envs.core.config import Config, ScenarioChoice, load_config
 from ..envs.core.errors import positive_number
 from ..envs.core.records import Ints, Mask
+from ..envs.core.settings import combined
 from ..envs.registry import find_mission
 from ..evaluation.progress import progress_bar
 from .hyperparameters import load_hyperparameters
@@ -47,7 +48,7 @@ def bench(
 
     The time that the stand-in agent takes to pick an action is left out.
     """
-    config = load_config(find_mission(mission), scenario, settings or {}).changed(more_settings)
+    config = load_config(find_mission(mission), scenario, combined(settings, more_settings))
     seconds = positive_number("seconds", seconds)
     works = {
         "batch_steps_per_second": _batched(config, num_games, seed, threads),

@@ -1,20 +1,26 @@
 """A run's folder and its manifest. This needs no torch."""
 
+import os
 from pathlib import Path
 
 from ..agents.runs import MANIFEST, Manifest, Run, weights_file
 from ..envs.core.errors import UsageError
-from ..evaluation.files import check_empty, write_atomically, write_json
+from ..evaluation.files import check_empty, is_empty, write_atomically, write_json
 
 
 def check_unused(folder: Path) -> None:
-    if (folder / MANIFEST).exists():
+    if os.path.lexists(folder / MANIFEST):
         raise UsageError(f"{folder} already holds a run. Give --resume to go on with it")
     check_empty(folder)
 
 
+def check_resumable(folder: Path) -> None:
+    if not os.path.lexists(folder) or (folder.is_dir() and is_empty(folder)):
+        raise UsageError(f"nothing was saved in {folder}. Start the run without --resume")
+
+
 def write_manifest(folder: Path, manifest: Manifest) -> None:
-    write_json(folder / MANIFEST, manifest.model_dump(mode="json"))
+    write_json(folder / MANIFEST, manifest)
 
 
 def copy_policy(run: Run, folder: Path) -> None:

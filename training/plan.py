@@ -7,8 +7,9 @@ from importlib.metadata import version
 from typing import Any
 
 from ..agents.loading import label_of
-from ..agents.names import is_self
+from ..agents.names import is_self, names_code
 from ..agents.runs import Manifest, Run
+from ..agents.stored import games_of
 from ..envs.core.config import ScenarioChoice, load_config
 from ..envs.core.errors import UsageError, plain_name, positive_number, whole_number
 from ..envs.core.mission import BOTH, Mission
@@ -63,15 +64,10 @@ def plan_new(mission: Mission, request: Request) -> Manifest:
     hp = load_hyperparameters(mission, preset, request.hp)
     opponent = fixed if request.opponent is None else opponent_name(request.opponent)
     return Manifest(
-        mission=mission.name,
-        rules_version=mission.version,
-        scenario=config.scenario,
-        settings=config.values,
-        config_hash=config.hash,
+        **games_of(config, whole_number("seed", request.seed or 0, 0)),
         side=side,
         opponent=opponent,
         validation_opponent=fixed if is_self(opponent) else opponent,
-        seed=whole_number("seed", request.seed or 0, 0),
         preset=plain_name(preset),
         hyperparameters=hp.model_dump(),
         network=hp.architecture,
@@ -104,7 +100,7 @@ def plan_resumed(mission: Mission, request: Request, run: Run) -> Manifest:
                 f"{run.folder} was trained with {key} = {kept.get(key)!r}, "
                 f"and cannot resume with {asked.get(key)!r}"
             )
-    if request.opponent is None and (":" in old.opponent or old.opponent.startswith("<")):
+    if request.opponent is None and (names_code(old.opponent) or old.opponent.startswith("<")):
         # Reading a run never runs code that it names.
         raise UsageError(
             f"{run.folder} was trained against {old.opponent}: give that opponent again"

@@ -1,5 +1,6 @@
 """Saving and loading checkpoints. The manifest is written last, so it names only whole files."""
 
+import re
 from pathlib import Path
 
 import safetensors.torch
@@ -8,7 +9,7 @@ import torch
 from ..agents.network import Network
 from ..agents.neural import load_weights, read_tensors
 from ..agents.runs import Checkpoint, Manifest, weights_file
-from ..evaluation.files import write_atomically
+from ..evaluation.files import write_atomically, writing
 from .folder import write_manifest
 
 
@@ -34,8 +35,17 @@ def save_checkpoint(
     write_atomically(_optimizer_file(folder, steps), safetensors.torch.save(moments))
     manifest.checkpoints = [*(c for c in manifest.checkpoints if c.steps < steps), checkpoint]
     write_manifest(folder, manifest)
-    for earlier in manifest.checkpoints[:-1]:
-        _optimizer_file(folder, earlier.steps).unlink(missing_ok=True)
+    clear_leftovers(folder, manifest)
+
+
+def clear_leftovers(folder: Path, manifest: Manifest) -> None:
+    """Earlier states of the optimiser, and the files of a save that was cut short."""
+    kept = {weights_file(folder, point.steps) for point in manifest.checkpoints}
+    kept |= {_optimizer_file(folder, point.steps) for point in manifest.checkpoints[-1:]}
+    with writing(folder):
+        for file in set(weights_file(folder, 0).parent.glob("*")) - kept:
+            if re.fullmatch(r"\d+(\.optimizer)?\.safetensors", file.name):
+                file.unlink()
 
 
 def load_checkpoint(

@@ -6,13 +6,12 @@ import signal
 import threading
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from rich.progress import Progress
-from torch.utils.tensorboard import SummaryWriter
 
 from ..agents.loading import identity
 from ..agents.neural import NeuralAgent, load_weights
@@ -21,18 +20,19 @@ from ..envs.core.batch import BatchOptions
 from ..envs.core.config import ScenarioChoice, restore_config
 from ..envs.core.errors import UsageError
 from ..envs.core.mission import Mission
-from ..envs.core.settings import check, merge
+from ..envs.core.settings import check, combined
 from ..envs.core.view import AgentChoice
 from ..envs.registry import find_mission
 from ..evaluation.files import claim
-from ..evaluation.invocation import command_line
 from ..evaluation.match import Match, scores_of
 from ..evaluation.progress import progress_bar
+from ..evaluation.provenance import command_line
 from . import storage
 from .curve import draw_curve
-from .folder import check_unused, write_manifest
+from .folder import check_resumable, check_unused, write_manifest
 from .hyperparameters import Hyperparameters
 from .learner import FROM_NOTHING, Learner, torch_threads
+from .log import Log
 from .plan import Request, plan_new, plan_resumed
 
 
@@ -62,18 +62,17 @@ def train(
     before it raises `KeyboardInterrupt`.
     """
     found, folder = find_mission(mission), Path(out)
-    changes, command = merge(settings or {}, more_settings), command_line()
+    changes, command = combined(settings, more_settings), command_line()
     request = Request(
         steps, minutes, scenario, changes, side, opponent, preset, hp or {}, seed, command
     )
+    (check_resumable if resume else check_unused)(folder)
     run = open_run(folder, found) if resume else None
-    if run is None:
-        check_unused(folder)
     manifest = plan_resumed(found, request, run) if run else plan_new(found, request)
     rival = manifest.opponent if opponent is None else opponent
     options = BatchOptions(manifest.side, rival, threads=threads, device=device)
     training = _Training(found, folder, manifest, options)
-    with claim(folder, "training"), torch_threads(threads), progress_bar(progress) as bar:
+    with claim(folder), torch_threads(threads), progress_bar(progress) as bar:
         _check_unchanged(found, folder, run)
         training.run(bar)
     return folder
@@ -84,7 +83,7 @@ def _check_unchanged(mission: Mission, folder: Path, run: Run | None) -> None:
     if run is None:
         check_unused(folder)
     elif open_run(folder, mission) != run:
-        raise UsageError(f"another training has just written to {folder}. Try again")
+        raise UsageError(f"another run has just written to {folder}. Try again")
 
 
 @contextmanager
@@ -119,9 +118,9 @@ class _Training:
         if manifest.checkpoints:
             self._restore()
         # An opponent that was given as an object may have memory of the training games.
-        rival = (
-            manifest.validation_opponent if self.learner.pools else copy.deepcopy(options.opponent)
-        )
+        rival = copy.deepcopy(options.opponent)
+        if self.learner.pools:
+            rival = mission.default_opponent(manifest.side)
         self.validation_options = replace(options, stream="validation", opponent=rival)
         self._note_opponent()
         self.seconds = self.start.seconds
@@ -151,14 +150,16 @@ class _Training:
         return self.seconds / (60 * (self.manifest.minutes or 0))
 
     def run(self, bar: Progress) -> None:
+        storage.clear_leftovers(self.folder, self.manifest)
         if self.spent >= 1:
+            draw_curve(self.folder, self.manifest)  # it may have been stopped just before that
             bar.console.print(f"{self.folder} has used its budget. Give a larger one to go on.")
             return
+        write_manifest(self.folder, self.manifest)
         if not self.manifest.scripted_validation:
             self.manifest.scripted_validation = self._validate("scripted")
-        write_manifest(self.folder, self.manifest)
-        log = SummaryWriter(self.folder / "tensorboard", purge_step=self.start.steps + 1)
-        with closing(log), _deferred_interrupt() as interrupted:
+        log = Log(self.folder / "tensorboard", self.start.steps + bool(self.manifest.checkpoints))
+        with _deferred_interrupt() as interrupted:
             self._learn(bar, log, interrupted)
             draw_curve(self.folder, self.manifest)
         if interrupted.is_set():
@@ -167,7 +168,7 @@ class _Training:
             )
             raise KeyboardInterrupt
 
-    def _learn(self, bar: Progress, log: SummaryWriter, interrupted: threading.Event) -> None:
+    def _learn(self, bar: Progress, log: Log, interrupted: threading.Event) -> None:
         task = bar.add_task("Training", total=1, note="")
         origin = time.monotonic() - self.seconds
         if not self.manifest.checkpoints:
@@ -178,8 +179,7 @@ class _Training:
             if steps == self.start.steps:
                 raise UsageError("the learner had no decision to make in a whole rollout")
             measures["time/steps_per_second"] = steps / self.seconds
-            for name, value in measures.items():
-                log.add_scalar(name, value, steps)
+            log.add(steps, measures)
             wins = measures.get("rollout/success_rate", 0.0)
             bar.update(task, completed=self.spent, note=f"{steps:,} steps, winning {wins:.0%}")
             if interrupted.is_set():
@@ -193,14 +193,14 @@ class _Training:
         games, seed = self.hp.validation_games, self.manifest.seed
         return scores_of(Match(self.config, agent, games, seed, self.validation_options).play())
 
-    def _validate_and_save(self, bar: Progress, log: SummaryWriter) -> None:
+    def _validate_and_save(self, bar: Progress, log: Log) -> None:
         scores, steps = self._validate(NeuralAgent(self.learner.network)), self.learner.steps
-        self._save(scores)
         wins = sum(score.wins for score in scores.values())
-        log.add_scalar("validation/win_rate", wins / self.hp.validation_games, steps)
+        rates = {f"validation/win_rate_as_{side}": score.rate for side, score in scores.items()}
+        log.add(steps, rates | {"validation/win_rate": wins / self.hp.validation_games})
+        self._save(scores)
         line = f"step {steps:>10,} {self.seconds:5.0f} s  validation"
         for side, score in scores.items():
-            log.add_scalar(f"validation/win_rate_as_{side}", score.rate, steps)
             scripted = self.manifest.scripted_validation[side].rate
             line += f"  {side} {score.rate:5.1%} (scripted {scripted:.1%})"
         bar.console.print(line, soft_wrap=True)

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Sequence
 from itertools import accumulate
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import gymnasium
 import numpy as np
@@ -12,7 +12,7 @@ from stable_baselines3.common.vec_env import VecEnv
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvStepReturn
 
 from ..envs.adapters import spaces
-from ..envs.adapters.rendering import Renderer
+from ..envs.adapters.rendering import RENDER_FPS, Renderer
 from ..envs.core.batch import Batch
 from ..envs.core.errors import UsageError, one_of, whole_number
 from ..envs.core.games import MAX_GAMES
@@ -67,6 +67,7 @@ class MissionVecEnv(VecEnv):
         super().__init__(
             slots, spaces.feature_space(mission.observation), spaces.action_space(mission)
         )
+        cast(dict[str, Any], self.metadata)["render_fps"] = RENDER_FPS
         self._returns = np.zeros(slots)
         self._lengths, self._illegal = np.zeros((2, slots), np.int64)
 
@@ -76,7 +77,9 @@ class MissionVecEnv(VecEnv):
         return [seed] * self.num_envs
 
     def reset(self) -> Any:
-        self.views = [batch.reset(self._seed, self._first_game) for batch in self.batches]
+        first = self._options[0].get("game_id", self._first_game)
+        self.views = [batch.reset(self._seed, first) for batch in self.batches]
+        self._reset_options()
         self._seed = self._first_game = None
         self._returns[:] = self._lengths[:] = self._illegal[:] = 0
         return self._observe()
@@ -123,6 +126,7 @@ class MissionVecEnv(VecEnv):
         return _joined([view.action_mask for view in self.views]).view(np.bool_)
 
     def get_images(self) -> Sequence[Any]:
+        """One for each game, since its slots would all show the same."""
         renderer = Renderer("rgb_array")
         return [
             renderer.render(batch.games, row, self.mission.sides.index(str(batch.spec.side)))

@@ -12,13 +12,16 @@ from typing import Any
 
 from ..agents.names import is_self
 from ..agents.runs import Checkpoint, Manifest, Score
+from ..agents.stored import games_of
 from ..envs.core.batch import BatchOptions
 from ..envs.core.config import ScenarioChoice, load_config
 from ..envs.core.errors import UsageError, whole_number
+from ..envs.core.settings import combined
 from ..envs.core.view import AgentChoice
 from ..envs.registry import find_mission
-from ..evaluation.invocation import command_line
+from ..evaluation.files import claim
 from ..evaluation.match import Match, scores_of
+from ..evaluation.provenance import command_line
 from .folder import check_unused, write_manifest
 from .plan import opponent_name
 
@@ -33,14 +36,17 @@ class RunWriter:
         algorithm: str,
         *,
         scenario: ScenarioChoice = "default",
+        settings: Mapping[str, Any] | None = None,
         side: str | None = None,
         opponent: AgentChoice | None = None,
         seed: int = 0,
         hp: Mapping[str, Any] | None = None,
         validation_games: int = 500,
+        **more_settings: Any,
     ) -> None:
         found, self.folder = find_mission(mission), Path(out)
-        self._config, side = load_config(found, scenario, {}), found.pick_side(side)
+        self._config = load_config(found, scenario, combined(settings, more_settings))
+        side = found.pick_side(side)
         self._games = whole_number("validation_games", validation_games, 2, 100_000)
         usual = found.default_opponent(side)
         self._rival = usual if opponent is None or is_self(opponent) else opponent
@@ -49,15 +55,10 @@ class RunWriter:
         except (TypeError, ValueError) as error:
             raise UsageError(f"hp must be what JSON can hold: {error}") from None
         self._manifest = Manifest(
-            mission=found.name,
-            rules_version=found.version,
-            scenario=self._config.scenario,
-            settings=self._config.values,
-            config_hash=self._config.hash,
+            **games_of(self._config, whole_number("seed", seed, 0)),
             side=side,
             opponent=usual if opponent is None else opponent_name(opponent),
             validation_opponent=opponent_name(self._rival),
-            seed=whole_number("seed", seed, 0),
             algorithm=str(algorithm),
             preset=None,
             hyperparameters=values,
@@ -69,7 +70,9 @@ class RunWriter:
         )
         check_unused(self.folder)
         self._manifest.scripted_validation = self._validate("scripted")
-        write_manifest(self.folder, self._manifest)
+        with claim(self.folder):
+            check_unused(self.folder)
+            write_manifest(self.folder, self._manifest)
         self._started = time.monotonic()
 
     def record(self, steps: int, agent: AgentChoice) -> float:

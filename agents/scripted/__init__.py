@@ -19,6 +19,4 @@ def automaton(spec: Spec) -> Script:
     mission = spec.config.mission
     if mission.automaton is None:
         raise UsageError(f"{mission.name} has no side that the rules play")
-    return Script(
-        spec, mission.automaton.agent, mission.automaton.pick, f"rules-v{mission.version}"
-    )
+    return Script(spec, mission.automaton.agent, mission.automaton.pick, mission.rules_label)

@@ -59,12 +59,12 @@ def pick(game: Game, scenario: Scenario, index: int) -> int:
     if game.phase == Phase.PLANNING:
         return actions.FIRST_MANEUVER + _pick_maneuver(game, scenario, index)
     if game.phase == Phase.ACTION:
-        return _pick_action(game, scenario, index)
+        return _pick_action(game, index)
     return _pick_target(game, scenario, index)
 
 
 @rule
-def _pick_action(game: Game, scenario: Scenario, index: int) -> int:
+def _pick_action(game: Game, index: int) -> int:
     ship = game.ships[index]
     if ship.disabled > 0:
         return actions.SCAN

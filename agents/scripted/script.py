@@ -22,9 +22,9 @@ Pick = Callable[..., int]
 @cache
 def _kernel(mission_id: str, name: str, pick: Pick) -> Callable[..., None]:
     file = Path(inspect.getfile(pick))
-    own = file.parent.glob("*.py") if file.parent.parent == Path(__file__).parent else [file]
+    own = file.parent.rglob("*.py") if file.parent.parent == Path(__file__).parent else [file]
     sources = {*find_mission(mission_id).compiled_sources, *own}  # a script may be a package
-    return compile_script(pick, f"{mission_id}_{name}".replace("-", "_"), source_digest(sources))
+    return compile_script(pick, f"{mission_id}_{name}", source_digest(sources))
 
 
 _autoplay = cache(Autoplay)

@@ -129,7 +129,7 @@ class Match:
         if not self.playback.over:
             raise UsageError("Finish the game first: a replay holds its secrets and its dice.")
         mission = self.config.mission
-        rival = Player(agent=self.label, **identity(self._opponent, f"rules-v{mission.version}"))
+        rival = Player(agent=self.label, **identity(self._opponent, mission))
         seats = {
             self.side: Seat(Player(agent="person"), None),
             mission.other_side(self.side): Seat(rival, self._opponent),

@@ -29,9 +29,8 @@ class Session:
         self.sides = [own for own in mission.sides if mission.other_side(own) in against]
         advisers = [*hints, "scripted", "search", *([] if opponent is None else [opponent])]
         self._advisers = {label_of(agent): agent for agent in advisers}
-        seated = config.changed(mission.automaton.hand_over if mission.automaton else {})
         for agent in hints:  # a mistake shows now, and not in the middle of a game
-            make_agent(agent, make_spec(seated, sides_of(agent, mission)[0]), device)
+            make_agent(agent, make_spec(config.seated, sides_of(agent, mission)[0]), device)
         self.revision, self._games = 0, 0
         self.match = self._start(self.sides[0] if side is None else side)
 

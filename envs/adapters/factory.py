@@ -4,9 +4,9 @@ from collections.abc import Collection
 from typing import Any
 
 from ..core.config import Config, ScenarioChoice, load_config
-from ..core.errors import unknown
+from ..core.errors import UsageError, unknown
 from ..core.mission import Mission
-from ..core.settings import describe
+from ..core.settings import combined, describe
 from .aec import MissionAECEnv
 from .parallel import MissionParallelEnv
 from .single import MissionEnv
@@ -14,18 +14,24 @@ from .vector import MissionVectorEnv
 
 PLAY_OPTIONS = ("illegal", "reward", "max_cycles", "stream")
 _TABLE_OPTIONS = (*PLAY_OPTIONS, "render_mode", "mask", "viewpoint")
-_SIDE_OPTIONS = (*PLAY_OPTIONS, "render_mode", "mask", "side", "opponent")
+_SIDE_OPTIONS = (*PLAY_OPTIONS, "render_mode", "mask", "side", "opponent", "device")
 
 
 def split_keywords(
     mission: Mission, scenario: ScenarioChoice, keywords: dict[str, Any], options: Collection[str]
 ) -> tuple[Config, dict[str, Any]]:
     settings = {key: value for key, value in keywords.items() if key not in options}
+    table = settings.pop("settings", None)
     for key in settings:
         if "." not in key and key not in mission.settings.model_fields:
-            known = [*options, *mission.settings.model_fields, *describe(mission.settings)]
+            known = [
+                *options,
+                "settings",
+                *mission.settings.model_fields,
+                *describe(mission.settings),
+            ]
             raise unknown("setting", key, dict.fromkeys(known))
-    config = load_config(mission, scenario, settings)
+    config = load_config(mission, scenario, combined(table, settings))
     return config, {key: value for key, value in keywords.items() if key in options}
 
 
@@ -53,6 +59,8 @@ def make_single(
 def make_vector(
     mission: Mission, scenario: ScenarioChoice = "default", **keywords: Any
 ) -> MissionVectorEnv:
+    if keywords.pop("max_episode_steps", None) is not None:
+        raise UsageError("for max_episode_steps, give vectorization_mode='sync'. Or use max_cycles")
     names = (*_SIDE_OPTIONS, "num_envs", "threads")
     config, options = split_keywords(mission, scenario, keywords, names)
     return MissionVectorEnv(config, **options)

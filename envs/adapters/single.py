@@ -10,7 +10,7 @@ from ..core.errors import UsageError
 from ..core.records import Bools
 from . import spaces
 from .rendering import RENDER_FPS, RENDER_MODES, Renderer
-from .turns import Turns
+from .turns import Turns, plain_seed
 
 
 class MissionEnv(gymnasium.Env[Any, Any]):
@@ -37,8 +37,8 @@ class MissionEnv(gymnasium.Env[Any, Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
-        super().reset(seed=seed)
-        self._turns.reset(seed, options)
+        super().reset(seed=plain_seed(seed))
+        self._turns.reset(self, options)
         self._playing = True
         return self._offer(0)
 

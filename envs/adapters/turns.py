@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ..core.batch import Batch, BatchOptions
 from ..core.config import Config
-from ..core.errors import UsageError
+from ..core.errors import UsageError, whole_number
 from ..core.legality import Referee
 from ..core.records import Bools, Floats, Ints, Mask
 from ..core.view import View
@@ -23,6 +23,11 @@ class Result(NamedTuple):
     illegal_actions: Ints  # in the game that took the step
 
 
+def plain_seed(seed: int | None) -> int | None:
+    """Gymnasium takes only a Python int."""
+    return None if seed is None else whole_number("seed", seed, 0)
+
+
 class Turns:
     """Seats that decide together are asked in order, and their game moves on after the last."""
 
@@ -36,6 +41,7 @@ class Turns:
         self._rows = np.arange(num_games)
         self.illegal_actions = np.zeros(num_games, np.int64)
         self._view: View | None = None
+        self._generator: object = None
 
     @property
     def view(self) -> View:
@@ -43,7 +49,12 @@ class Turns:
             raise UsageError("call reset() first")
         return self._view
 
-    def reset(self, seed: int | None, options: dict[str, Any] | None) -> None:
+    def reset(self, env: Any, options: dict[str, Any] | None) -> None:
+        """A new `np_random` in the environment, from a seed or not, starts a new list of games."""
+        seed = None
+        if env.np_random is not self._generator:
+            self._generator, seed = env.np_random, env.np_random_seed
+            seed = int(env.np_random.integers(2**63)) if seed < 0 else seed
         self._view = self.batch.reset(seed, (options or {}).get("game_id"))
         self._waiting = self._view.active.copy()
         self._chosen = np.zeros(self._waiting.shape, np.int64)

@@ -12,7 +12,7 @@ from ..core.game import PASS
 from ..core.records import Bools
 from . import spaces
 from .rendering import RENDER_FPS, Renderer
-from .turns import Result, Turns
+from .turns import Result, Turns, plain_seed
 
 
 class MissionVectorEnv(VectorEnv[Any, Any, Any]):
@@ -47,8 +47,10 @@ class MissionVectorEnv(VectorEnv[Any, Any, Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
-        self._turns.reset(seed, options)
-        super().reset(seed=seed)
+        if not np.all((options or {}).get("reset_mask", True)):
+            raise UsageError("it resets all games or none. Give make_vec vectorization_mode='sync'")
+        super().reset(seed=plain_seed(seed))
+        self._turns.reset(self, options)
         return self._offer()
 
     def step(self, actions: Any) -> tuple[Any, Any, Any, Any, dict[str, Any]]:

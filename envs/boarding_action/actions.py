@@ -1,13 +1,14 @@
 """The action space: its names, which are legal, and what each does."""
 
+from ..core.bits import span
 from ..core.events import Log
 from ..core.game import PASS
 from ..core.jit import rule
 from .rules import movement
 from .rules.arrival import deep_strike, enter_by_breach, open_landing_sites, walk_on
 from .rules.charges import charge, may_charge, may_charge_at
-from .rules.rows import span
-from .rules.setup import deploy, name_objective
+from .rules.objectives import name_objective
+from .rules.setup import deploy
 from .rules.shooting import may_shoot, may_shoot_at, shoot
 from .rules.units import enemy_at, is_standing
 from .state import (

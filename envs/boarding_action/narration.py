@@ -1,7 +1,7 @@
 """Events in the rulebook's words."""
 
 from ..core.events import NOBODY, Event
-from ..core.names import text_of
+from ..core.text import text_of
 from ..core.turn_based import verdict
 from .events import Kind
 from .state import Scenario, Side, Squad

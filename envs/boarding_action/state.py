@@ -7,8 +7,8 @@ in half inches. Units are numbered like the agents: first the attacker's, then t
 from enum import IntEnum
 from typing import Annotated
 
-from ..core.names import Text
 from ..core.records import Array, Bytes
+from ..core.text import Text
 from ..core.turn_based import TurnGame, TurnScenario
 
 MAX_WIDTH, MAX_HEIGHT = 72, 48
@@ -98,7 +98,6 @@ class Profile:
     leadership: int
     save: int
     invulnerable: int
-    cost: int
     siege_armour: bool
     gun: Weapon
     melee: Weapon

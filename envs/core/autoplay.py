@@ -9,7 +9,7 @@ from .dice import derive
 from .engine import Engine, Kernel
 from .game import ANY_SIDE, Task
 from .games import MAX_GAME_ID, Games
-from .jit import source_digest
+from .jit import entry_point, source_digest
 from .pointers import Caller
 from .records import Ints, Records, dtype_of
 
@@ -35,7 +35,7 @@ class Seats(NamedTuple):
     active: Any
 
 
-def _plain_loop(digest: str) -> Kernel:
+def _plain_loop() -> Kernel:
     def autoplay(
         seat: Any,
         look: Any,
@@ -52,7 +52,6 @@ def _plain_loop(digest: str) -> Kernel:
         games: Any,
         turns: Ints,
     ) -> None:
-        _ = digest
         first, task, sides, seeds = numbers[0:1], numbers[1:2], numbers[2:3], numbers[3:4]
         first[0], task[0] = 0, _STEP
         for row in range(len(games)):
@@ -83,7 +82,9 @@ class Autoplay:
 
     def __init__(self, act: Kernel, engine: Engine) -> None:
         kernels = engine.seat, engine.look, engine.redraw, act, engine.play
-        self._loop = Caller(_plain_loop(source_digest([])), act.__qualname__, *kernels)
+        self._loop = Caller(
+            entry_point(_plain_loop(), act.__qualname__, source_digest([])), *kernels
+        )
 
     def run(self, games: Games, style: Any, side: int, records: Records, turns: Ints) -> None:
         """Play each game until the move has changed sides `turns` times.

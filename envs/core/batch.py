@@ -13,7 +13,7 @@ from .game import ANY_SIDE, Task
 from .games import MAX_GAME_ID, Games, Sight
 from .legality import Referee
 from .records import Bools, Ints
-from .sweep import OFFER, PLAY, SETTLE, START, Ledger, Step, Terms
+from .stepping import OFFER, PLAY, SETTLE, START, Ledger, Step, Terms
 from .view import Agent, AgentChoice, View, make_spec, make_view
 
 # Bound late, so that an opponent can be named here although `agents` is built on this package.
@@ -60,13 +60,12 @@ def rules_play(config: Config, side: str, agent: AgentChoice) -> bool:
 
 def seat_sides(config: Config, side: str, options: BatchOptions) -> tuple[Config, Agent | None]:
     """The settings for a match, and its opponent unless the rules play that side."""
-    mission, automaton = config.mission, config.mission.automaton
+    mission = config.mission
     other = mission.other_side(side)
     opponent = mission.default_opponent(side) if options.opponent is None else options.opponent
     if rules_play(config, other, opponent):
         return config, None
-    if automaton is not None:
-        config = config.changed(automaton.hand_over)
+    config = config.seated
     return config, pkgutil.resolve_name(_AGENT_MAKER)(
         opponent, make_spec(config, other), options.device
     )
@@ -134,11 +133,11 @@ class Batch:
         moving = np.logical_and(ledger.live, True if rows is None else rows)
         step, sight = self._begin(moving, chosen)
         if self.opponent is None and games.tape is None and not self._options.final_observation:
-            self._sweep(PLAY | SETTLE | START | OFFER, step, sight)
+            self._run(PLAY | SETTLE | START | OFFER, step, sight)
         else:
             games.play(step.tasks, ledger.deciders, chosen)
             self._let_opponent_play()
-            self._sweep(SETTLE, step, sight)
+            self._run(SETTLE, step, sight)
             if self._options.final_observation:
                 ended = (step.terminated | step.truncated)[:, None]
                 final = games.look(np.where(ended, games.seat(self._side), -1)).observation
@@ -167,17 +166,17 @@ class Batch:
             self._buffers = sight
         return step, sight
 
-    def _sweep(self, stages: int, step: Step, sight: Sight) -> None:
+    def _run(self, stages: int, step: Step, sight: Sight) -> None:
         games, limit, restart = self.games, self._max_cycles or 0, bool(self._options.restart)
         terms = Terms(games.key, self._side, self._shaped, limit, restart, self.num_games)
-        games.sweep(terms, stages, self._ledger, step, sight)
+        games.run_stages(terms, stages, self._ledger, step, sight)
 
     def _restart_and_offer(self, step: Step, sight: Sight) -> None:
         if step.first.any():
-            self._sweep(START, step, sight)
+            self._run(START, step, sight)
             self.opponent_illegal_actions[step.first], self._unmet[step.first] = 0, True
             self._let_opponent_play()
-        self._sweep(OFFER, step, sight)
+        self._run(OFFER, step, sight)
 
     def _let_opponent_play(self) -> None:
         if self.opponent is None:

@@ -38,3 +38,14 @@ def random_bit(stream: Stream, bits: int) -> int:
     for _ in range(roll(stream, count_bits(bits)) - 1):
         bits &= bits - 1
     return lowest_bit(bits)
+
+
+@rule
+def span(first: int, last: int) -> int:
+    """The bits from `first` to `last`."""
+    return (2 << last) - (1 << first)
+
+
+@rule
+def widen(bits: int) -> int:
+    return bits | (bits << 1) | (bits >> 1)

@@ -3,21 +3,19 @@
 import hashlib
 import json
 import os
-import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from .errors import UsageError, plain_name, unknown
+from .errors import UsageError, check_format, plain_name, unknown
 from .mission import Cast, Mission
 from .records import Records
 from .settings import Section, check, flatten, merge
+from .toml import parse_toml, read_text
 
 SCENARIO_FORMAT = 1
-MAX_FILE_BYTES = 256 * 1024
-MAX_LINE_BYTES = 4000  # the TOML reader takes quadratic time and memory on a long dotted key
 
 
 @dataclass(frozen=True)
@@ -44,6 +42,11 @@ class Config:
         text = json.dumps([self.mission.id, self.values], sort_keys=True)
         return hashlib.sha256(text.encode()).hexdigest()[:12]
 
+    @cached_property
+    def seated(self) -> "Config":
+        """With agents on both sides."""
+        return self.changed(self.mission.automaton.hand_over if self.mission.automaton else {})
+
     def changed(self, changes: Mapping[str, Any]) -> "Config":
         if not changes:
             return self
@@ -64,37 +67,19 @@ def scenario_files(mission: Mission) -> dict[str, Path]:
     return {file.stem: file for file in sorted((mission.folder / "scenarios").glob("*.toml"))}
 
 
-def read_toml(file: Path) -> dict[str, Any]:
-    """A file that a user wrote. The caller adds its name to any error."""
-    try:
-        with file.open("rb") as stream:
-            content = stream.read(MAX_FILE_BYTES + 1)
-        if len(content) > MAX_FILE_BYTES:
-            raise UsageError(f"larger than the limit of {MAX_FILE_BYTES // 1024} KiB")
-        if max(map(len, content.split(b"\n"))) > MAX_LINE_BYTES:
-            raise UsageError(f"has a line of more than {MAX_LINE_BYTES:,} bytes")
-        return tomllib.loads(content.decode("utf-8-sig"))
-    except OSError as error:
-        raise UsageError(f"cannot be read: {error.strerror}") from None
-    except UnicodeDecodeError:
-        raise UsageError("not UTF-8 text. Save it as UTF-8") from None
-    except tomllib.TOMLDecodeError as error:
-        raise UsageError(f"not valid TOML: {error}") from None
-    except RecursionError:
-        raise UsageError("nested too deeply") from None
-
-
 def read_scenario(mission: Mission, file: Path) -> tuple[str, dict[str, Any]]:
     """A file's description, and the settings that it gives."""
-    values = flatten(read_toml(file))
+    values = flatten(parse_toml(read_text(file)))
     if not values:  # more likely a failed save than a wish for the defaults
         raise UsageError("is empty. For no changes, use the scenario 'default'")
-    version = values.pop("format", SCENARIO_FORMAT)
-    if version != SCENARIO_FORMAT:
-        raise UsageError(f"has format {version!r}, and this release reads {SCENARIO_FORMAT}")
+    check_format(values.pop("format", SCENARIO_FORMAT), SCENARIO_FORMAT)
     owner = str(values.pop("mission", mission.name))
     if plain_name(owner) not in (mission.name, plain_name(mission.id)):
-        raise UsageError(f"is for the mission {owner!r}, not {mission.name!r}")
+        same = plain_name(owner).startswith(f"{mission.name}_v")
+        raise UsageError(
+            f"is for {'another rules version:' if same else 'the mission'} {owner!r}, "
+            f"not {mission.id!r}"
+        )
     return str(values.pop("description", "")), values
 
 
@@ -102,6 +87,12 @@ def restore_config(mission: Mission, scenario: str, values: Mapping[str, Any]) -
     """Lay settings over those of the `default` scenario."""
     _, defaults = read_scenario(mission, scenario_files(mission)["default"])
     return Config(mission, scenario, check(mission.settings, merge(defaults, values)))
+
+
+def is_path(scenario: str, home: Path = Path()) -> bool:
+    """Anything else that is not a built-in scenario is a misspelt one."""
+    file = Path(scenario)
+    return bool(file.suffix) or len(file.parts) > 1 or os.path.lexists(home / file)
 
 
 def load_config(mission: Mission, scenario: ScenarioChoice, changes: Mapping[str, Any]) -> Config:
@@ -114,7 +105,7 @@ def load_config(mission: Mission, scenario: ScenarioChoice, changes: Mapping[str
     if isinstance(scenario, str) and plain_name(name) in shipped:
         name = plain_name(name)
         file = shipped[name]
-    elif not (file.suffix or len(file.parts) > 1 or os.path.lexists(file)):
+    elif not is_path(name):
         raise unknown("scenario", name, shipped)
     try:
         config = restore_config(mission, name, read_scenario(mission, file)[1])

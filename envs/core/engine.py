@@ -11,11 +11,11 @@ import numpy as np
 
 from .dice import derive
 from .game import PASS, Task, seed_game
-from .jit import announce_compiling, entry_point, source_digest
+from .jit import announce_compiling, entry_point, require_jit, source_digest
 from .mission import Mission, Rules
 from .pointers import Caller
 from .records import Bools, Floats, Ints, Mask, Records, dtype_of
-from .sweep import plain_sweep
+from .stepping import plain_stepping
 
 Kernel = Callable[..., None]
 
@@ -29,20 +29,19 @@ class Engine(NamedTuple):
     survey: Kernel
     score: Kernel
     redraw: Kernel
-    sweep: Kernel
+    run_stages: Kernel
 
 
 _STEP, _START = Task.STEP, Task.START
 
 
-def plain_engine(rules: Rules, digest: str = "") -> Engine:
-    """The kernels as plain Python. Naming `digest` in each puts it in that kernel's cache key."""
+def plain_engine(rules: Rules) -> Engine:
+    """The kernels as plain Python."""
     start, choose, advance, agent_in, legal, observe, fill_state, total, draw_anew = rules
 
     def play(
         scenario: Any, log: Any, key: int, games: Any, tasks: Ints, agents: Ints, actions: Ints
     ) -> None:
-        _ = digest
         for row in range(len(games)):
             game = games[row]
             if tasks[row] == _START:
@@ -56,7 +55,6 @@ def plain_engine(rules: Rules, digest: str = "") -> Engine:
                 advance(game, scenario[0], log[0])
 
     def seat(scenario: Any, side: int, games: Any, agents: Ints) -> None:
-        _ = digest
         for row in range(len(games)):
             for place in range(agents.shape[1]):
                 agents[row, place] = agent_in(games[row], scenario[0], side, place)
@@ -72,7 +70,6 @@ def plain_engine(rules: Rules, digest: str = "") -> Engine:
         active: Bools,
     ) -> None:
         """`rows` picks the games. With arrays of no features it gives only the masks."""
-        _ = digest
         for row in range(len(rows)):
             game = games[rows[row]]
             for seat in range(agents.shape[1]):
@@ -90,23 +87,20 @@ def plain_engine(rules: Rules, digest: str = "") -> Engine:
                     mask[PASS] = 1
 
     def survey(scenario: Any, games: Any, states: Any) -> None:
-        _ = digest
         for row in range(len(games)):
             fill_state(games[row], scenario[0], states[row, 0])
 
     def score(scenario: Any, shaped: bool, games: Any, totals: Floats) -> None:
-        _ = digest
         for row in range(len(games)):
             total(games[row], scenario[0], shaped, totals[row])
 
     def redraw(scenario: Any, games: Any, sides: Ints, seeds: Ints) -> None:
-        _ = digest
         for row in range(len(games)):
             seed_game(games[row], seeds[row])
             draw_anew(games[row], scenario[0], sides[row])
 
-    sweep = partial(plain_sweep(), play, seat, look, score)
-    return Engine(play, seat, look, survey, score, redraw, sweep)
+    run_stages = partial(plain_stepping(), play, seat, look, score)
+    return Engine(play, seat, look, survey, score, redraw, run_stages)
 
 
 _engines: dict[str, Engine] = {}
@@ -116,10 +110,12 @@ def compiled_engine(mission: Mission, scenario: Records, log: Records) -> Engine
     """Compile all kernels together on first use, or load them from Numba's cache."""
     if mission.id in _engines:
         return _engines[mission.id]
-    digest, owner = source_digest(mission.compiled_sources), mission.id.replace("-", "_")
-    kernels = [entry_point(kernel, owner) for kernel in plain_engine(mission.rules, digest)[:-1]]
+    require_jit()
+    name = mission.id, source_digest(mission.compiled_sources)
+    kernels = [entry_point(kernel, *name) for kernel in plain_engine(mission.rules)[:-1]]
     play, seat, look, _, score, _ = kernels
-    engine = Engine._make([*kernels, Caller(plain_sweep(digest), owner, play, seat, look, score)])
+    stepping = Caller(entry_point(plain_stepping(), *name), play, seat, look, score)
+    engine = Engine._make([*kernels, stepping])
 
     def none(dtype: Any, dimensions: int) -> Any:
         return np.zeros((0,) * dimensions, dtype)
@@ -144,10 +140,9 @@ def compile_script(pick: Callable[..., int], owner: str, digest: str) -> Kernel:
     def act(
         scenario: Any, style: tuple[Any, ...], games: Any, agents: Ints, active: Bools, out: Ints
     ) -> None:
-        _ = digest
         for row in range(len(games)):
             for seat in range(agents.shape[1]):
                 if active[row, seat]:
                     out[row, seat] = pick(games[row], scenario[0], agents[row, seat], *style)
 
-    return entry_point(act, owner)
+    return entry_point(act, owner, digest)

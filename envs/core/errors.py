@@ -40,6 +40,14 @@ def whole_number(name: str, value: object, least: int, most: int | None = None) 
     raise UsageError(f"{name} must be a whole number {bounds}, not {value!r}")
 
 
+def check_format(found: object, known: int) -> None:
+    """The caller names the file."""
+    if whole_number("format", found, 1) > known:
+        raise UsageError(
+            f"has format {found}, and this release reads {known}. It needs a newer hullbreach"
+        )
+
+
 def positive_number(name: str, value: object) -> float:
     if isinstance(value, Real) and not isinstance(value, bool) and 0 < float(value) < math.inf:
         return float(value)

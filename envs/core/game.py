@@ -11,7 +11,7 @@ NO_WINNER = -1
 class Task:
     """What the engine's `play` does with a game. Starting shares it so that the rules link once."""
 
-    WAIT = 0
+    WAIT = 0  # so that a product with False means it
     STEP = 1
     START = 2
 

@@ -1,5 +1,7 @@
 """An array of games, and the engine calls that act on it."""
 
+import os
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, cached_property
 from itertools import pairwise
@@ -15,7 +17,7 @@ from .errors import one_of, whole_number
 from .events import Event, Log, take_events
 from .game import ANY_SIDE, Task
 from .records import Bools, Floats, Ints, Mask, Records, copy_records, dtype_of, new_records
-from .sweep import Ledger, Step, Terms
+from .stepping import Ledger, Step, Terms
 
 MAX_GAMES = 65_536
 MAX_THREADS = 256
@@ -56,7 +58,7 @@ def _part(rows: Any, start: int, stop: int) -> Any:
 class Games:
     """Trusts its callers: agents and actions must be valid before they come here."""
 
-    _REBUILT: tuple[str, ...] = ("engine", "log", "_pool")  # left out of copies
+    _REBUILT: tuple[str, ...] = ("engine", "log", "_pools")  # left out of copies
 
     def __init__(self, config: Config, count: int, threads: int = 1, recording: bool = False):
         self.config = config
@@ -91,8 +93,9 @@ class Games:
         return log
 
     @cached_property
-    def _pool(self) -> ThreadPoolExecutor:
-        return ThreadPoolExecutor(self.threads - 1)
+    def _pools(self) -> dict[int, ThreadPoolExecutor]:
+        """By process, since a fork takes no thread with it."""
+        return defaultdict(lambda: ThreadPoolExecutor(self.threads - 1))
 
     def run(self, kernel: Kernel, shared: tuple[Any, ...], *rows: Any) -> None:
         """Call a kernel, with the rows shared out among the threads. They are arrays, or tuples."""
@@ -105,7 +108,7 @@ class Games:
             (self.config.record, *shared, *(_part(array, start, stop) for array in rows))
             for start, stop in pairwise(edges)
         )
-        jobs = [self._pool.submit(kernel, *arguments) for arguments in others]
+        jobs = [self._pools[os.getpid()].submit(kernel, *arguments) for arguments in others]
         kernel(*own)
         for job in jobs:
             job.result()
@@ -117,13 +120,15 @@ class Games:
         sequence = np.random.SeedSequence(entropy, spawn_key=(purpose,))
         self.key = int(sequence.generate_state(1, np.uint64)[0]) >> 1
 
-    def sweep(self, terms: Terms, stages: int, ledger: Ledger, step: Step, sight: Sight) -> None:
+    def run_stages(
+        self, terms: Terms, stages: int, ledger: Ledger, step: Step, sight: Sight
+    ) -> None:
         self.changes += 1
         raw = self.records.view(np.uint8).reshape(self.count, -1)
         as_records = sight.observation.view(dtype_of(self.config.mission.observation))
         block = 1 + _BLOCK_BYTES // (raw[0].nbytes + sight.observation[0].nbytes)
         shared = self.log, terms, stages, self.rows[:block]
-        self.run(self.engine.sweep, shared, self.records, raw, ledger, step, sight, as_records)
+        self.run(self.engine.run_stages, shared, self.records, raw, ledger, step, sight, as_records)
         if self.recording:
             self.events += take_events(self.log)
 

@@ -3,7 +3,7 @@
 import hashlib
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -11,22 +11,16 @@ import numba
 from numba.core import event
 from numba.extending import register_jitable
 
+from .errors import UsageError
+
 F = TypeVar("F", bound=Callable[..., Any])
 
+_CONFIG: Any = numba.config
 # Rules allocate nothing, so they do without Numba's reference counting, which is slow.
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
 _CORE_SOURCES = (
-    "bits",
-    "dice",
-    "engine",
-    "events",
-    "features",
-    "game",
-    "jit",
-    "pointers",
-    "records",
-    "sweep",
-    "turn_based",
+    *("autoplay", "bits", "dice", "engine", "events", "features", "game"),
+    *("jit", "pointers", "records", "stack", "stepping", "turn_based"),
 )
 
 
@@ -36,18 +30,29 @@ def rule(function: F) -> F:
 
 
 def source_digest(files: Iterable[Path]) -> str:
-    """Numba's cache watches only an entry point's own file, so each closes over this digest."""
+    """Of all that compiled code depends on. Numba's cache watches only an entry point's file."""
     core = [Path(__file__).with_stem(name) for name in _CORE_SOURCES]
-    digest = hashlib.sha256(f"boundscheck={numba.config.BOUNDSCHECK}".encode())  # type: ignore[attr-defined]
+    digest = hashlib.sha256(f"{numba.__version__} {_CONFIG.BOUNDSCHECK}".encode())
     for file in [*core, *sorted(files)]:
         digest.update(file.read_bytes())
-    return digest.hexdigest()
+    return digest.hexdigest()[:12]
 
 
-def entry_point(function: F, owner: str, signature: Any = None) -> F:
-    # Closures of one name would share a cache file, and their symbols would clash.
-    function.__qualname__ = f"{owner}.{function.__name__}"
-    return cast(F, numba.njit(signature, cache=True, nogil=True, **_OPTIONS)(function))
+def entry_point(function: F, owner: str, digest: str) -> F:
+    """Compiled on its first call, or loaded from the cache."""
+    # The name is that of its cache files. Numba writes their index first, so under one name a save
+    # that was cut short would leave the old code in force.
+    function.__qualname__ = f"{owner.replace('-', '_')}_{digest}.{function.__name__}"
+    kernel = numba.njit(nogil=True, **_OPTIONS)(function)
+    if not _CONFIG.DISABLE_JIT:
+        with suppress(RuntimeError):  # there is no folder that Numba may write to
+            kernel.enable_caching()
+    return cast(F, kernel)
+
+
+def require_jit() -> None:
+    if _CONFIG.DISABLE_JIT:
+        raise UsageError("the engine runs only compiled. Unset NUMBA_DISABLE_JIT")
 
 
 class _Notice(event.Listener):
@@ -58,11 +63,11 @@ class _Notice(event.Listener):
     def on_start(self, event: Any) -> None:
         if not self.given:
             self.given = True
-            print(
-                f"Compiling {self.subject}. This happens once, and takes a minute or so.",
-                file=sys.stderr,
-                flush=True,
-            )
+            again = "once"
+            if event.data["dispatcher"].stats.cache_path is None:
+                again = "at each start until NUMBA_CACHE_DIR names a folder to write to"
+            notice = f"Compiling {self.subject}. This takes a minute or so, and happens {again}."
+            print(notice, file=sys.stderr, flush=True)
 
     def on_end(self, event: Any) -> None:
         pass

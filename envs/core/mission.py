@@ -102,6 +102,11 @@ class Mission:
     def id(self) -> str:
         return f"{self.name}-v{self.version}"
 
+    @property
+    def rules_label(self) -> str:
+        """The version of the automaton, as an agent."""
+        return f"rules-v{self.version}"
+
     @cached_property
     def action_names(self) -> tuple[str, ...]:
         return tuple(self.actions)

@@ -1,15 +1,13 @@
 """Compiled loops that call kernels through pointers, and so do not compile them again."""
 
 from collections.abc import Callable
-from typing import Any, cast
+from typing import Any
 
 import numba
 from numba.core import cgutils
 from numba.core.types import FunctionType
 from numba.experimental.function_type import FunctionModel
 from numba.extending import NativeValue, register_model, unbox
-
-from .jit import entry_point
 
 
 class _Address(FunctionType):
@@ -27,10 +25,10 @@ def _from_number(kind: Any, number: Any, c: Any) -> Any:
 
 
 class Caller:
-    """`loop` takes the kernels first. Its other arguments must keep their types, unchecked."""
+    """`loop`, an entry point, takes the kernels first. Its other arguments keep their types."""
 
-    def __init__(self, loop: Callable[..., None], owner: str, *kernels: Any) -> None:
-        self._loop, self._owner, self._kernels = loop, owner, kernels
+    def __init__(self, loop: Any, *kernels: Any) -> None:
+        self._loop, self._kernels = loop, kernels
         self._call: Callable[..., None] | None = None
 
     def __call__(self, *values: Any) -> None:
@@ -42,6 +40,5 @@ class Caller:
             ]
             pointers = [_Address(result.signature) for result in results]
             kinds = (*pointers, *map(numba.typeof, values))
-            self._compiled = cast(Any, entry_point(self._loop, self._owner, kinds))
-            self._call = self._compiled.get_overload(kinds)
+            self._call = self._loop.compile(kinds)
         self._call(*self._addresses, *values)

@@ -91,3 +91,19 @@ def dashes(line: Line) -> list[Line]:
     pieces = 1 + 2 * int(math.dist(*line.points) / 12)
     stops = [(x + (to_x - x) * n / pieces, y + (to_y - y) * n / pieces) for n in range(pieces + 1)]
     return [line._replace(points=stops[n : n + 2]) for n in range(0, pieces, 2)]
+
+
+def regular(place: Point, radius: float, corners: int) -> list[Point]:
+    angles = (n * math.tau / corners for n in range(corners))
+    return [(place[0] + radius * math.sin(a), place[1] - radius * math.cos(a)) for a in angles]
+
+
+def figure(
+    place: Point, size: float, side: int, fill: Colour | None, rim: Colour, width: float = 1
+) -> Shape:
+    """The first side is round and the second square, so colour is not all that tells them apart."""
+    if side == 0:
+        return Circle(place, size / 2, fill, rim, width)
+    half = 0.44 * size
+    square = rectangle(place[0] - half, place[1] - half, 2 * half, 2 * half)
+    return Polygon(square, fill, rim, width)

@@ -8,6 +8,7 @@ import numpy as np
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 
 from .errors import UsageError, plain_name, unknown
+from .toml import check_size
 
 MAX_DEPTH = 8
 
@@ -33,6 +34,10 @@ def parse_assignments(assignments: Iterable[str]) -> dict[str, Any]:
             raise UsageError(f"expected KEY=VALUE, not {assignment!r}")
         if key in values:
             raise UsageError(f"{key!r} is given twice")
+        try:
+            check_size(text)
+        except UsageError as error:
+            raise UsageError(f"{key}: {error}") from None
         values[key] = _parse_value(text)
     return values
 
@@ -69,6 +74,13 @@ def flatten(table: Mapping[str, Any]) -> dict[str, Any]:
             raise UsageError(f"{key!r} is given twice")
         flat[key] = value
     return flat
+
+
+def combined(table: Mapping[str, Any] | None, keywords: Mapping[str, Any]) -> dict[str, Any]:
+    """The changes in `settings=` and those in further keywords, which go over them."""
+    if not isinstance(table, Mapping | None):
+        raise UsageError(f"settings must be a dict, not {table!r}")
+    return flatten(table or {}) | flatten(keywords)
 
 
 def merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,6 +1,8 @@
 """The layout and colours of every mission's picture. Blue and orange suit colour-blind eyes."""
 
-from .scene import Colour, Label
+from collections.abc import Callable
+
+from .scene import Colour, Label, Polygon, Shape, rectangle
 
 WIDTH, HEIGHT = 1200, 832
 MARGIN = 26
@@ -25,3 +27,23 @@ def heading(title: str, clock: str, stage: str, over: bool) -> list[Label]:
         Label((PANEL_LEFT, 66), clock, DIM, 14),
         Label((PANEL_LEFT, 86), stage, TEXT if over else DIM, 14),
     ]
+
+
+def card(top: float, height: float, colour: Colour, lit: bool, ringed: bool = False) -> list[Shape]:
+    """The ground of one piece's row in the panel."""
+    whole = rectangle(PANEL_LEFT, top, PANEL_WIDTH, height)
+    return [
+        Polygon(whole, CARD.faded(255 if lit else 130), TEXT if ringed else None),
+        Polygon(rectangle(PANEL_LEFT, top, 3, height), colour),
+    ]
+
+
+def key(
+    signs_at: Callable[[float, float], dict[str, list[Shape]]], top: float, pitch: float
+) -> list[Shape]:
+    """Each sign beside its name, in three columns."""
+    shapes: list[Shape] = []
+    for item, name in enumerate(signs_at(0, 0)):
+        x, y = PANEL_LEFT + 9 + (item % 3) * pitch, top + 14 + (item // 3) * 25
+        shapes += [*signs_at(x, y)[name], Label((x + 15, y), name, DIM, 12)]
+    return shapes

@@ -13,7 +13,8 @@ from .rules import cache, exes, movement, pylons, schemas, turns
 from .rules.attacks import attack, may_attack
 from .rules.cycles import budget
 from .rules.decks import candidates, put_card
-from .rules.models import enemies_of, models_of, push
+from .rules.models import enemies_in_play, models_of, push
+from .rules.setup import set_up
 from .rules.squares import DIRECTIONS, is_free, offset
 from .state import (
     ACTIONS,
@@ -24,8 +25,8 @@ from .state import (
     SCHEMAS,
     Exe,
     Game,
+    Phase,
     Scenario,
-    Stage,
 )
 
 _TURNS = (
@@ -129,7 +130,7 @@ def find_options(game: Game, scenario: Scenario) -> None:
     now, game.choices = game.now, 0
     for action in range(ACTIONS):
         game.options[action] = 0
-    if game.stage == Stage.ACTIVATE:
+    if game.phase == Phase.ACTIVATE:
         _offer_acts(game, scenario)
         _offer_movement(game, scenario)
         _offer_targets(game, scenario)
@@ -137,22 +138,22 @@ def find_options(game: Game, scenario: Scenario) -> None:
             for kind in range(MOVES):
                 legal = schemas.may_move(game, scenario, *schema_move(game, slot, kind))
                 _offer(game, FIRST_SCHEMA_MOVE + slot * MOVES + kind, legal)
-    elif game.stage == Stage.ORDER:
+    elif game.phase == Phase.ORDER:
         offer_cards(game, scenario)
-    elif game.stage == Stage.ENTER:
+    elif game.phase == Phase.ENTER:
         for slot in range(1, SCHEMAS):
             legal = pylons.may_enter_at(game, scenario, game.acting, schema_for(game.mover, slot))
             _offer(game, FIRST_ENTRY + slot - 1, legal)
-    elif game.stage == Stage.PLACE:
+    elif game.phase == Phase.PLACE:
         for turn in range(DIRECTIONS):
             _offer(game, FIRST_STEP + turn, is_free(game, *step_square(game, turn)))
-    elif game.stage == Stage.PUSH:
+    elif game.phase == Phase.PUSH:
         for turn in range(DIRECTIONS):
             direction = game.models[now.shover].facing + turn
             _offer(game, FIRST_PUSH + turn, exes.may_push(game, now.shover, now.shoved, direction))
     else:
         _offer(game, PASS, True)
-        shovers = enemies_of(game, now.model)
+        shovers = enemies_in_play(game, now.model)
         while shovers:
             shover, shovers = lowest_bit(shovers), shovers & (shovers - 1)
             legal = cache.may_interrupt(game, scenario, shover, now.model)
@@ -198,7 +199,7 @@ def _offer_movement(game: Game, scenario: Scenario) -> None:
 @rule
 def _offer_targets(game: Game, scenario: Scenario) -> None:
     model = game.now.model
-    enemies, shoves = enemies_of(game, model), exes.may_use(game, scenario, Exe.SHOVE.value)
+    enemies, shoves = enemies_in_play(game, model), exes.may_use(game, scenario, Exe.SHOVE.value)
     while enemies:
         enemy, enemies = lowest_bit(enemies), enemies & (enemies - 1)
         slot = enemy % MAX_MODELS
@@ -219,29 +220,29 @@ def _offer_targets(game: Game, scenario: Scenario) -> None:
 def carry_out(game: Game, scenario: Scenario, log: Log) -> None:
     now, action, ends = game.now, game.action, False
     game.action = PASS  # it may be a card
-    if game.stage == Stage.ACTIVATE:
+    if game.phase == Phase.ACTIVATE:
         ends = _act(game, scenario, action, log)
-    elif game.stage == Stage.ORDER:
+    elif game.phase == Phase.ORDER:
         deck = game.decks[game.mover]
         put_card(deck, deck.ordered, action - FIRST_CARD, scenario.agent_count[game.mover])
-        deck.ordered, game.stage = deck.ordered + 1, Stage.BETWEEN
-    elif game.stage == Stage.ENTER:
+        deck.ordered, game.phase = deck.ordered + 1, Phase.BETWEEN
+    elif game.phase == Phase.ENTER:
         turns.next_to_enter(game, scenario, schema_for(game.mover, action - FIRST_ENTRY + 1))
-    elif game.stage == Stage.PLACE:
+    elif game.phase == Phase.PLACE:
         turns.next_to_enter(game, scenario, pylons.enter(game, action - FIRST_STEP, log))
-    elif game.stage == Stage.PUSH:
+    elif game.phase == Phase.PUSH:
         dx, dy = offset(game.models[now.shover].facing + action - FIRST_PUSH)
         push(game, now.shoved, dx, dy, log)
-        game.stage, ends = Stage.ACTIVATE, now.downloading
+        game.phase, ends = Phase.ACTIVATE, now.downloading
         if ends:
             emit(log, Kind.DOWNLOAD_STOPPED, now.model)
-    elif game.stage == Stage.INTERRUPT:
+    elif game.phase == Phase.INTERRUPT:
         shover = game.mover * MAX_MODELS + action - FIRST_INTERRUPT
         ends = action == PASS or not cache.interrupt(game, scenario, shover, log)
         if ends:
             cache.complete_download(game, log)
     else:
-        turns.set_up(game, scenario, log)
+        set_up(game, scenario, log)
     if ends:
         turns.end_activation(game, scenario, log)
 

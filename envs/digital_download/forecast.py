@@ -13,12 +13,12 @@ from .rules.attacks import from_the_rear
 from .rules.cache import is_ready_to_download
 from .rules.cycles import budget
 from .rules.exes import blink_square
-from .rules.models import enemies_of, models_of, program_of, side_of
+from .rules.models import enemies_in_play, models_of, program_of, side_of
 from .rules.movement import cost_to_enter, cost_to_leave
 from .rules.pylons import cost_to_capture, may_capture
 from .rules.schemas import CLOCKWISE, carried, covers
 from .rules.squares import in_front, in_noise, in_sight, steps
-from .state import LARGE, SCHEMAS, SIZE, Cache, Exe, Game, ProgramType, Scenario, Stage
+from .state import LARGE, SCHEMAS, SIZE, Cache, Exe, Game, Phase, ProgramType, Scenario
 
 FAR, _FAR_EIGHTHS = float(SIZE), 8 * SIZE
 _PER_SPARE_CS = 1 / 8  # a goal is worth a little more for each CS that is left over
@@ -132,7 +132,7 @@ def swing(game: Game, scenario: Scenario, number: int) -> float:
 @rule
 def distances(game: Game, model: int, x: int, y: int) -> tuple[float, float, float, float, float]:
     """The first five of an `Outlook`."""
-    side, node, enemies = side_of(model), game.server.schemas[LARGE], enemies_of(game, model)
+    side, node, enemies = side_of(model), game.server.schemas[LARGE], enemies_in_play(game, model)
     cache, to_exit, pylon, enemy = 0.0, _FAR_EIGHTHS, _FAR_EIGHTHS, _FAR_EIGHTHS
     if game.carrier != model and game.cache < Cache.ESCAPED:
         cache_x, cache_y = cache_square(game)
@@ -167,7 +167,7 @@ def prize(
 def _fight(
     game: Game, scenario: Scenario, model: int, x: int, y: int, cs: int, armed: bool
 ) -> tuple[float, float, float]:
-    program, enemies = program_of(scenario, model), enemies_of(game, model)
+    program, enemies = program_of(scenario, model), enemies_in_play(game, model)
     strike = hunt = threat = 0.0
     while enemies:
         enemy, enemies = lowest_bit(enemies), enemies & (enemies - 1)
@@ -213,7 +213,7 @@ def outlook(
 
 @rule
 def is_placed(game: Game, model: int) -> bool:
-    return has(game.in_play, model) or (game.stage == Stage.PLACE and model == game.now.model)
+    return has(game.in_play, model) or (game.phase == Phase.PLACE and model == game.now.model)
 
 
 @rule
@@ -228,7 +228,7 @@ def square_of(game: Game, model: int) -> tuple[int, int]:
 @rule
 def means_of(game: Game, scenario: Scenario, model: int) -> tuple[int, bool]:
     """The CS that a model can spend, and whether it may attack: now, or in its next activation."""
-    if game.stage == Stage.ACTIVATE and model == game.now.model:
+    if game.phase == Phase.ACTIVATE and model == game.now.model:
         return budget(game), not game.now.attacked
     program = program_of(scenario, model)
     return program.cs + min(program.oc, game.ram[program.side]), True
@@ -250,7 +250,7 @@ def destination(game: Game, scenario: Scenario, action: int) -> tuple[int, int, 
         x, y = blink_square(game, scenario, action - FIRST_BLINK)
         return x, y, scenario.exe_costs[Exe.BLINK.value]
     x, y = step_square(game, action - FIRST_STEP)
-    if game.stage == Stage.PLACE:
+    if game.phase == Phase.PLACE:
         return x, y, 0
     figure = game.models[game.now.model]
     return x, y, cost_to_leave(game, figure.x, figure.y) + cost_to_enter(game, scenario, x, y)
@@ -263,7 +263,7 @@ def facing_outlook(game: Game, scenario: Scenario, facing: int) -> tuple[float, 
     figure, program, enemies = (
         game.models[model],
         program_of(scenario, model),
-        enemies_of(game, model),
+        enemies_in_play(game, model),
     )
     strike = rear = 0.0
     while enemies:

@@ -2,7 +2,7 @@
 
 from ..core.bits import count_bits, lowest_bit
 from ..core.events import Event
-from ..core.names import text_of
+from ..core.text import text_of
 from ..core.turn_based import verdict
 from .events import Kind
 from .rules.models import program_of, side_of

@@ -6,7 +6,7 @@ from ..core.records import Mask
 from .actions import carry_out, find_options, offer_cards
 from .rules.decks import shuffle
 from .rules.turns import between_cards
-from .state import ACTIONS, Game, Scenario, Stage
+from .state import ACTIONS, Game, Phase, Scenario
 
 
 @rule
@@ -14,7 +14,7 @@ def advance(game: Game, scenario: Scenario, log: Log) -> None:
     """This also starts a game, since a zeroed one has passed in the stage NEW."""
     while True:
         carry_out(game, scenario, log)
-        while game.stage == Stage.BETWEEN:
+        while game.phase == Phase.BETWEEN:
             between_cards(game, scenario, log)
             if game.over:
                 return
@@ -38,5 +38,5 @@ def legal(game: Game, scenario: Scenario, agent: int, mask: Mask) -> bool:
 def redraw(game: Game, scenario: Scenario, side: int) -> None:
     """The only secret is the order of the enemy's deck."""
     shuffle(game, scenario, 1 - side)
-    if game.stage == Stage.ORDER:
+    if game.phase == Phase.ORDER:
         offer_cards(game, scenario)

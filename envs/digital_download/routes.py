@@ -6,11 +6,11 @@ import numpy as np
 
 from ..core.jit import rule
 from ..core.records import Array, Bytes
+from ..core.stack import on_stack
 from .actions import FIRST_ENTRY, FIRST_STEP
 from .forecast import destination
 from .rules.cycles import budget
 from .rules.movement import cost_to_leave, toll
-from .stack import on_stack
 from .state import FREE, SIZE, Game, Scenario
 
 _SQUARES = SIZE * SIZE

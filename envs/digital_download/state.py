@@ -8,8 +8,8 @@ within its side, plus MAX_MODELS for blue. Sets of models are bits.
 from enum import IntEnum
 from typing import Annotated
 
-from ..core.names import Text
 from ..core.records import Array, Bytes
+from ..core.text import Text
 from ..core.turn_based import TurnGame, TurnScenario
 
 SIZE = 17
@@ -29,7 +29,7 @@ class Side(IntEnum):
     BLUE = 1
 
 
-class Stage(IntEnum):
+class Phase(IntEnum):
     NEW = 0
     BETWEEN = 1  # two cards; nobody decides here
     ORDER = 2
@@ -180,7 +180,7 @@ class Activation:
 
 
 class Game(TurnGame):
-    stage: int
+    phase: int
     starter: int
     playing: int  # the side whose card is up, or was last
     ram: Annotated[Array[int], 2]

@@ -1,5 +1,6 @@
 """Running the rules from one real choice to the next."""
 
+from ..core.bits import lowest_bit
 from ..core.dice import roll
 from ..core.events import NOBODY, Log
 from ..core.game import PASS
@@ -72,19 +73,11 @@ def _offer(game: Game, scenario: Scenario, index: int) -> None:
             ship.options, game.mover = options, card.side
             game.choosing += 1
         else:
-            choose(game, scenario, index, _only_action(options))
+            choose(game, scenario, index, lowest_bit(options))
     elif sets_dial(game):
         ship.maneuver = hijack.pick_maneuver(game, scenario, index)
     else:
         ship.action = hijack.pick_action(game, scenario, index)
-
-
-@rule
-def _only_action(options: int) -> int:
-    action = 0
-    while options >> action > 1:
-        action += 1
-    return action
 
 
 @rule

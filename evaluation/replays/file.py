@@ -5,11 +5,11 @@ import json
 from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from pydantic import BaseModel, Field
 
-from ...agents.stored import read_stored
+from ...agents.stored import OfGames, read_stored
 from ...envs.core.config import Config, restore_config
 from ...envs.core.errors import UsageError
 from ...envs.core.game import NO_WINNER
@@ -44,13 +44,9 @@ class Thought(BaseModel):
     likeliest: list[tuple[int, float]]  # action and chance
 
 
-class ReplayFile(BaseModel):
-    format: int = 1
-    mission: str
-    rules_version: int
-    scenario: str
-    seed: int = Field(ge=0)
-    stream: Literal["training", "validation", "evaluation"]
+class ReplayFile(OfGames):
+    kind: str = "replay"
+    stream: str
     game_id: int = Field(ge=0, le=MAX_GAME_ID)
     players: dict[str, Player]  # by side
     ending: Ending
@@ -68,8 +64,7 @@ class ReplayFile(BaseModel):
         return json.dumps(content, separators=(",", ":")).encode() + b"\n"
 
     def config(self) -> Config:
-        settings = json.dumps(self.settings)
-        return _config(f"{self.mission}-v{self.rules_version}", self.scenario, settings)
+        return _config(self.mission_id, self.scenario, json.dumps(self.settings))
 
     def walk(self, config: Config) -> Iterator[tuple[Playback, list[int]]]:
         """The game before each step, with that step's actions, and then at its end with none."""
@@ -103,7 +98,7 @@ def ending_of(config: Config, records: Records, row: int = 0) -> Ending:
 def read_replay(file: Path) -> ReplayFile:
     if file.is_dir():
         raise UsageError(f"{file} is a folder. Name one of the replays in it")
-    stored = read_stored(file, ReplayFile, MAX_FILE_BYTES)
+    stored = read_stored(file, ReplayFile, most_bytes=MAX_FILE_BYTES)
     if stored.checksum != stored.digest():
         raise UsageError(f"{file} was edited or damaged: its checksum does not match")
     return stored

@@ -2,16 +2,18 @@
 
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...agents.stored import games_of
 from ...envs.core.config import Config
 from ...envs.core.errors import UsageError, whole_number
 from ...envs.core.games import Games
-from ..files import check_empty, write_atomically
+from ..files import claim_empty, write_atomically
 from .file import Ending, Player, ReplayFile, Thought, ending_of
 
 _LIKELIEST = 4
@@ -30,18 +32,15 @@ def write_up(
     ending: Ending,
 ) -> ReplayFile:
     """`game` is the seed, the stream and the game's id."""
-    stored = ReplayFile.model_validate(
-        dict(zip(("seed", "stream", "game_id"), game, strict=True))
-        | {
-            "mission": config.mission.name,
-            "rules_version": config.mission.version,
-            "scenario": config.scenario,
-            "players": {side: seats[side].player for side in config.mission.sides},
-            "ending": ending,
-            "actions": actions,
-            "thoughts": [],
-            "settings": config.values,
-        }
+    seed, stream, game_id = game
+    stored = ReplayFile(
+        **games_of(config, seed),
+        stream=stream,
+        game_id=game_id,
+        players={side: seats[side].player for side in config.mission.sides},
+        ending=ending,
+        actions=actions,
+        thoughts=[],
     )
     agents = [seats[side].agent for side in config.mission.sides]
     if any(hasattr(agent, "weigh") for agent in agents):
@@ -70,11 +69,6 @@ def _thoughts(stored: ReplayFile, config: Config, agents: Sequence[Any]) -> list
 
 class Recorder:
     def __init__(self, folder: Path, losses: bool, first: int | None) -> None:
-        check_empty(folder, "--record")
-        try:  # now, and not after the games
-            folder.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise UsageError(f"cannot write to {folder}: {error.strerror}") from None
         self.folder, self.losses, self.first = folder, losses, first
         self._names: set[str] = set()
 
@@ -89,13 +83,18 @@ class Recorder:
         return Reel(self, name, agent, opponent, loser)
 
 
-def make_recorder(
+@contextmanager
+def recording(
     folder: str | os.PathLike[str] | None, losses: bool, first: int | None
-) -> Recorder | None:
+) -> Iterator[Recorder | None]:
     if folder is None and (losses or first is not None):
         raise UsageError("--record-losses and --record-first need --record DIR")
     first = None if first is None else whole_number("record_first", first, 1)
-    return None if folder is None else Recorder(Path(folder), losses, first)
+    if folder is None:
+        yield None
+        return
+    with claim_empty(Path(folder), "--record"):
+        yield Recorder(Path(folder), losses, first)
 
 
 def _slug(label: str) -> str:

@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ..cells import Summary
 from ..lineup import unused_label
-from ..results import Tally
+from ..results import Summary, Tally
 from ..statistics import wilson
 from .sources import Sources, Study
 from .summaries import points_of, rates_at, shared_steps
@@ -29,10 +28,10 @@ def csv_rows(sources: Sources) -> Iterator[list[Any]]:
     for study in sources.studies:
         yield from _study_rows(study)
     for name, test in sources.evaluations.items():
-        start = ["evaluation", name, f"{test.mission}-v{test.rules_version}", test.scenario]
+        start = ["evaluation", name, test.mission_id, test.scenario]
         yield from ([*start, "", "", "", *_result(result)] for result in test.results)
     for name, played in sources.tournaments.items():
-        start = ["tournament", name, f"{played.mission}-v{played.rules_version}", played.scenario]
+        start = ["tournament", name, played.mission_id, played.scenario]
         for pair in [*played.matrix * played.swapped, *played.by_side]:
             yield [*start, "", "", "", pair.agent, pair.opponent, pair.side, *_counts(pair)]
 

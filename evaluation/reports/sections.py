@@ -8,8 +8,8 @@ from statistics import fmean
 from matplotlib.figure import Figure
 
 from ...envs.core.mission import BOTH
-from ..cells import StoredEvaluation, Summary
-from ..standings import Pairing, Tournament
+from ..results import StoredEvaluation, Summary
+from ..standings import Pairing, Standings
 from ..statistics import Interval, seeds_difference, seeds_interval
 from ..tables import Table, percent_range, points_range
 from . import figures
@@ -179,10 +179,6 @@ def _validation(study: Study) -> list[Block]:
 
 def evaluation_section(name: str, evaluation: StoredEvaluation) -> Section:
     results = evaluation.results
-    subtitle = (
-        f"{evaluation.mission}-v{evaluation.rules_version}, scenario {evaluation.scenario} "
-        f"({evaluation.config_hash}), seed {evaluation.seed}"
-    )
     table = Table(
         ["Agent", "Opponent", "Side", "Games", "Win rate", "95% over games"],
         [
@@ -202,10 +198,10 @@ def evaluation_section(name: str, evaluation: StoredEvaluation) -> Section:
     figure = figures.estimates(marks, "Win rate, with the 95% interval over games")
     blocks = [Block("Results", figure=figure, table=table)]
     blocks += _balance([(result.agent, [result]) for result in results])
-    return Section(f"Evaluation: {name}", subtitle, blocks=blocks)
+    return Section(f"Evaluation: {name}", evaluation.heading, blocks=blocks)
 
 
-def tournament_section(name: str, played: Tournament) -> Section:
+def tournament_section(name: str, played: Standings) -> Section:
     def ratings(side: str) -> Figure:
         marks = [Estimate(r.agent, r.elo, r.ci95) for r in played.ratings if r.side == side]
         return figures.estimates(marks, "Elo, with the 95% interval over games", percent=False)
@@ -226,4 +222,4 @@ def tournament_section(name: str, played: Tournament) -> Section:
         Block(title, figure=figure, table=table)
         for (title, figure), table in zip(pictures.items(), played.tables(), strict=True)
     ]
-    return Section(f"Tournament: {name}", played.heading(), played.notes(), blocks)
+    return Section(f"Tournament: {name}", played.subtitle, played.notes(), blocks)

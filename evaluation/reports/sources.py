@@ -1,6 +1,5 @@
 """Reading what a report is made from."""
 
-import json
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -9,9 +8,10 @@ from pathlib import Path
 from ...agents.runs import MANIFEST, Manifest, read_manifest
 from ...agents.stored import read_stored
 from ...envs.core.errors import UsageError
-from ..cells import SWEEP_INDEX, CellFolder, StoredEvaluation, SweepIndex, describe_choices, digest
+from ..cells import SWEEP_INDEX, CellFolder, SweepIndex, describe_choices, digest
 from ..lineup import unused_label
-from ..standings import Tournament
+from ..results import StoredEvaluation
+from ..standings import Standings
 
 RUN_EVALUATION = "evaluation.json"
 
@@ -54,7 +54,7 @@ class Study:
 @dataclass
 class Sources:
     studies: list[Study] = field(default_factory=list)
-    tournaments: dict[str, Tournament] = field(default_factory=dict)
+    tournaments: dict[str, Standings] = field(default_factory=dict)
     evaluations: dict[str, StoredEvaluation] = field(default_factory=dict)
     commands: list[str] = field(default_factory=list)
     files: list[tuple[str, str]] = field(default_factory=list)  # each sweep's name and text
@@ -93,18 +93,12 @@ def _expand(path: Path) -> list[Path]:
 
 
 def _add_results(sources: Sources, file: Path) -> None:
-    try:
-        content = json.loads(file.read_bytes())
-    except (OSError, ValueError, RecursionError) as error:
-        raise UsageError(f"cannot read {file} as JSON: {error}") from None
-    if isinstance(content, dict) and content.get("kind") == "tournament":
-        sources.tournaments[str(file)] = played = read_stored(file, Tournament)
-        sources.commands.append(played.command)
-    elif isinstance(content, dict) and "differences" in content:
-        sources.evaluations[str(file)] = result = read_stored(file, StoredEvaluation)
-        sources.commands.append(result.command)
-    else:
-        raise UsageError(f"{file} is neither a tournament nor an evaluation")
+    result = read_stored(file, Standings, StoredEvaluation)
+    if isinstance(result, Standings):
+        sources.tournaments[str(file)] = result
+    elif isinstance(result, StoredEvaluation):
+        sources.evaluations[str(file)] = result
+    sources.commands.append(result.command)
 
 
 def _add_sweep(sources: Sources, path: Path) -> None:
@@ -118,8 +112,7 @@ def _add_sweep(sources: Sources, path: Path) -> None:
         )
         folder = CellFolder.of(path, cell)
         if folder.missing(cell):
-            failed = folder.error.exists()
-            why = f"failed: {folder.error.read_text('utf-8')}" if failed else "is not done"
+            why = f"failed: {folder.failure()}" if folder.failure() else "is not done"
             study.notes.append(f"Left out: {cell.label}, seed {cell.seed}, which {why}")
             continue
         if (key := (cell.mission, cell.label)) not in groups:
@@ -139,8 +132,7 @@ def _add_runs(sources: Sources, folders: list[Path]) -> None:
     recipe = {"config_hash", "side", "opponent", "algorithm", "hyperparameters", "steps", "minutes"}
     for folder in folders:
         manifest = read_manifest(folder)
-        mission = f"{manifest.mission}-v{manifest.rules_version}"
-        study = studies.setdefault(mission, Study("Runs", mission))
+        study = studies.setdefault(manifest.mission_id, Study("Runs", manifest.mission_id))
         kin = alike.setdefault(digest(manifest.model_dump(include=recipe)), [])
         # A seed that comes twice is no second sample.
         group = next((g for g in kin if all(t.seed != manifest.seed for t in g.trials)), None)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...agents.runs import Manifest, Score
-from ..cells import StoredEvaluation, Summary
+from ..results import StoredEvaluation, Summary
 from ..statistics import Interval, seeds_interval, shared_games_interval, wilson
 from .sources import Group
 

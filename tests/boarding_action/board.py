@@ -2,6 +2,7 @@
 
 from hullbreach.envs.boarding_action import MISSION, actions, play
 from hullbreach.envs.boarding_action.rules import setup, turns, units
+from hullbreach.envs.boarding_action.rules.objectives import name_objective
 from hullbreach.envs.boarding_action.state import Game, Phase
 from hullbreach.envs.core.config import load_config
 from hullbreach.envs.core.events import Log, take_events
@@ -88,7 +89,7 @@ class Fight(Board):
     def objective(self, x, y):
         self.game.sites[0] = x, y
         self.game.objective_count += 1
-        setup.name_objective(self.game, 0, self.log)
+        name_objective(self.game, 0, self.log)
         return self.game.objectives[self.game.objectives_named - 1]
 
     def options(self, index, phase):

@@ -11,7 +11,7 @@ from hullbreach.envs.core.records import new_records, record_at
 from hullbreach.envs.digital_download import MISSION, actions, play
 from hullbreach.envs.digital_download.observation import Observation, observe
 from hullbreach.envs.digital_download.rules import ending, schemas, turns
-from hullbreach.envs.digital_download.state import Cache, Game, Stage
+from hullbreach.envs.digital_download.state import Cache, Game, Phase
 from tests.support import scripted_dice
 
 LAYOUT = {"west_1": [4, 8], "west_2": [4, 4], "west_3": [1, 8]}
@@ -130,15 +130,15 @@ class Fight(Board):
         deck, side = game.decks[program.side], program.side
         cards = range(self.scenario.agent_count[side])
         deck.cards[: len(cards)] = sorted(cards, key=lambda card: card != program.slot)
-        deck.played, game.playing, game.stage = 0, 1 - side, Stage.BETWEEN
+        deck.played, game.playing, game.phase = 0, 1 - side, Phase.BETWEEN
         game.ram[side] = game.ram[side] if ram is None else ram
         self.call(turns.between_cards, self.log)
-        assert (game.stage, game.now.model) == (Stage.ACTIVATE, model)
+        assert (game.phase, game.now.model) == (Phase.ACTIVATE, model)
         self.call(actions.find_options)
         return self
 
     def is_active(self, model):
-        return self.game.stage == Stage.ACTIVATE and self.now.model == model
+        return self.game.phase == Phase.ACTIVATE and self.now.model == model
 
     def finish(self):
         self.call(ending.end_game, self.log)

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from itertools import product
 
-from hullbreach.envs.digital_download.state import Cache, Exe, Stage
+from hullbreach.envs.digital_download.state import Cache, Exe, Phase
 
 VARIANTS = {
     "special-rules-off": (
@@ -115,25 +115,25 @@ def legal_actions(game, scenario, agent):
     table, now, side = Table(game, scenario), game.now, game.mover
     if agent != game.acting:
         return set()
-    if game.stage == Stage.ORDER:
+    if game.phase == Phase.ORDER:
         deck = game.decks[side]
         cards = set(range(scenario.agent_count[side])) - set(deck.cards[: deck.ordered])
         if deck.ordered == 0 and game.cache == Cache.CARRIED and game.carrier // 10 == side:
             cards.remove(table.program(game.carrier).slot)
         return {f"card_{card}" for card in cards}
-    if game.stage == Stage.ENTER:
+    if game.phase == Phase.ENTER:
         needed = len(members(scenario.programs[agent].models))
         return {
             f"enter_{table.schema_name(number)}"
             for number, (x, y, _, _, holder) in enumerate(table.schemas)
             if number and holder == side and len(footprint(x, y, 1, 1) & table.free) >= needed
         }
-    if game.stage == Stage.PLACE:
+    if game.phase == Phase.PLACE:
         ways = table.ways(now.model, game.models[now.model].tolist()[:2])
         return {f"step_{name}" for name, to in ways.items() if to in table.free}
-    if game.stage == Stage.PUSH:
+    if game.phase == Phase.PUSH:
         return {f"push_{name}" for name in table.pushes(now.shover, now.shoved)}
-    if game.stage == Stage.INTERRUPT:
+    if game.phase == Phase.INTERRUPT:
         paying = [m for m in table.at if m // 10 == side and game.ram[side] >= 2]
         return {"pass"} | {f"interrupt_with_{m % 10}" for m in paying if table.shoves(m, now.model)}
     cs = now.cs + min(now.overclocks, game.ram[side])

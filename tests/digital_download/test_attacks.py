@@ -5,7 +5,7 @@ from itertools import product
 import pytest
 
 from hullbreach.envs.digital_download.rules.squares import in_sight
-from hullbreach.envs.digital_download.state import Stage
+from hullbreach.envs.digital_download.state import Phase
 from tests.digital_download.board import (
     AVATAR,
     BLANK,
@@ -114,7 +114,7 @@ def shoving(square=(6, 8)):
 @pytest.mark.parametrize("face", range(1, 13))
 def test_shove_costs_2_and_succeeds_on_7_faces(face):
     board = shoving().play("shove_enemy_1", dice=[face])
-    assert (board.game.stage == Stage.PUSH, board.now.cs) == (face > 5, 4)
+    assert (board.game.phase == Phase.PUSH, board.now.cs) == (face > 5, 4)
 
 
 def test_shove_pushes_one_step_to_any_free_square_farther_away():

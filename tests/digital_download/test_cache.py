@@ -3,7 +3,7 @@
 import pytest
 
 from hullbreach.envs.digital_download.events import Kind
-from hullbreach.envs.digital_download.state import Cache, Stage
+from hullbreach.envs.digital_download.state import Cache, Phase
 from tests.digital_download.board import (
     AVATAR,
     BLANK,
@@ -99,7 +99,7 @@ def test_a_downloader_that_is_moved_fails_even_if_it_is_still_adjacent(push, squ
         Kind.CARD,
     ]
     assert board.agent == "blue_0"
-    assert board.game.stage == Stage.PLACE
+    assert board.game.phase == Phase.PLACE
 
 
 def test_a_stopped_download_may_be_attempted_in_a_later_activation():

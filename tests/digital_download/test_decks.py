@@ -4,7 +4,7 @@ import pytest
 
 from hullbreach.envs.digital_download.events import Kind
 from hullbreach.envs.digital_download.rules import decks
-from hullbreach.envs.digital_download.state import Stage
+from hullbreach.envs.digital_download.state import Phase
 from tests.digital_download.board import (
     AVATAR,
     BLUE,
@@ -52,9 +52,9 @@ def test_a_side_recalibrates_and_orders_anew_before_the_opponents_next_card():
     board = Board("duel")
     while not board.game.decks[RED].recalibrations:
         board.first_legal()
-    assert (board.agent, board.game.stage, board.game.decks[BLUE].played) == (
+    assert (board.agent, board.game.phase, board.game.decks[BLUE].played) == (
         "red_0",
-        Stage.ORDER,
+        Phase.ORDER,
         1,
     )
 
@@ -78,7 +78,7 @@ def test_the_game_ends_when_both_have_recalibrated_five_times(starter, blue, car
 def test_nobody_orders_a_deck_that_will_never_be_played():
     board, orders = Board("duel", recalibrations=1), 0
     while not board.game.over:
-        orders += board.game.stage == Stage.ORDER
+        orders += board.game.phase == Phase.ORDER
         board.first_legal()
     assert orders == 2
 
@@ -122,7 +122,7 @@ def test_a_program_enters_beside_a_held_pylon_of_its_choice_and_then_activates()
     assert not board.in_play(AVATAR)
     board.play("step_forward_left")
     assert (board.square(AVATAR), board.models[AVATAR].facing) == ((11, 9), WEST)
-    assert (board.game.stage, board.now.cs) == (Stage.ACTIVATE, 6)
+    assert (board.game.phase, board.now.cs) == (Phase.ACTIVATE, 6)
 
 
 def test_a_subroutines_models_all_enter_and_then_activate_one_after_another():

@@ -10,7 +10,7 @@ from hullbreach.agents import make_agent
 from hullbreach.envs import digital_download, make_batch
 from hullbreach.envs.core.records import record_at
 from hullbreach.envs.digital_download.actions import FIRST_CARD
-from hullbreach.envs.digital_download.state import Stage
+from hullbreach.envs.digital_download.state import Phase
 from tests.support import DOWNLOAD
 
 
@@ -108,6 +108,6 @@ def test_known_games_deal_every_order_that_the_enemy_could_have_chosen(barred, o
 def test_a_side_sees_its_own_order_and_a_spectator_both(viewpoint, hidden):
     env = digital_download.env(starter="red", render_mode="ansi", viewpoint=viewpoint)
     env.reset(seed=0)
-    while record_at(env.games.records).stage == Stage.ORDER:
+    while record_at(env.games.records).phase == Phase.ORDER:
         env.step(env.observe(env.agent_selection)["action_mask"].argmax())
     assert env.render().count("card ?") == hidden

@@ -3,24 +3,25 @@
 import hashlib
 import json
 from pathlib import Path
+from typing import Any
 
-from ...agents.loading import IMPORT_PATH, built_in_agents, make_agent, run_of
-from ...agents.names import is_self, parse_agent
+from ...agents.loading import built_in_agents, make_agent, run_of
+from ...agents.names import IMPORT_PATH, is_self, parse_agent
 from ...agents.runs import MANIFEST, Run, weights_file
 from ...envs.core.config import Config
 from ...envs.core.errors import plain_name
 from ...envs.core.view import make_spec
 from ...envs.registry import find_mission
-from ...evaluation.cells import Cell, CellFolder
+from ...evaluation.cells import CellFolder
 from ..folder import copy_policy
+from .cell import Cell
 
 
 class CellAgents:
     """Checks agents, and gives the names under which the cell finds them."""
 
     def __init__(self, config: Config, side: str, home: Path) -> None:
-        automaton = config.mission.automaton
-        self._config = config.changed(automaton.hand_over if automaton else {})
+        self._config = config.seated
         self._sides, self._home = list(config.mission.share_out(side, 2)), home
         self.runs: dict[str, str] = {}
 
@@ -32,7 +33,7 @@ class CellAgents:
         return "self" if is_self(agent) else self._name(agent, others)
 
     def _name(self, agent: str, sides: list[str]) -> str:
-        mission, (name, options, label) = self._config.mission, parse_agent(agent)
+        mission, (name, options, label) = self._config.mission, parse_agent(agent, self._home)
         if IMPORT_PATH.fullmatch(name):  # it may be installed only where the cell runs
             return agent
         given = "".join(f",{key}={json.dumps(value)}" for key, value in options.items())
@@ -43,10 +44,16 @@ class CellAgents:
                 f"{self._home / name}{given}" if run else agent, make_spec(self._config, side)
             )
         if run is None:
-            return plain_name(name) if agent.strip() == name else agent
+            return _spelt_plainly(name, options, None if label == agent.strip() else label)
         key = hashlib.sha256(_weights(run).read_bytes()).hexdigest()[:12]
         self.runs[key] = f"{run.folder.resolve()}@{_weights(run).stem}"
         return f"agents/{key}{given},label={label.replace(',', ' ')}"  # a comma starts an option
+
+
+def _spelt_plainly(name: str, options: dict[str, Any], label: str | None) -> str:
+    """A built-in agent, so that its spelling does not make another cell."""
+    parts = [f"{key}={value}" for key, value in options.items()]
+    return ",".join([*map(plain_name, [name, *parts]), *([f"label={label}"] if label else [])])
 
 
 def _weights(run: Run) -> Path:

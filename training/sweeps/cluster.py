@@ -8,8 +8,9 @@ from typing import Any
 
 from ...agents.runs import MANIFEST
 from ...envs.core.errors import UsageError
-from ...evaluation.cells import Cell, CellFolder
-from ...evaluation.files import write_atomically
+from ...evaluation.cells import CellFolder
+from ...evaluation.files import write_atomically, writing
+from .cell import Cell
 from .local import Order, run_cell
 
 CONNECT_SECONDS = 5
@@ -35,10 +36,17 @@ def _unpack(files: Files, folder: CellFolder) -> None:
 
 
 def run_remotely(cell: Cell, files: Files, order: Order) -> Files:
+    from distributed import Reschedule, get_worker
+
+    worker = get_worker()
+    task = worker.state.tasks[worker.get_current_task()]
     with tempfile.TemporaryDirectory(prefix="hullbreach-") as scratch:
         folder = CellFolder(Path(scratch))
         _unpack(files, folder)
-        run_cell(cell, folder, order)
+        # Dask does not stop a task that has started, even when its client has gone.
+        run_cell(cell, folder, order, wanted=lambda: task.state != "cancelled")
+        if folder.missing(cell) and not folder.failure():  # Ctrl-C in the worker's terminal
+            raise Reschedule
         return _pack(folder.path)
 
 
@@ -65,7 +73,8 @@ def run_on_cluster(
     jobs = {}
     for cell in cells:
         folder = CellFolder.of(out, cell)
-        folder.error.unlink(missing_ok=True)
+        with writing(folder.path):
+            folder.error.unlink(missing_ok=True)
         jobs[client.submit(run_remotely, cell, _pack(folder.path), order, pure=False)] = cell
     for job in as_completed(jobs, loop=client.loop):  # type: ignore[no-untyped-call]
         cell = jobs.pop(job)

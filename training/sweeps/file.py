@@ -1,14 +1,13 @@
 """A sweep file as people write it."""
 
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import Field
 
-from ...envs.core.config import read_toml
-from ...envs.core.errors import UsageError, plain_name
+from ...envs.core.errors import UsageError, check_format, plain_name
 from ...envs.core.settings import OneOrMore, Section, check, flatten
+from ...envs.core.toml import parse_toml
 from ...evaluation.match import MAX_GAMES
 
 SWEEP_FORMAT = 1
@@ -58,10 +57,9 @@ class SweepFile(Section):
     evaluate: Evaluate
 
 
-def read_sweep(file: Path) -> SweepFile:
-    values = _plain_keys(read_toml(file), _SINGULARS)
-    if (version := values.pop("format", SWEEP_FORMAT)) != SWEEP_FORMAT:
-        raise UsageError(f"has format {version!r}, and this release reads {SWEEP_FORMAT}")
+def parse_sweep(text: str) -> SweepFile:
+    values = _plain_keys(parse_toml(text), _SINGULARS)
+    check_format(values.pop("format", SWEEP_FORMAT), SWEEP_FORMAT)
     tests = _plain_keys(
         _table("evaluate", values), {"scenario": "scenarios", "baseline": "baselines"}
     )

@@ -7,17 +7,17 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from ...agents.loading import IMPORT_PATH
-from ...agents.names import is_self
-from ...envs.core.config import Config, load_config, scenario_files
+from ...agents.names import IMPORT_PATH, is_self, parse_agent
+from ...envs.core.config import Config, is_path, load_config, scenario_files
 from ...envs.core.errors import UsageError, plain_name
 from ...envs.core.mission import Mission
 from ...envs.core.settings import flatten
 from ...envs.registry import find_mission
-from ...evaluation.cells import Cell, Test, digest
+from ...evaluation.cells import digest
 from ..hyperparameters import Hyperparameters, load_hyperparameters
 from ..plan import side_to_train
 from .agents import CellAgents
+from .cell import Cell, Test
 from .file import SweepFile, Variant
 
 MAX_CELLS = 10_000
@@ -87,7 +87,7 @@ def _check_lists(table: str, given: Mapping[str, Any], usual: Mapping[str, Any])
 
 
 def _config(mission: Mission, scenario: str, home: Path, settings: Mapping[str, Any]) -> Config:
-    is_name = plain_name(scenario) in scenario_files(mission) or not Path(scenario).suffix
+    is_name = plain_name(scenario) in scenario_files(mission) or not is_path(scenario, home)
     config = load_config(mission, scenario if is_name else home / scenario, settings)
     return config if is_name else Config(mission, scenario, config.settings)
 
@@ -132,9 +132,12 @@ def _seeded(
             ),
         )
     same = digest(config.hash, side, opponent, trainer, hp, sweep.steps, sweep.minutes)
+    spelt = {k: v for k, v in (flatten(config.values) | hp).items() if isinstance(v, str)}
+    spelt |= {"scenario": config.scenario, "side": side, "preset": plain_name(chosen["preset"])}
+    spelt["opponent"] = parse_agent(opponent).label
     first = Cell(
         key=same,
-        choices=choices | {"scenario": config.scenario},
+        choices={key: spelt.get(key, value) for key, value in choices.items()},
         mission=mission.id,
         scenario=config.scenario,
         settings=config.values,

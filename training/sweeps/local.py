@@ -5,14 +5,15 @@ import os
 import signal
 import subprocess
 import sys
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from ...evaluation.cells import Cell, CellFolder
-from ...evaluation.files import write_atomically
+from ...evaluation.cells import CellFolder
+from ...evaluation.files import write_atomically, writing
+from .cell import Cell
 
 INTERRUPTED = 130  # the status of a cell that Ctrl-C stopped, which is no failure
 _STOPPED = (INTERRUPTED, -signal.SIGINT)  # the second while it was still starting
@@ -26,15 +27,23 @@ class Order(NamedTuple):
     device: str
 
 
-def run_cell(cell: Cell, folder: CellFolder, order: Order, modules: Sequence[Path] = ()) -> None:
+def run_cell(
+    cell: Cell,
+    folder: CellFolder,
+    order: Order,
+    modules: Sequence[Path] = (),
+    wanted: Callable[[], bool] = lambda: True,
+) -> None:
     """If it fails, the folder's `error` says why. `modules` are more folders to import from."""
-    folder.path.mkdir(parents=True, exist_ok=True)
-    folder.error.unlink(missing_ok=True)
+    with writing(folder.path):
+        folder.path.mkdir(parents=True, exist_ok=True)
+        folder.error.unlink(missing_ok=True)
+        log = folder.log.open("ab")
     path = os.pathsep.join(
         str(Path(entry).resolve()) for entry in [*sys.path, *map(str, modules), "."]
     )
     with (
-        folder.log.open("ab") as log,
+        log,
         subprocess.Popen(
             [sys.executable, "-P", "-m", f"{__package__}.worker"],
             cwd=folder.path,
@@ -45,12 +54,16 @@ def run_cell(cell: Cell, folder: CellFolder, order: Order, modules: Sequence[Pat
         ) as process,
     ):
         assert process.stdin
-        with suppress(BrokenPipeError):  # it has ended already
-            process.stdin.write(
-                json.dumps({"cell": cell.model_dump(), **order._asdict()}).encode() + b"\n"
-            )
+        message = json.dumps({"cell": cell.model_dump(mode="json"), **order._asdict()})
+        with suppress(OSError):  # it has ended already
+            process.stdin.write(message.encode() + b"\n")
             process.stdin.flush()
-        status = process.wait()
+        while process.poll() is None:
+            if not wanted():
+                return  # which closes the pipe, and so ends the process
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(1)
+    status = process.returncode
     if folder.missing(cell) and not folder.error.exists() and status not in _STOPPED:
         write_atomically(folder.error, f"its process ended with status {status}".encode())
 

@@ -7,15 +7,17 @@ from contextlib import closing, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
-from ...agents.stored import read_stored
+from ...agents.stored import MAX_BYTES, read_stored
 from ...envs.core.errors import UsageError, whole_number
-from ...evaluation.cells import SWEEP_INDEX, Cell, CellFolder, SweepIndex
+from ...envs.core.toml import read_text
+from ...evaluation.cells import SWEEP_INDEX, CellFolder, SweepIndex
 from ...evaluation.files import check_empty, claim, write_json
 from ...evaluation.progress import progress_bar
 from ...evaluation.tables import Table
 from .agents import copy_runs
+from .cell import Cell
 from .cluster import connect, run_on_cluster
-from .file import read_sweep
+from .file import parse_sweep
 from .grid import cells_of
 from .local import Order, run_locally
 
@@ -35,13 +37,16 @@ class Sweep:
         return [cell for cell in self.cells if CellFolder.of(self.folder, cell).missing(cell)]
 
     @property
+    def complete(self) -> bool:
+        return not self.missing
+
+    @property
     def errors(self) -> dict[str, str]:
         """Why each cell that failed did, by its key."""
         return {cell.key: error for cell in self.missing if (error := self._error(cell))}
 
     def _error(self, cell: Cell) -> str:
-        file = CellFolder.of(self.folder, cell).error
-        return file.read_text("utf-8") if file.exists() else ""
+        return CellFolder.of(self.folder, cell).failure()
 
     def state_of(self, cell: Cell) -> str:
         folder = CellFolder.of(self.folder, cell)
@@ -77,7 +82,7 @@ def sweep(
     """
     source = Path(file)
     try:
-        plan = read_sweep(source)
+        plan = parse_sweep(text := read_text(source))
         cells = cells_of(plan, source.parent)
     except UsageError as error:
         raise UsageError(f"sweep {source}: {error}") from None
@@ -92,15 +97,18 @@ def sweep(
         description=plan.description,
         command=shlex.join(["hullbreach", "sweep", str(source), "--out", str(result.folder)]),
         file=source.name,
-        source=source.read_text("utf-8-sig"),
+        source=text,
         cells=cells,
     )
+    if len(index.model_dump_json(indent=2)) > MAX_BYTES // 2:  # it must open again
+        raise UsageError(f"sweep {source}: its cells' labels and tests are too many to list")
     with (
         nullcontext() if cluster is None else connect(cluster) as client,
-        claim(result.folder, "sweep"),
+        claim(result.folder),
         progress_bar(progress) as bar,
     ):
-        write_json(result.folder / SWEEP_INDEX, index.model_dump(mode="json"))
+        _check_folder(result.folder)  # another run may have come and gone
+        write_json(result.folder / SWEEP_INDEX, index)
         missing, order = result.missing, Order(sys.argv, device)
         for cell in missing:
             copy_runs(cell, CellFolder.of(result.folder, cell))
@@ -124,7 +132,7 @@ def _cores() -> int:
 
 
 def _check_folder(folder: Path) -> None:
-    if (folder / SWEEP_INDEX).exists():
+    if os.path.lexists(folder / SWEEP_INDEX):
         read_stored(folder / SWEEP_INDEX, SweepIndex)
     else:
         check_empty(folder)

@@ -13,21 +13,27 @@ from pathlib import Path
 from typing import Any
 
 from ...agents.loading import import_named
+from ...agents.names import names_code
 from ...agents.runs import MANIFEST
+from ...agents.stored import read_stored
 from ...envs.core.config import restore_config
 from ...envs.core.errors import UsageError
 from ...envs.core.view import AgentChoice
 from ...envs.registry import find_mission
 from ...evaluation import evaluate
-from ...evaluation.cells import Cell, CellFolder
+from ...evaluation.cells import CellFolder, Trained
 from ...evaluation.files import claim, write_atomically, write_json
 from ...evaluation.lineup import labelled, unused_label
+from .cell import Cell
 from .local import INTERRUPTED
 
 
 def _train(cell: Cell, folder: CellFolder, device: str) -> AgentChoice:
     if folder.trained.exists():
-        return str(json.loads(folder.trained.read_bytes())["agent"])
+        remembered = read_stored(folder.trained, Trained).agent
+        if names_code(remembered):
+            raise UsageError(f"{folder.trained} names code to import, which a stored file may not")
+        return remembered
     keywords: dict[str, Any] = {
         "scenario": restore_config(find_mission(cell.mission), cell.scenario, cell.settings),
         **cell.model_dump(include={"side", "opponent", "seed", "steps", "minutes", "hp"}),
@@ -50,14 +56,14 @@ def _train(cell: Cell, folder: CellFolder, device: str) -> AgentChoice:
         folder.run.mkdir()
         agent = trainer(cell.mission, folder.run, **keywords)
     agent = folder.run if agent is None else agent
-    if isinstance(agent, str | os.PathLike):
-        write_json(folder.trained, {"agent": os.fspath(agent)})
+    if isinstance(agent, str | os.PathLike) and not names_code(os.fspath(agent)):
+        write_json(folder.trained, Trained(agent=os.fspath(agent)))
     return agent
 
 
 def work(cell: Cell, folder: CellFolder, device: str) -> None:
     agent, mission = _train(cell, folder, device), find_mission(cell.mission)
-    for test in folder.missing(cell):
+    for test in (test for test in cell.tests if test in folder.missing(cell)):
         agents = labelled(test.baselines) if test.baselines else {}
         result = evaluate(
             cell.mission,
@@ -75,24 +81,27 @@ def work(cell: Cell, folder: CellFolder, device: str) -> None:
         write_json(folder.result(test), result.to_dict() | {"won": won})
 
 
-def _end_with_the_sweep() -> None:
-    os.read(sys.stdin.fileno(), 1)  # the pipe closes when the sweep's process is gone
+def _end_with_the_sweep(pipe: int) -> None:
+    os.read(pipe, 1)  # the pipe closes when the sweep's process is gone
     os._exit(1)
 
 
 def main() -> None:
     order = json.loads(sys.stdin.readline())
-    threading.Thread(target=_end_with_the_sweep, daemon=True).start()
+    # Off standard input: on Windows, a read that waits there blocks the loading of libraries.
+    pipe = os.dup(0)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    threading.Thread(target=_end_with_the_sweep, args=[pipe], daemon=True).start()
     sys.argv, folder = order["argv"], CellFolder(Path())
     try:
-        with claim(folder.path, "sweep"):
+        with claim(folder.path):
             work(Cell.model_validate(order["cell"]), folder, order["device"])
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
     except Exception as error:
-        traceback.print_exc()
         cause = error if isinstance(error, UsageError) else f"{type(error).__name__}: {error}"
         write_atomically(folder.error, str(cause).encode(errors="backslashreplace"))
+        traceback.print_exc()
         sys.exit(1)
 
 

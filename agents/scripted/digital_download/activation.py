@@ -7,7 +7,7 @@ from ....envs.digital_download import actions, forecast
 from ....envs.digital_download.routes import find_routes, new_routes, route_to
 from ....envs.digital_download.rules.cache import may_interrupt
 from ....envs.digital_download.rules.cycles import budget
-from ....envs.digital_download.rules.models import enemies_of
+from ....envs.digital_download.rules.models import enemies_in_play
 from ....envs.digital_download.rules.schemas import ram_to_move
 from ....envs.digital_download.state import ACTIONS, MAX_MODELS, Game, Scenario
 from .style import Style
@@ -160,7 +160,7 @@ def _downloads(game: Game, scenario: Scenario, style: Style) -> bool:
     model, last = game.now.model, is_last_deck(game, scenario, game.playing)
     lot, shovers, contested = (
         forecast.standing(game, scenario, model),
-        enemies_of(game, model),
+        enemies_in_play(game, model),
         False,
     )
     while shovers:

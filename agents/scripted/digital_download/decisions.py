@@ -5,9 +5,9 @@ from ....envs.core.game import PASS
 from ....envs.core.jit import rule
 from ....envs.digital_download import actions, forecast
 from ....envs.digital_download.rules.cache import is_ready_to_download
-from ....envs.digital_download.rules.models import side_of
+from ....envs.digital_download.rules.models import models_left, side_of
 from ....envs.digital_download.rules.squares import in_noise, offset
-from ....envs.digital_download.state import ACTIONS, LARGE, Game, ProgramType, Scenario, Stage
+from ....envs.digital_download.state import ACTIONS, LARGE, Game, Phase, ProgramType, Scenario
 from .activation import next_act
 from .style import Style
 from .worth import aims_of, is_last_deck, worth_of_square
@@ -15,17 +15,17 @@ from .worth import aims_of, is_last_deck, worth_of_square
 
 @rule
 def pick(game: Game, scenario: Scenario, agent: int, style: Style) -> int:
-    if game.stage == Stage.ACTIVATE:
+    if game.phase == Phase.ACTIVATE:
         return next_act(game, scenario, style)
     best, most = PASS, -1e6
     for action in range(PASS + 1, ACTIONS):  # so it interrupts whenever it can
         if game.options[action]:
             worth = 0.0
-            if game.stage == Stage.ORDER:
+            if game.phase == Phase.ORDER:
                 worth = _urgency(game, scenario, agent + action - actions.FIRST_CARD, style)
-            elif game.stage == Stage.PUSH:
+            elif game.phase == Phase.PUSH:
                 worth = _worth_of_push(game, action)
-            elif game.stage != Stage.INTERRUPT:
+            elif game.phase != Phase.INTERRUPT:
                 worth = _worth_of_entry(game, scenario, action, style)
             if worth > most:
                 best, most = action, worth
@@ -36,7 +36,7 @@ def pick(game: Game, scenario: Scenario, agent: int, style: Style) -> int:
 def _urgency(game: Game, scenario: Scenario, number: int, style: Style) -> float:
     program = scenario.programs[number]
     left, last = (
-        program.models & (game.in_play | game.waiting),
+        program.models & models_left(game),
         is_last_deck(game, scenario, program.side),
     )
     if not left:

@@ -8,7 +8,7 @@ from ....envs.core.jit import rule
 from ....envs.digital_download.forecast import Outlook, stake
 from ....envs.digital_download.rules import pylons
 from ....envs.digital_download.rules.cache import is_ready_to_download
-from ....envs.digital_download.rules.models import enemies_of, models_of, program_of, side_of
+from ....envs.digital_download.rules.models import enemies_in_play, models_of, program_of, side_of
 from ....envs.digital_download.rules.squares import in_sight, steps
 from ....envs.digital_download.state import LARGE, Cache, Exe, Game, ProgramType, Scenario
 from .style import Style
@@ -83,7 +83,7 @@ def price_of_ram(game: Game, scenario: Scenario, ram: int, style: Style) -> floa
         return 0.001 * max(ram, 0)
     price = style.ram * ram * min(later, 2) / 2
     if game.ram[side] >= scenario.interrupt_ram > game.ram[side] - ram:
-        price += style.reserve * anyone_ready(game, scenario, enemies_of(game, game.now.model))
+        price += style.reserve * anyone_ready(game, scenario, enemies_in_play(game, game.now.model))
     return price
 
 

@@ -4,17 +4,17 @@ from ...core.bits import has, lowest_bit
 from ...core.events import NOBODY, Log, emit
 from ...core.jit import rule
 from ..events import Kind
-from ..state import FAR, FIRST_ENEMY, MAX_OBJECTIVES, Game, Profile, Scenario, Unit
+from ..state import FIRST_ENEMY, Game, Profile, Scenario, Unit
 from .movement import add_models, any_in_crates, difficult_ground, may_move
+from .objectives import nearest_objective
 from .placing import Heading, chart_for, march, scramble, survey_ground
-from .routes import STEP, add_contacts, begin_flood, spread, way_from
+from .routes import STEP, add_contacts, begin_flood, spread
 from .squares import CONTACT, near
 from .units import (
     centre_of,
     enemy_at,
     gap_between,
     gap_to,
-    is_standing,
     main_body,
     may_attack_objective,
     side_of,
@@ -127,16 +127,6 @@ def pile_in(game: Game, scenario: Scenario, index: int, enemies: int) -> None:
     chart_for(game, unit, loose, game.work.passable, PILE_IN)
     scramble(game, scenario, index, loose, PILE_IN * STEP)
     take_stock(game, scenario, index)
-
-
-@rule
-def nearest_objective(game: Game, x: int, y: int) -> tuple[int, int]:
-    """The standing one with the shortest route, or NOBODY, and the length of that."""
-    nearest, least = NOBODY, FAR
-    for number in range(MAX_OBJECTIVES):
-        if is_standing(game, number) and way_from(game.routes[number], x, y) < least:
-            nearest, least = number, way_from(game.routes[number], x, y)
-    return nearest, least
 
 
 @rule

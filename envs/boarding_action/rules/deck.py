@@ -1,9 +1,9 @@
 """Laying out the deck: rooms, doorways, crates and the six breach areas."""
 
+from ...core.bits import span
 from ...core.dice import Stream, roll
 from ...core.jit import rule
 from ..state import COLUMNS, Deck, Game, Scenario
-from .rows import span
 from .squares import inside
 
 SECTIONS = 6

@@ -1,6 +1,6 @@
 """Fighting in the Assault phase. A melee is a set of units joined by contact, as bits."""
 
-from ...core.bits import count_bits, has, lowest_bit
+from ...core.bits import count_bits, has, lowest_bit, span
 from ...core.events import NOBODY, Log, emit
 from ...core.jit import rule
 from ..events import Kind
@@ -8,7 +8,6 @@ from ..state import FIRST_ENEMY, Engagement, Game, Profile, Scenario, Side
 from .charges import consolidate, pile_in
 from .morale import fall_back, passes_morale, two_dice
 from .objectives import hit_objective
-from .rows import span
 from .squares import CONTACT, squared
 from .units import gap_to, remove_unit, take_stock, units_of
 from .wounds import report_attack, roll_to_hit, take_hit, to_hit_in_melee

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...core.bits import count_bits, has, lowest_bit
+from ...core.bits import count_bits, has, lowest_bit, span
 from ...core.dice import roll
 from ...core.events import NOBODY, Log, emit
 from ...core.jit import rule
@@ -21,7 +21,6 @@ from .placing import (
     survey_ground,
 )
 from .routes import STEP, add_sources, begin_flood
-from .rows import span
 from .sites import nearest
 from .units import centre_of, enemy_at, main_body, side_of, take_stock
 

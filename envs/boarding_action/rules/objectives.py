@@ -1,10 +1,22 @@
-"""Damaging objectives."""
+"""Naming, finding and damaging objectives."""
 
 from ...core.dice import roll
 from ...core.events import NOBODY, Log, emit
 from ...core.jit import rule
 from ..events import Kind
-from ..state import Game, Scenario, Weapon
+from ..state import (
+    FAR,
+    MAX_OBJECTIVES,
+    MAX_WIDTH,
+    Game,
+    Scenario,
+    Weapon,
+)
+from .deck import objective_squares
+from .routes import add_contacts, begin_flood, chart, way_from
+from .sites import snap_sites
+from .squares import squared
+from .units import is_standing
 
 
 @rule
@@ -39,3 +51,41 @@ def hit_objective(
     emit(log, Kind.OBJECTIVE_HIT, NOBODY, NOBODY, number, penetration, result, objective.damage)
     if objective.destroyed:
         emit(log, Kind.OBJECTIVE_DESTROYED, NOBODY, NOBODY, number)
+
+
+@rule
+def open_objective_sites(game: Game, scenario: Scenario) -> None:
+    free, spacing = game.work.free, scenario.objective_spacing
+    for x in range(game.deck.width):
+        free[x] = objective_squares(game.deck, x, scenario.objective_margin)
+    for number in range(game.objectives_named):
+        other = game.objectives[number]
+        for x in range(max(other.x - spacing, 0), min(other.x + spacing, game.deck.width)):
+            for y in range(max(other.y - spacing, 0), min(other.y + spacing, game.deck.height)):
+                if squared(x - other.x, y - other.y) < spacing * spacing:
+                    free[x] &= ~(1 << y)
+    snap_sites(game, 1)
+
+
+@rule
+def name_objective(game: Game, site: int, log: Log) -> None:
+    objective, place = game.objectives[game.objectives_named], game.sites[site]
+    objective.x, objective.y = place.x, place.y
+    game.walkable[place.x] &= ~(1 << place.y)
+    emit(log, Kind.OBJECTIVE, game.acting, NOBODY, game.objectives_named, place.x, place.y)
+    begin_flood(game.work.flood)
+    add_contacts(game.work.flood, game.walkable, place.x, place.y)
+    # Over the floor, so that objectives named later need not be charted in.
+    floor = game.deck.floor
+    chart(game.work.flood, floor, floor, MAX_WIDTH, game.routes[game.objectives_named])
+    game.objectives_named += 1
+
+
+@rule
+def nearest_objective(game: Game, x: int, y: int) -> tuple[int, int]:
+    """The standing one with the shortest route, or NOBODY, and the length of that."""
+    nearest, least = NOBODY, FAR
+    for number in range(MAX_OBJECTIVES):
+        if is_standing(game, number) and way_from(game.routes[number], x, y) < least:
+            nearest, least = number, way_from(game.routes[number], x, y)
+    return nearest, least

@@ -2,11 +2,10 @@
 
 from typing import NamedTuple
 
-from ...core.bits import has, lowest_bit
+from ...core.bits import has, lowest_bit, widen
 from ...core.jit import rule
 from ..state import CHARTED, MAX_MODELS, Board, Game, Model, Route, Scenario, Unit
 from .routes import add_sources, begin_flood, chart, spread, way_from
-from .rows import widen
 from .squares import fill, near, squared
 from .units import lift, put, side_of
 

@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from ...core.bits import lowest_bit
+from ...core.bits import lowest_bit, widen
 from ...core.jit import rule
 from ..state import FAR, MAX_HEIGHT, MAX_WIDTH, Board, Flood, Route
-from .rows import widen
 
 STEP, DIAGONAL = 2, 3
 

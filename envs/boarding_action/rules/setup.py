@@ -1,16 +1,15 @@
-"""Objectives, and the defender's hidden set-up."""
+"""The start of a game, and the defender's hidden set-up."""
 
 from ...core.bits import has, random_bit
 from ...core.dice import roll
 from ...core.events import NOBODY, Log, emit
 from ...core.jit import rule
 from ..events import Kind
-from ..state import MAX_OBJECTIVES, MAX_WIDTH, NO_SITE, SITES, Game, Marker, Phase, Scenario, Side
-from .deck import lay_deck, objective_squares
+from ..state import MAX_OBJECTIVES, NO_SITE, SITES, Game, Marker, Phase, Scenario, Side
+from .deck import lay_deck
 from .placing import NOWHERE, claim
-from .routes import add_contacts, begin_flood, chart
 from .sites import ANY_RANGE, CRATE_BONUS, SNAP, nearest, snap_sites
-from .squares import fill, inside, squared
+from .squares import fill, inside
 from .units import bring_on, centre_of, take_stock, units_of
 
 
@@ -23,34 +22,6 @@ def set_up(game: Game, scenario: Scenario) -> None:
         unit.outside, unit.models_left, unit.site = (1 << squad.count) - 1, squad.count, NO_SITE
         for number in range(squad.count):
             unit.models[number].wounds = squad.models[number].wounds
-
-
-@rule
-def open_objective_sites(game: Game, scenario: Scenario) -> None:
-    free, spacing = game.work.free, scenario.objective_spacing
-    for x in range(game.deck.width):
-        free[x] = objective_squares(game.deck, x, scenario.objective_margin)
-    for number in range(game.objectives_named):
-        other = game.objectives[number]
-        for x in range(max(other.x - spacing, 0), min(other.x + spacing, game.deck.width)):
-            for y in range(max(other.y - spacing, 0), min(other.y + spacing, game.deck.height)):
-                if squared(x - other.x, y - other.y) < spacing * spacing:
-                    free[x] &= ~(1 << y)
-    snap_sites(game, 1)
-
-
-@rule
-def name_objective(game: Game, site: int, log: Log) -> None:
-    objective, place = game.objectives[game.objectives_named], game.sites[site]
-    objective.x, objective.y = place.x, place.y
-    game.walkable[place.x] &= ~(1 << place.y)
-    emit(log, Kind.OBJECTIVE, game.acting, NOBODY, game.objectives_named, place.x, place.y)
-    begin_flood(game.work.flood)
-    add_contacts(game.work.flood, game.walkable, place.x, place.y)
-    # Over the floor, so that objectives named later need not be charted in.
-    floor = game.deck.floor
-    chart(game.work.flood, floor, floor, MAX_WIDTH, game.routes[game.objectives_named])
-    game.objectives_named += 1
 
 
 @rule

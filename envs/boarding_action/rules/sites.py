@@ -1,10 +1,9 @@
 """The lattice of sites from which agents choose places."""
 
-from ...core.bits import count_bits, has, lowest_bit
+from ...core.bits import count_bits, has, lowest_bit, span
 from ...core.jit import rule
 from ..state import LATTICE, SITES, Board, Deck, Game
 from .placing import NOWHERE, Choice
-from .rows import span
 from .squares import in_sight, squared
 
 SNAP = 3

@@ -1,9 +1,8 @@
 """Range, contact and sight."""
 
-from ...core.bits import has
+from ...core.bits import has, span, widen
 from ...core.jit import rule
 from ..state import COLUMNS, Board, Deck
-from .rows import span, widen
 
 CONTACT = 2  # the square of the greatest range at which two pieces touch
 

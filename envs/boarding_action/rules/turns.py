@@ -8,7 +8,8 @@ from .arrival import roll_breach
 from .ending import another_turn, end_game, is_settled
 from .melee import batter_objective, fight_melees
 from .morale import breaks_under_fire, fall_back, regroups, two_dice
-from .setup import open_deployment_sites, open_objective_sites, place_markers, reveal, set_up
+from .objectives import open_objective_sites
+from .setup import open_deployment_sites, place_markers, reveal, set_up
 from .units import centre_of, units_of
 
 

@@ -1,11 +1,10 @@
 """Units and their models on the deck."""
 
-from ...core.bits import count_bits, has, lowest_bit
+from ...core.bits import count_bits, has, lowest_bit, widen
 from ...core.events import Log, emit
 from ...core.jit import rule
 from ..events import Kind
 from ..state import FIRST_ENEMY, MAX_MODELS, Deck, Game, Model, Scenario, Side, Squad, Unit
-from .rows import widen
 from .squares import CONTACT, in_sight, near, squared
 
 COHERENCY = 3

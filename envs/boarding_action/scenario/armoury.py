@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 
 from ...core.errors import plain_name, unknown
 from ...core.settings import AnyCase, Name, OneOrMore, Section
-from ..state import MAX_MODELS
+from ..state import BANDS, MAX_MODELS
 
 _GUN_RULES, _MELEE_RULES = {"melta", "gets_hot", "flame", "rending"}, {"power", "fist", "rending"}
 _GROUP = re.compile(r"(?:(\d{1,9})\s*(?:[x\u00d7*]\s)?)?\s*([^\W\d].*)", re.DOTALL)
@@ -22,7 +22,7 @@ class WeaponRow(Section):
     type: Annotated[
         Literal["rapid_fire", "assault", "heavy", "pistol", "melee", "grenade"], AnyCase
     ] = Field(description="rapid_fire, assault, heavy, pistol, melee or grenade")
-    range: int = Field(0, ge=0, le=72, description="Of a gun, in inches")
+    range: int = Field(0, ge=0, le=2 * (BANDS - 1), description="Of a gun, in inches")
     strength: int = Field(0, ge=0, le=10, description="A melee weapon uses its bearer's")
     ap: int = Field(0, ge=0, le=6, description="Of a gun; 0 for none")
     shots: int = Field(1, ge=1, le=6, description="Of a gun")

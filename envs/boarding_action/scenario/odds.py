@@ -22,7 +22,7 @@ from ..state import BANDS, SITES, Odds, Profile, Scenario, Squad, Weapon
 _D6 = np.array([0, *[1 / 6] * 6])  # the chance of each total
 _TWO_D6 = np.convolve(_D6, _D6)
 _RENDING_D6 = np.concatenate([_D6[:6], _D6 / 6])
-_FLAME_HITS = 3.0  # a little under a D6, for want of models in range
+_FLAME_HITS_IN_RANGE = 3.0  # a little under a D6, for want of models in range
 _INCHES = 2 * np.arange(BANDS)
 
 
@@ -77,7 +77,7 @@ def fill_odds(odds: Odds, squad: Squad, victim: Profile) -> None:
         model = squad.models[number]
         gun, needed = model.gun, None if model.gun.flame else to_hit_at_range(model.bs)
         odds.per_shot[number] = kills = kills_per_attack(gun, needed, victim, False)
-        shots = (_shots(model) > 0) * _FLAME_HITS if gun.flame else _shots(model)
+        shots = (_shots(model) > 0) * _FLAME_HITS_IN_RANGE if gun.flame else _shots(model)
         fire.append(shots * kills)
         in_cover += shots[0, 1] * kills_per_attack(gun, needed, victim, True)
         blow = kills_per_attack(model.melee, to_hit_in_melee(model.ws, victim.ws), victim, False)

@@ -1,5 +1,7 @@
 """Decks that are drawn as text."""
 
+from statistics import mode
+
 import numpy as np
 
 from ...core.records import Bools, Ints, new_records, record_at
@@ -27,7 +29,7 @@ def tidy_plan(text: str) -> str:
                     f"{FLOOR!r} (floor), {BULKHEAD!r} (bulkhead) or {CRATES!r} (crates)"
                 )
     lengths = [len(row) for row in rows]
-    width = max(lengths, key=lengths.count)
+    width = mode(lengths)
     for y, length in enumerate(lengths):
         if length != width:
             raise ValueError(f"row {y + 1} has {length} squares, and most rows have {width}")
@@ -65,10 +67,8 @@ def _as_columns(squares: Bools) -> Ints:
 
 def fill_deck(deck: Deck, squares: np.ndarray) -> None:
     deck.width, deck.height = squares.shape
-    for x, bits in enumerate(
-        zip(*map(_as_columns, (squares != BULKHEAD, squares == CRATES)), strict=True)
-    ):
-        deck.floor[x], deck.crates[x] = bits
+    np.asarray(deck.floor)[: deck.width] = _as_columns(squares != BULKHEAD)
+    np.asarray(deck.crates)[: deck.width] = _as_columns(squares == CRATES)
 
 
 def as_deck(squares: np.ndarray) -> Deck:

@@ -1,10 +1,10 @@
 """From settings to the scenario's record."""
 
-from collections import Counter
+from statistics import mode
 
 from ...core.mission import Cast
-from ...core.names import write_text
 from ...core.records import Records, new_records, record_at
+from ...core.text import write_text
 from ...core.turn_based import cast_of
 from ..rules.wounds import NO_ARMOUR
 from ..state import MAX_WEAPONS, NEVER, Profile, Scenario, Side, Squad, Weapon, WeaponType
@@ -88,7 +88,7 @@ def _build_squads(scenario: Scenario, settings: Settings) -> None:
             squad.side, squad.slot, squad.count = side, slot, len(kits)
             squad.cost = sum(kit.cost for kit in kits)
             squad.steadfast = all("steadfast" in settings.profiles[k.profile].special for k in kits)
-            write_text(squad.name, Counter(kit.profile for kit in kits).most_common(1)[0][0])
+            write_text(squad.name, mode(kit.profile for kit in kits))
             for number, kit in enumerate(kits):
                 _print_profile(scenario, settings, squad.models[number], kit)
     scenario.units = len(squads)
@@ -104,7 +104,7 @@ def _print_profile(scenario: Scenario, settings: Settings, profile: Profile, kit
     row = settings.profiles[kit.profile]
     profile.ws, profile.bs, profile.toughness = row.ws, row.bs, row.toughness
     profile.wounds, profile.initiative = row.wounds, row.initiative
-    profile.leadership, profile.cost = row.leadership, kit.cost
+    profile.leadership = row.leadership
     profile.save, profile.invulnerable = row.save or NEVER, row.invulnerable or NEVER
     profile.siege_armour = "siege_armour" in row.special
     profile.badge = ord(kit.extras[0].upper()[0]) if kit.extras else 0

@@ -5,8 +5,8 @@ from typing import Annotated, Literal, Self
 import numpy as np
 from pydantic import AfterValidator, Field, field_validator, model_validator
 
-from ...core.names import NamedRows
 from ...core.settings import AnyCase, OneOrMore, Section
+from ...core.text import NamedRows
 from ..rules.deck import SECTIONS, breach_area
 from ..state import MAX_HEIGHT, MAX_OBJECTIVES, MAX_UNITS, MAX_WEAPONS, MAX_WIDTH
 from .armoury import Kit, ProfileRow, WeaponRow, by_slot, muster, tidy_unit
@@ -178,7 +178,8 @@ class Settings(Section):
                 f"section of {width // 3} x {height // 2}"
             )
         deck = as_deck(squares)
-        for section in [breach.section] if isinstance(breach.section, int) else range(1, 7):
+        every = range(1, SECTIONS + 1)
+        for section in [breach.section] if isinstance(breach.section, int) else every:
             west, hull, inward = breach_area(deck, breach.width, section)
             for y in range(hull, hull + inward * breach.depth, inward):
                 for x in range(west, west + breach.width):

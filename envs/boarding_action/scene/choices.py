@@ -14,8 +14,8 @@ from ...core.events import Event
 from ...core.game import PASS
 from ...core.grid import Grid
 from ...core.guide import Choice, Decision, Offer, Pins, crosshair, percent
-from ...core.names import text_of
-from ...core.scene import Circle, Line, Point, Polygon, Shape
+from ...core.scene import Circle, Line, Point, Polygon, Shape, figure
+from ...core.text import text_of
 from ..actions import (
     BREACH,
     FIRST_CHARGE,
@@ -169,7 +169,7 @@ def _move(decision: Decision, grid: Grid, action: int, pins: Pins) -> Choice:
     best = max(range(len(ends)), key=lambda trial: math.dist(middles[trial], here))
     preview: list[Shape] = [Line([here, middles[best]], theme.TEXT.faded(150), 2)]
     for place in places[best]:
-        preview.append(style.figure(place, grid.pitch, squad.side, colour.faded(110), theme.TEXT))
+        preview.append(figure(place, grid.pitch, squad.side, colour.faded(110), theme.TEXT))
     covered = trials[best].units[index].models_in_cover
     detail = f"{covered or 'No'} model{'s' * int(covered != 1)} would be in cover."
     if any(end != ends[0] for end in ends):

@@ -2,8 +2,8 @@
 
 from ...core import theme
 from ...core.bits import count_bits, has
-from ...core.names import text_of
-from ...core.scene import Label, Line, Point, Polygon, Scene, Shape, dashes, rectangle
+from ...core.scene import Label, Line, Point, Polygon, Scene, Shape, dashes, figure, rectangle
+from ...core.text import text_of
 from ...core.turn_based import verdict
 from ..narration import WINNERS, tag_of
 from ..rules.ending import victory_points
@@ -71,13 +71,11 @@ def _draw_card(
 ) -> None:
     unit, squad = game.units[index], scenario.squads[index]
     colour, upper, lower = style.SIDES[squad.side], top + 0.3 * height, top + 0.7 * height
-    card = theme.CARD.faded(255 if unit.models_left else 130)
-    rim = theme.TEXT if index == game.acting and not game.over else None
+    deciding = index == game.acting and not game.over
     title = f"{text_of(squad.name)[:14]}, {squad.cost} points"
     state = "".join(_states(game, scenario, index)[:1])
     scene.shapes += [
-        Polygon(rectangle(_LEFT, top, _WIDTH, height), card, rim),
-        Polygon(rectangle(_LEFT, top, 3, height), colour),
+        *theme.card(top, height, colour, unit.models_left > 0, deciding),
         Label((_LEFT + 12, top + height / 2), tag_of(squad), colour, 15),
         Label((_LEFT + 48, upper), title, theme.TEXT if unit.models_left else theme.DIM, 12),
         Label((_LEFT + _WIDTH - 8, upper), state, theme.DIM, 12, "end"),
@@ -87,7 +85,7 @@ def _draw_card(
         if has(unit.on_deck | unit.outside, number):
             scene.shapes += style.model(place, 16, squad.side, squad.models[number], True)
         else:
-            scene.shapes.append(style.figure(place, 16, squad.side, None, theme.FRAME))
+            scene.shapes.append(figure(place, 16, squad.side, None, theme.FRAME))
 
 
 def _key_items(x: float, y: float) -> dict[str, list[Shape]]:
@@ -95,9 +93,9 @@ def _key_items(x: float, y: float) -> dict[str, list[Shape]]:
     square, across = rectangle(x - 7, y - 7, 14, 14), [(x - 9, y), (x + 9, y)]
     attacker, defender = style.SIDES
     return {
-        "Boarder": [style.figure(place, 15, Side.ATTACKER, attacker, theme.SPACE)],
-        "Defender": [style.figure(place, 15, Side.DEFENDER, defender, theme.SPACE)],
-        "Falling back": [style.figure(place, 15, Side.DEFENDER, theme.SPACE, defender)],
+        "Boarder": [figure(place, 15, Side.ATTACKER, attacker, theme.SPACE)],
+        "Defender": [figure(place, 15, Side.DEFENDER, defender, theme.SPACE)],
+        "Falling back": [figure(place, 15, Side.DEFENDER, theme.SPACE, defender)],
         "Objective": style.objective(place, 18, "", False),
         "Bulkhead": [Polygon(square, style.BULKHEAD)],
         "Crates": [Polygon(square, style.CRATES)],
@@ -108,8 +106,6 @@ def _key_items(x: float, y: float) -> dict[str, list[Shape]]:
 
 
 def _draw_key(scene: Scene) -> None:
-    for item, name in enumerate(_key_items(0, 0)):
-        x, y = _LEFT + 9 + (item % 3) * 108, _KEY_TOP + 14 + (item // 3) * 25
-        scene.shapes += [*_key_items(x, y)[name], Label((x + 15, y), name, theme.DIM, 12)]
+    scene.shapes += theme.key(_key_items, _KEY_TOP, 108)
     note = "A letter is the initial of a model's added weapon."
     scene.shapes.append(Label((_LEFT, _KEY_TOP + 89), note, theme.DIM, 12))

@@ -1,8 +1,8 @@
 """What each piece looks like."""
 
-from ...core.scene import Circle, Colour, Label, Line, Point, Polygon, Shape, rectangle
+from ...core.scene import Colour, Label, Line, Point, Polygon, Shape, figure
 from ...core.theme import BLUE, DIM, ORANGE, SPACE, TEXT
-from ..state import Objective, Profile, Side
+from ..state import Objective, Profile
 
 FLOOR = Colour(24, 31, 50)
 BULKHEAD = Colour(112, 124, 152)
@@ -10,14 +10,6 @@ CRATES = Colour(74, 96, 72)
 OBJECTIVE = Colour(240, 228, 66)
 MELEE = Colour(255, 105, 97)
 SIDES = (ORANGE, BLUE)
-
-
-def figure(place: Point, size: float, side: int, fill: Colour | None, rim: Colour) -> Shape:
-    """Boarders are round and defenders square, so colour is not all that tells them apart."""
-    if side == Side.ATTACKER:
-        return Circle(place, size / 2, fill, rim)
-    half = 0.44 * size
-    return Polygon(rectangle(place[0] - half, place[1] - half, 2 * half, 2 * half), fill, rim)
 
 
 def model(place: Point, size: float, side: int, profile: Profile, solid: bool) -> list[Shape]:

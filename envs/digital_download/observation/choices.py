@@ -7,9 +7,9 @@ from .. import actions, forecast
 from ..forecast import Outlook
 from ..rules.cache import is_ready_to_download
 from ..rules.exes import repairable
-from ..rules.models import program_of, side_of
+from ..rules.models import models_left, program_of, side_of
 from ..rules.squares import DIRECTIONS, in_noise, offset
-from ..state import LARGE, MAX_MODELS, SCHEMAS, Game, Scenario, Stage
+from ..state import LARGE, MAX_MODELS, SCHEMAS, Game, Phase, Scenario
 from .features import PER_POINT, Cards, Facings, Observation, Pushes, Shifts
 from .moves import describe_moves
 
@@ -18,13 +18,13 @@ from .moves import describe_moves
 def describe_choices(
     game: Game, scenario: Scenario, model: int, here: Outlook, seen: Observation
 ) -> None:
-    if game.stage == Stage.ORDER:
+    if game.phase == Phase.ORDER:
         _cards(game, scenario, seen.cards)
-    elif game.stage == Stage.PUSH:
+    elif game.phase == Phase.PUSH:
         _pushes(game, seen.pushes)
-    elif game.stage != Stage.INTERRUPT:
+    elif game.phase != Phase.INTERRUPT:
         describe_moves(game, scenario, model, here, seen.own, seen.moves)
-    if game.stage == Stage.ACTIVATE:
+    if game.phase == Phase.ACTIVATE:
         _facings(game, scenario, seen.facings)
         _targets(game, scenario, seen)
         _shifts(game, seen.shifts)
@@ -83,7 +83,7 @@ def _cards(game: Game, scenario: Scenario, out: Cards) -> None:
     for card in range(scenario.agent_count[game.mover]):
         if game.options[actions.FIRST_CARD + card]:
             program = scenario.programs[scenario.first_agent[game.mover] + card]
-            left = program.models & (game.in_play | game.waiting)
+            left = program.models & models_left(game)
             out.blank[card] = left == 0
             if left:
                 model = lowest_bit(left)

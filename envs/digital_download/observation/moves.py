@@ -6,6 +6,7 @@ from ...core.bits import lowest_bit
 from ...core.features import clip
 from ...core.jit import rule
 from ...core.records import Array
+from ...core.stack import on_stack
 from .. import forecast
 from ..actions import FIRST_FACING, FIRST_STEP
 from ..forecast import Outlook, affordable
@@ -13,10 +14,9 @@ from ..routes import Routes, find_routes, new_routes, route_to
 from ..rules import pylons
 from ..rules.attacks import from_the_rear
 from ..rules.cycles import budget, overclocks_for
-from ..rules.models import between, enemies_of, program_of
+from ..rules.models import between, enemies_in_play, program_of
 from ..rules.squares import in_noise, in_sight, steps
-from ..stack import on_stack
-from ..state import SCHEMAS, SIZE, Game, ProgramType, Scenario, Stage
+from ..state import SCHEMAS, SIZE, Game, Phase, ProgramType, Scenario
 from .features import Moves, Own
 
 _PER_CS = 1 / 32  # an attack is worth a little less for each CS that it takes to get there
@@ -40,7 +40,7 @@ _new_worths = on_stack(Worths)
 def describe_moves(
     game: Game, scenario: Scenario, model: int, here: Outlook, own: Own, out: Moves
 ) -> None:
-    cs, walking = forecast.means_of(game, scenario, model)[0], game.stage == Stage.ACTIVATE
+    cs, walking = forecast.means_of(game, scenario, model)[0], game.phase == Phase.ACTIVATE
     for row in range(FIRST_FACING - FIRST_STEP):
         if game.options[FIRST_STEP + row]:
             x, y, cost = forecast.destination(game, scenario, FIRST_STEP + row)
@@ -84,7 +84,7 @@ def _better(best: float, way: int, worth: float, firsts: int) -> tuple[float, in
 @rule
 def _survey_threats(game: Game, scenario: Scenario, routes: Routes, worths: Worths) -> None:
     model, count = game.now.model, routes.count
-    enemies, stake = enemies_of(game, model), forecast.stake(game, scenario, model)
+    enemies, stake = enemies_in_play(game, model), forecast.stake(game, scenario, model)
     for number in range(count):
         worths.strike[number] = worths.threat[number] = 0.0
     while enemies:
@@ -104,7 +104,7 @@ def _survey_attacks(
     game: Game, scenario: Scenario, routes: Routes, worths: Worths, out: Moves
 ) -> None:
     model = game.now.model
-    program, enemies = program_of(scenario, model), enemies_of(game, model)
+    program, enemies = program_of(scenario, model), enemies_in_play(game, model)
     while enemies:
         enemy, enemies = lowest_bit(enemies), enemies & (enemies - 1)
         figure, kind, best, way = game.models[enemy], program_of(scenario, enemy).kind, 0.0, 0

@@ -14,7 +14,7 @@ from ..rules.cache import is_ready_to_download, may_interrupt
 from ..rules.cycles import budget, overclocks_for
 from ..rules.ending import lead_of
 from ..rules.layout import MIDDLE
-from ..rules.models import enemies_of, is_engaged, models_of, program_of, side_of
+from ..rules.models import enemies_in_play, is_engaged, models_left, models_of, program_of, side_of
 from ..rules.squares import NORTH, is_free, offset, turned
 from ..state import (
     LARGE,
@@ -25,10 +25,10 @@ from ..state import (
     Exe,
     Game,
     Ground,
+    Phase,
     ProgramType,
     Scenario,
     Side,
-    Stage,
 )
 from .choices import describe_choices
 from .features import (
@@ -77,12 +77,12 @@ def _place_in_deck(game: Game, scenario: Scenario, program: int, secret: bool) -
 
 @rule
 def _fill_clock(game: Game, scenario: Scenario, side: int, out: Clock) -> None:
-    stage, lead = game.stage, lead_of(game, scenario, side)
-    out.order, out.enter = stage == Stage.ORDER, stage == Stage.ENTER or stage == Stage.PLACE
+    stage, lead = game.phase, lead_of(game, scenario, side)
+    out.order, out.enter = stage == Phase.ORDER, stage == Phase.ENTER or stage == Phase.PLACE
     out.activate, out.interrupt, out.push = (
-        stage == Stage.ACTIVATE,
-        stage == Stage.INTERRUPT,
-        stage == Stage.PUSH,
+        stage == Phase.ACTIVATE,
+        stage == Phase.INTERRUPT,
+        stage == Phase.PUSH,
     )
     out.cache_in_node, out.cache_dropped = game.cache == Cache.IN_NODE, game.cache == Cache.DROPPED
     out.lead, out.ahead = clip(lead / 8), int(lead > 0) - int(lead < 0)
@@ -91,7 +91,7 @@ def _fill_clock(game: Game, scenario: Scenario, side: int, out: Clock) -> None:
 @rule
 def _fill_collective(game: Game, scenario: Scenario, side: int, out: Collective) -> None:
     deck, cards = game.decks[side], scenario.agent_count[side]
-    left = (game.in_play | game.waiting) & models_of(side)
+    left = models_left(game) & models_of(side)
     out.started, out.ram = game.starter == side, game.ram[side] / 4
     out.cards_to_come, out.last_deck = deck.to_come / 20, deck.to_come <= cards - deck.played
     out.in_deck = (cards - (deck.ordered if deck.ordered < cards else deck.played)) / 4
@@ -153,7 +153,7 @@ def _fill_situation(game: Game, scenario: Scenario, frame: Frame, out: Situation
         island.wide = (
             schema.down > schema.across if frame.facing & 2 else schema.across > schema.down
         )
-    left = game.in_play | game.waiting
+    left = models_left(game)
     while left:
         model, left = lowest_bit(left), left & (left - 1)
         figures = out.friend if side_of(model) == frame.side else out.enemy
@@ -173,7 +173,9 @@ def _fill_activation(game: Game, scenario: Scenario, out: Own) -> None:
     if game.options[CAPTURE]:
         cost = pylons.cost_to_capture(game, pylons.schema_beside(game, figure.x, figure.y))
         out.capture_ram = overclocks_for(game, cost) / 2
-    enemies = enemies_of(game, now.model) if is_ready_to_download(game, scenario, now.model) else 0
+    enemies = (
+        enemies_in_play(game, now.model) if is_ready_to_download(game, scenario, now.model) else 0
+    )
     while enemies:
         out.shovers = clip(
             out.shovers + may_interrupt(game, scenario, lowest_bit(enemies), now.model) / 2
@@ -185,7 +187,7 @@ def _fill_activation(game: Game, scenario: Scenario, out: Own) -> None:
 def _fill_own(game: Game, scenario: Scenario, model: int, out: Own) -> Outlook:
     here = forecast.standing(game, scenario, model)
     _fill_card(game, scenario, model, out)
-    if game.stage == Stage.ACTIVATE and model == game.now.model:
+    if game.phase == Phase.ACTIVATE and model == game.now.model:
         _fill_activation(game, scenario, out)
     out.node, out.cache, out.way_out = (
         here.node * PER_STEP,
@@ -202,12 +204,12 @@ def _fill_own(game: Game, scenario: Scenario, model: int, out: Own) -> Outlook:
 @rule
 def eyes_of(game: Game, scenario: Scenario, agent: int) -> int:
     """The model that an agent looks from: the one that acts, or its first that is left."""
-    if agent == game.acting and game.stage == Stage.PUSH:
+    if agent == game.acting and game.phase == Phase.PUSH:
         return game.now.shover
-    if agent == game.acting and (game.stage == Stage.ACTIVATE or game.stage == Stage.PLACE):
+    if agent == game.acting and (game.phase == Phase.ACTIVATE or game.phase == Phase.PLACE):
         return game.now.model
     models = scenario.programs[agent].models
-    return lowest_bit(models & (game.in_play | game.waiting) or models)
+    return lowest_bit(models & models_left(game) or models)
 
 
 @rule

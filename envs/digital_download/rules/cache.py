@@ -4,7 +4,7 @@ from ...core.bits import has
 from ...core.events import Log, emit
 from ...core.jit import rule
 from ..events import Kind
-from ..state import FREE, LARGE, SIZE, Cache, Exe, Game, Scenario, Stage
+from ..state import FREE, LARGE, SIZE, Cache, Exe, Game, Phase, Scenario
 from .cycles import budget, spend
 from .exes import may_shove, shove
 from .models import program_of, side_of, take_off
@@ -21,7 +21,7 @@ def is_ready_to_download(game: Game, scenario: Scenario, model: int) -> bool:
 
 @rule
 def declare_download(game: Game, scenario: Scenario, log: Log) -> None:
-    game.now.downloading, game.stage = True, Stage.INTERRUPT
+    game.now.downloading, game.phase = True, Phase.INTERRUPT
     game.mover = 1 - game.playing
     game.acting = scenario.first_agent[game.mover]
     emit(log, Kind.DOWNLOAD, game.now.model)

@@ -5,7 +5,7 @@ from ...core.events import NOBODY, Log, emit
 from ...core.jit import rule
 from ..events import Kind
 from ..state import LARGE, Cache, Deck, Game, Scenario
-from .models import models_of, program_of, side_of
+from .models import models_left, models_of, program_of, side_of
 
 
 @rule
@@ -13,7 +13,7 @@ def gather(game: Game, scenario: Scenario, side: int) -> None:
     """Reset a side's RAM, and give it its cards to order."""
     deck, own, cards = game.decks[side], models_of(side), scenario.agent_count[side]
     ram = scenario.base_ram + scenario.node_ram * int(game.server.schemas[LARGE].holder == side)
-    left = (game.waiting | game.in_play) & own
+    left = models_left(game) & own
     game.ram[side] = ram + scenario.avatar_ram * int(left & scenario.avatars != 0)
     for card in range(cards):
         deck.cards[card] = card

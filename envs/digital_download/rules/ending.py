@@ -5,7 +5,7 @@ from ...core.jit import rule
 from ...core.turn_based import end_on_points
 from ..events import Kind
 from ..state import LARGE, Cache, Game, Scenario, Side
-from .models import models_of, side_of
+from .models import models_left, models_of, side_of
 from .pylons import pylons_held
 
 
@@ -19,7 +19,7 @@ def point_lines(game: Game, scenario: Scenario, side: int) -> tuple[int, int, in
     if game.carrier != NOBODY and side_of(game.carrier) == side:
         cache = points.escape if game.cache == Cache.ESCAPED else points.control
     own, theirs = scenario.functions & models_of(side), scenario.functions & models_of(1 - side)
-    present = game.in_play if game.over else game.in_play | game.waiting
+    present = game.in_play if game.over else models_left(game)
     return (
         cache,
         points.function_in_play * int(own & present != 0),
@@ -42,7 +42,7 @@ def lead_of(game: Game, scenario: Scenario, side: int) -> int:
 
 @rule
 def end_game(game: Game, scenario: Scenario, log: Log) -> None:
-    game.over = True
+    game.over = True  # first, since the points depend on it
     red = victory_points(game, scenario, Side.RED.value)
     blue = victory_points(game, scenario, Side.BLUE.value)
     end_on_points(game, float(red), float(blue))

@@ -5,7 +5,7 @@ from ...core.dice import roll
 from ...core.events import NOBODY, Log, emit
 from ...core.jit import rule
 from ..events import Kind
-from ..state import Exe, Game, Scenario, Stage
+from ..state import Exe, Game, Phase, Scenario
 from .attacks import DIE
 from .cycles import budget, spend
 from .models import between, program_of, put
@@ -51,7 +51,7 @@ def shove(game: Game, scenario: Scenario, shover: int, target: int, log: Log) ->
     face = roll(game.dice, DIE)
     emit(log, Kind.SHOVE, shover, target, face, scenario.shove_from)
     if face >= scenario.shove_from:
-        game.stage, game.now.shover, game.now.shoved = Stage.PUSH, shover, target
+        game.phase, game.now.shover, game.now.shoved = Phase.PUSH, shover, target
     return face >= scenario.shove_from
 
 

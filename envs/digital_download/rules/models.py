@@ -21,8 +21,13 @@ def models_of(side: int) -> int:
 
 
 @rule
-def enemies_of(game: Game, model: int) -> int:
-    """Those that are in play."""
+def models_left(game: Game) -> int:
+    """In play, or yet to enter."""
+    return game.in_play | game.waiting
+
+
+@rule
+def enemies_in_play(game: Game, model: int) -> int:
     return game.in_play & models_of(1 - side_of(model))
 
 
@@ -40,7 +45,7 @@ def between(game: Game, model: int, other: int) -> tuple[int, int]:
 @rule
 def is_engaged(game: Game, model: int, x: int, y: int) -> bool:
     """On that square it would be next to an enemy."""
-    enemies, engaged = enemies_of(game, model), False
+    enemies, engaged = enemies_in_play(game, model), False
     while enemies:
         enemy, enemies = game.models[lowest_bit(enemies)], enemies & (enemies - 1)
         engaged |= steps(enemy.x - x, enemy.y - y) == 1

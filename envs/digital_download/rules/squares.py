@@ -70,6 +70,8 @@ def in_noise(game: Game, x: int, y: int) -> bool:
 def in_sight(game: Game, model: int, x: int, y: int, dx: int, dy: int) -> bool:
     """For a model that stands, or would stand, at (x, y). A line may graze a corner."""
     across, down = abs(dx), abs(dy)
+    if across + down == 0:
+        return True
     square, last = x * SIZE + y, (x + dx) * SIZE + y + dy
     lean = down - across  # below 0, the line leaves this square by its east or west side
     while True:

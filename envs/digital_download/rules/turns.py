@@ -1,40 +1,15 @@
-"""The order of play: set-up, cards and activations."""
+"""The order of play: cards and activations."""
 
 from ...core.bits import has, lowest_bit
-from ...core.dice import roll
 from ...core.events import NOBODY, Log, emit
 from ...core.jit import rule
 from ..events import Kind
-from ..state import SCHEMAS, Cache, Game, Scenario, Stage
-from .decks import gather, recalibrate
+from ..state import SCHEMAS, Game, Phase, Scenario
+from .decks import recalibrate
 from .ending import end_game
-from .layout import home_of, lay_out
-from .models import program_of, suffer
+from .models import models_left, program_of, suffer
 from .pylons import line_up, may_enter_at
-from .schemas import chart
 from .squares import in_noise
-
-
-@rule
-def set_up(game: Game, scenario: Scenario, log: Log) -> None:
-    lay_out(game, scenario)
-    game.starter = roll(game.setup, 2) - 1 if scenario.starter == NOBODY else scenario.starter
-    game.playing, game.stage = 1 - game.starter, Stage.BETWEEN
-    game.cache, game.carrier = Cache.IN_NODE if scenario.data_cache else Cache.ABSENT, NOBODY
-    for model in range(len(game.models)):
-        if scenario.program_of[model] != NOBODY:
-            game.waiting |= 1 << model
-            game.models[model].stability = program_of(scenario, model).stability
-    first = scenario.recalibrations * scenario.agent_count[game.starter]
-    second = scenario.recalibrations * scenario.agent_count[1 - game.starter]
-    game.decks[game.starter].to_come = max(first, second)
-    game.decks[1 - game.starter].to_come = max(first - 1, second)
-    for side in range(2):
-        game.homes[side] = home_of(game.server, side)
-        game.server.schemas[game.homes[side]].holder = side
-        gather(game, scenario, side)
-    chart(game)
-    emit(log, Kind.START, game.starter)
 
 
 @rule
@@ -47,7 +22,7 @@ def between_cards(game: Game, scenario: Scenario, log: Log) -> None:
         return
     for side in (game.starter, 1 - game.starter):
         if game.decks[side].ordered < scenario.agent_count[side]:
-            game.stage, game.mover, game.acting = Stage.ORDER, side, scenario.first_agent[side]
+            game.phase, game.mover, game.acting = Phase.ORDER, side, scenario.first_agent[side]
             return
     _turn_up_card(game, scenario, log)
 
@@ -59,13 +34,13 @@ def _turn_up_card(game: Game, scenario: Scenario, log: Log) -> None:
     game.acting = scenario.first_agent[game.playing] + deck.cards[deck.played]
     deck.played, deck.to_come = deck.played + 1, deck.to_come - 1
     models = scenario.programs[game.acting].models
-    emit(log, Kind.CARD, game.acting, NOBODY, int(models & (game.waiting | game.in_play) == 0))
+    emit(log, Kind.CARD, game.acting, NOBODY, int(models & models_left(game) == 0))
     if not models & game.waiting:
         _activate(game, scenario, models)
         return
     for number in range(SCHEMAS):
         if may_enter_at(game, scenario, game.acting, number):
-            game.stage = Stage.ENTER
+            game.phase = Phase.ENTER
             return
     emit(log, Kind.NO_ROOM, game.acting)
 
@@ -76,7 +51,7 @@ def next_to_enter(game: Game, scenario: Scenario, number: int) -> None:
     models = scenario.programs[game.acting].models
     if models & game.waiting:
         line_up(game, lowest_bit(models & game.waiting), number)
-        game.stage = Stage.PLACE
+        game.phase = Phase.PLACE
     else:
         _activate(game, scenario, models)
 
@@ -84,15 +59,15 @@ def next_to_enter(game: Game, scenario: Scenario, number: int) -> None:
 @rule
 def _activate(game: Game, scenario: Scenario, models: int) -> None:
     """The first of these that is in play."""
-    game.stage = Stage.BETWEEN
+    game.phase = Phase.BETWEEN
     if models & game.in_play:
         now, model = game.now, lowest_bit(models & game.in_play)
         program = program_of(scenario, model)
         now.model, now.cs, now.overclocks = model, program.cs, program.oc
         now.acted = now.attacked = now.used_exe = False
         now.free_facing = now.just_turned = now.stepped = False
-        game.stage, game.mover, game.acting = (
-            Stage.ACTIVATE,
+        game.phase, game.mover, game.acting = (
+            Phase.ACTIVATE,
             program.side,
             scenario.program_of[model],
         )

@@ -6,8 +6,8 @@ import numpy as np
 
 from ...core.events import NOBODY
 from ...core.mission import Cast
-from ...core.names import write_text
 from ...core.records import Records, new_records, record_at
+from ...core.text import write_text
 from ...core.turn_based import cast_of
 from ..rules.attacks import DIE, HIT_FROM
 from ..state import MAX_MODELS, MAX_STABILITY, Exe, Program, ProgramType, Scenario

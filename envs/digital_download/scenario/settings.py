@@ -5,8 +5,8 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from ...core.errors import one_of, unknown
-from ...core.names import NamedRows
 from ...core.settings import AnyCase, Name, Section
+from ...core.text import NamedRows
 from ..rules.squares import DIRECTIONS
 from ..state import (
     MAX_ARMOUR,

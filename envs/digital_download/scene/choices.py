@@ -5,15 +5,15 @@ from ...core.bits import has, lowest_bit
 from ...core.game import PASS
 from ...core.grid import Grid
 from ...core.guide import Choice, Decision, Offer, badge, crosshair, percent
-from ...core.names import text_of
 from ...core.scene import Colour, Label, Polygon, Shape
+from ...core.text import text_of
 from .. import actions
 from ..narration import SCHEMA_TAGS, model_name, tag_of, tags_of
 from ..rules import attacks, exes, movement, pylons, schemas
 from ..rules.cycles import budget, overclocks_for
-from ..rules.models import program_of
+from ..rules.models import models_left, program_of
 from ..rules.squares import offset
-from ..state import LARGE, MAX_MODELS, SIZE, Exe, Game, Ground, Scenario, Stage
+from ..state import LARGE, MAX_MODELS, SIZE, Exe, Game, Ground, Phase, Scenario
 from . import style
 
 _GRID = Grid(SIZE, SIZE)
@@ -22,11 +22,11 @@ _POINTS = ("north", "north-east", "east", "south-east", "south", "south-west", "
 _LIT, _HARM, _MEND = theme.TEXT, Colour(255, 140, 170), Colour(90, 215, 160)
 _ORDINALS = ("first", "second", "third", "fourth", "fifth")
 _ADVICE = {
-    Stage.ORDER: "You and the enemy will take turns to play your cards, in this order.",
-    Stage.ENTER: "Click a pylon that you hold.",
-    Stage.PLACE: "Click a lit square. It then activates at once.",
-    Stage.INTERRUPT: "A Shove that moves it stops the download.",
-    Stage.PUSH: "Click a lit square.",
+    Phase.ORDER: "You and the enemy will take turns to play your cards, in this order.",
+    Phase.ENTER: "Click a pylon that you hold.",
+    Phase.PLACE: "Click a lit square. It then activates at once.",
+    Phase.INTERRUPT: "A Shove that moves it stops the download.",
+    Phase.PUSH: "Click a lit square.",
 }
 
 Named = tuple[str, Choice]
@@ -34,28 +34,28 @@ Named = tuple[str, Choice]
 
 def name_action(game: Game, scenario: Scenario, agent: int, action: int) -> str:
     words = _describe(game, scenario, action)[0]
-    return f"{tag_of(game.now.model)}: {words}" if game.stage == Stage.ACTIVATE else words
+    return f"{tag_of(game.now.model)}: {words}" if game.phase == Phase.ACTIVATE else words
 
 
 def offer(decision: Decision) -> Offer:
     game, scenario, now = decision.game, decision.scenario, decision.game.now
     choices = {action: _describe(game, scenario, action)[1] for action in decision.legal}
-    if game.stage == Stage.ORDER:
+    if game.phase == Phase.ORDER:
         prompt = (
             f"Order your deck in secret: who activates {_ORDINALS[game.decks[game.mover].ordered]}?"
         )
-    elif game.stage == Stage.ENTER:
+    elif game.phase == Phase.ENTER:
         prompt = f"Pick a pylon for {tags_of(scenario.programs[game.acting].models)} to enter at"
-    elif game.stage == Stage.PUSH:
+    elif game.phase == Phase.PUSH:
         prompt = f"Pick where to push {tag_of(now.shoved)}"
     else:
         prompt = (
             model_name(scenario, now.model)
             + {
-                Stage.PLACE: ": pick a square",
-                Stage.ACTIVATE: f" has {now.cs} CS left to spend",
-                Stage.INTERRUPT: " is downloading the cache. Interrupt?",
-            }[Stage(game.stage)]
+                Phase.PLACE: ": pick a square",
+                Phase.ACTIVATE: f" has {now.cs} CS left to spend",
+                Phase.INTERRUPT: " is downloading the cache. Interrupt?",
+            }[Phase(game.phase)]
         )
     rows = [choice.group for choice in choices.values()]
     order = sorted(
@@ -65,8 +65,8 @@ def offer(decision: Decision) -> Offer:
 
 
 def _advice(game: Game, scenario: Scenario) -> str:
-    if game.stage != Stage.ACTIVATE:
-        return _ADVICE[Stage(game.stage)]
+    if game.phase != Phase.ACTIVATE:
+        return _ADVICE[Phase(game.phase)]
     program, spare = program_of(scenario, game.now.model), budget(game) - game.now.cs
     attack = "It has attacked." if game.now.attacked else f"It may attack at range {program.reach}."
     overclock = f" RAM can buy {spare} more CS." * bool(spare)
@@ -125,7 +125,7 @@ def _noise(game: Game, scenario: Scenario, x: int, y: int) -> str:
 
 def _simple(game: Game, scenario: Scenario, action: int) -> Named:
     here = _at(game, game.now.model)
-    if action == PASS and game.stage == Stage.INTERRUPT:
+    if action == PASS and game.phase == Phase.INTERRUPT:
         return "Let it download", Choice("Act", "Let it download", "It will carry the cache.")
     if action == PASS:
         detail = f"Any CS left is lost.{_noise(game, scenario, *here)}"
@@ -152,7 +152,7 @@ def _simple(game: Game, scenario: Scenario, action: int) -> Named:
 
 def _step(game: Game, scenario: Scenario, turn: int) -> Named:
     (x, y), way = actions.step_square(game, turn), _direction(game, game.now.model, turn)
-    if game.stage == Stage.PLACE:
+    if game.phase == Phase.PLACE:
         return f"{tag_of(game.now.model)}: Enter at {x}, {y}", Choice(
             "", "", "", _square(x, y, "+")
         )
@@ -241,7 +241,7 @@ def _card(game: Game, scenario: Scenario, slot: int) -> Named:
     )
     tools = "".join(f", {exe.name.title()}" for exe in Exe if has(program.exes, exe))
     detail = f"{program.cs} CS, {program.dice} dice at range {program.reach}{tools}."
-    if not program.models & (game.in_play | game.waiting):
+    if not program.models & models_left(game):
         detail = "It has left the server, so its card is a pass."
     place = _ORDINALS[game.decks[game.mover].ordered]
     mark = _ring(_at(game, lowest_bit(present)), f"{place}?", _LIT) if present else []

@@ -2,14 +2,14 @@
 
 from ...core import theme
 from ...core.bits import has
-from ...core.names import text_of
 from ...core.scene import Label, Point, Polygon, Scene, Shape, rectangle
+from ...core.text import text_of
 from ...core.turn_based import verdict
 from ..narration import WINNERS, tag_of, tags_of
 from ..rules.ending import point_lines, victory_points
-from ..rules.models import side_of
+from ..rules.models import models_left, side_of
 from ..scenario import SIDES
-from ..state import MAX_MODELS, Cache, Game, ProgramType, Scenario, Side, Stage
+from ..state import MAX_MODELS, Cache, Game, Phase, ProgramType, Scenario, Side
 from . import style
 
 _LEFT, _WIDTH = theme.PANEL_LEFT, theme.PANEL_WIDTH
@@ -50,13 +50,13 @@ def _stage(game: Game, scenario: Scenario) -> str:
     now, mover = game.now, WINNERS[game.mover]
     attack = "has attacked" if now.attacked else "may attack"
     return {
-        Stage.ORDER: f"{mover} orders its deck",
-        Stage.ENTER: f"{mover} picks a pylon to enter at",
-        Stage.PLACE: f"{mover} picks a square for {tag_of(now.model)}",
-        Stage.ACTIVATE: f"{tag_of(now.model)} is active: {now.cs} CS left, and {attack}",
-        Stage.INTERRUPT: f"{tag_of(now.model)} downloads, and {mover.lower()} may interrupt",
-        Stage.PUSH: f"{mover} picks where to push {tag_of(now.shoved)}",
-    }[Stage(game.stage)]
+        Phase.ORDER: f"{mover} orders its deck",
+        Phase.ENTER: f"{mover} picks a pylon to enter at",
+        Phase.PLACE: f"{mover} picks a square for {tag_of(now.model)}",
+        Phase.ACTIVATE: f"{tag_of(now.model)} is active: {now.cs} CS left, and {attack}",
+        Phase.INTERRUPT: f"{tag_of(now.model)} downloads, and {mover.lower()} may interrupt",
+        Phase.PUSH: f"{mover} picks where to push {tag_of(now.shoved)}",
+    }[Phase(game.phase)]
 
 
 def _whereabouts(game: Game) -> str:
@@ -115,17 +115,12 @@ def _draw_card(
 ) -> None:
     program, upper, lower = scenario.programs[number], top + 0.29 * height, top + 0.72 * height
     models = [model for model in range(2 * MAX_MODELS) if has(program.models, model)]
-    left, colour = program.models & (game.in_play | game.waiting), style.SIDES[program.side]
+    left, colour = program.models & models_left(game), style.SIDES[program.side]
     name, kind = text_of(program.name), ProgramType(program.kind).name.title()
     title = kind if name == kind.lower() else f"{name[:14]}, {kind}"
     conditions = [_condition(game, model) for model in models]
     scene.shapes += [
-        Polygon(
-            rectangle(_LEFT, top, _WIDTH, height),
-            theme.CARD.faded(255 if left else 130),
-            theme.TEXT if place == "up" else None,
-        ),
-        Polygon(rectangle(_LEFT, top, 3, height), colour),
+        *theme.card(top, height, colour, left != 0, place == "up"),
         Label((_LEFT + 10, top + height / 2), tags_of(program.models), colour, 14),
         Label((_LEFT + 56, upper), title, theme.TEXT if left else theme.DIM, 12),
         Label(
@@ -176,8 +171,6 @@ def _key_items(x: float, y: float) -> dict[str, list[Shape]]:
 
 
 def _draw_key(scene: Scene) -> None:
-    for item, name in enumerate(_key_items(0, 0)):
-        x, y = _LEFT + 9 + (item % 3) * 116, _KEY_TOP + 14 + (item // 3) * 25
-        scene.shapes += [*_key_items(x, y)[name], Label((x + 15, y), name, theme.DIM, 12)]
+    scene.shapes += theme.key(_key_items, _KEY_TOP, 116)
     note = "A card shows stability, and its place in the deck."
     scene.shapes.append(Label((_LEFT, _KEY_TOP + 65), note, theme.DIM, 12))

@@ -8,14 +8,14 @@ from ..forecast import cache_square
 from ..narration import tag_of
 from ..rules.models import program_of
 from ..rules.squares import offset
-from ..state import LARGE, MAX_MODELS, Cache, Game, Scenario, Stage
+from ..state import LARGE, MAX_MODELS, Cache, Game, Phase, Scenario
 from . import style
 
-_ACTIVE = (Stage.ACTIVATE, Stage.INTERRUPT, Stage.PUSH)
+_ACTIVE = (Phase.ACTIVATE, Phase.INTERRUPT, Phase.PUSH)
 
 
 def draw_pieces(scene: Scene, game: Game, scenario: Scenario, grid: Grid) -> None:
-    active = game.now.model if game.stage in _ACTIVE else None
+    active = game.now.model if game.phase in _ACTIVE else None
     if active is not None:
         figure, node = game.models[active], game.server.schemas[LARGE]
         scene.shapes.append(
@@ -45,7 +45,7 @@ def _draw_model(scene: Scene, game: Game, scenario: Scenario, grid: Grid, model:
     rim = (style.CACHE, 3) if game.carrier == model else (theme.SPACE, 1)
     bar, share = 0.5 * size, figure.stability / program.stability
     scene.shapes += [
-        style.figure((x, y), size, program.side, *rim),
+        style.model((x, y), size, program.side, *rim),
         style.nose((x, y), size, offset(figure.facing)),
         Label((x, y - 2), tag_of(model), theme.SPACE, 0.2 * size + 6, "middle"),
         Polygon(rectangle(x - bar / 2, y + 0.16 * size, bar, 3), theme.SPACE.faded(70)),

@@ -1,11 +1,18 @@
 """What each piece looks like."""
 
-import math
-
 from ...core.events import NOBODY
-from ...core.scene import Circle, Colour, Label, Line, Point, Polygon, Shape, rectangle
+from ...core.scene import (
+    Colour,
+    Label,
+    Line,
+    Point,
+    Polygon,
+    Shape,
+    figure,
+    regular,
+)
 from ...core.theme import BLUE, DIM, SPACE, TEXT
-from ..state import ProgramType, Side
+from ..state import ProgramType
 
 NOISE = Colour(12, 15, 27)
 SCHEMA = Colour(40, 51, 80)
@@ -20,19 +27,8 @@ def colour_of(holder: int) -> Colour:
     return DIM if holder == NOBODY else SIDES[holder]
 
 
-def regular(place: Point, radius: float, corners: int) -> list[Point]:
-    angles = (n * math.tau / corners for n in range(corners))
-    return [(place[0] + radius * math.sin(a), place[1] - radius * math.cos(a)) for a in angles]
-
-
-def figure(place: Point, size: float, side: int, rim: Colour = SPACE, width: float = 1) -> Shape:
-    """Red is round and blue square, so colour is not all that tells them apart."""
-    if side == Side.RED:
-        return Circle(place, size / 2, SIDES[side], rim, width)
-    half = 0.44 * size
-    return Polygon(
-        rectangle(place[0] - half, place[1] - half, 2 * half, 2 * half), SIDES[side], rim, width
-    )
+def model(place: Point, size: float, side: int, rim: Colour = SPACE, width: float = 1) -> Shape:
+    return figure(place, size, side, SIDES[side], rim, width)
 
 
 def size_of(kind: int, pitch: float) -> float:
@@ -53,7 +49,7 @@ def pylon(place: Point, size: float, holder: int, text: str = "") -> list[Shape]
     if text:
         shapes.append(Label(place, text, colour, min(12, 46 / len(text)), "middle"))
     if text and holder != NOBODY:
-        shapes.append(figure((x, y + 0.27 * size), 8, holder))
+        shapes.append(model((x, y + 0.27 * size), 8, holder))
     return shapes
 
 

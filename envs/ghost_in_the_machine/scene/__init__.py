@@ -9,7 +9,7 @@ from .board import draw_board
 from .panel import draw_panel
 
 GUIDE = Guide(
-    (style.PLAYER, style.HIJACKER),
+    style.SIDES,
     choices.name_action,
     choices.offer,
     briefing.standing,

@@ -39,7 +39,7 @@ def reminder(scenario: Scenario) -> dict[str, str]:
     topics["Hijackers"] = "A hijacker fires only at the nearest player" + (
         ", and only while it has shields." if scenario.spare_unshielded else "."
     )
-    if scenario.boarding_range and scenario.boarding_tokens:
+    if scenario.boarding_range:
         topics["Boarding"] = (
             f"Within Range {scenario.boarding_range} of a ship with no shields, a hijacker boards."
             + " Each Battle Stations token that is left repels a boarder." * int(scenario.repelling)

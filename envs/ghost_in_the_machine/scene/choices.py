@@ -28,7 +28,7 @@ from ..rules.infection import helm_is_out
 from ..rules.movement import hits_asteroid, power_change
 from ..state import Game, Phase, Scenario, Status
 from . import style
-from .board import CORNERS, outline, pixel
+from .places import CORNERS, outline, pixel
 
 _TRIALS = 4000
 _DIFFICULTIES = {

@@ -2,7 +2,7 @@
 
 from ...core import theme
 from ...core.events import NOBODY
-from ...core.scene import Colour, Label, Line, Polygon, Scene, rectangle
+from ...core.scene import Colour, Label, Line, Polygon, Scene, Shape, rectangle
 from ..narration import ENDINGS, tag_of
 from ..rules.ships import in_play
 from ..scenario import ship_names
@@ -28,7 +28,7 @@ def draw_panel(scene: Scene, game: Game, scenario: Scenario) -> None:
     for index, name in enumerate(ship_names(scenario.players, scenario.ships)):
         _draw_card(scene, game, scenario, index, _TOP + index * pitch, pitch - 4)
         scene.caption.append(f"{name}: {_in_words(game.ships[index], scenario)}")
-    _draw_key(scene)
+    scene.shapes += theme.key(_key_items, _KEY_TOP, 105)
 
 
 def _status(ship: Ship) -> str:
@@ -52,8 +52,7 @@ def _draw_card(
     shown = ship.status in (Status.IN_PLAY, Status.LOST)
     colour = style.colour_of(scenario, index)
     scene.shapes += [
-        Polygon(rectangle(_LEFT, top, _WIDTH, height), theme.CARD.faded(255 if shown else 130)),
-        Polygon(rectangle(_LEFT, top, 3, height), colour),
+        *theme.card(top, height, colour, shown),
         Label((_LEFT + 12, middle), tag_of(scenario, index), colour, 15),
     ]
     if card.elite:
@@ -64,7 +63,7 @@ def _draw_card(
     _draw_bar(scene, middle - 10, ship.shields, card.shields, style.SHIELD)
     _draw_bar(scene, middle + 2, ship.hull, card.hull, style.HULL)
     for place, (token, count) in enumerate(style.tokens_of(ship).items()):
-        style.draw_token(scene, (_LEFT + 196 + 22 * place, middle), token, count)
+        scene.shapes += style.token_at((_LEFT + 196 + 22 * place, middle), token, count)
     note = "lost" if ship.status == Status.LOST else "clear" if ship.may_retreat else ""
     if note == "lost" or (note and ship.boarders == 0):
         scene.shapes.append(Label((_LEFT + _WIDTH - 8, middle), note, theme.TEXT, 12, "end"))
@@ -77,17 +76,9 @@ def _draw_bar(scene: Scene, top: float, left: int, printed: int, colour: Colour)
         scene.shapes.append(Polygon(box, colour if point < left else colour.faded(40)))
 
 
-def _draw_key(scene: Scene) -> None:
-    def place(item: int) -> tuple[float, float]:
-        return _LEFT + 9 + (item % 3) * 105, _KEY_TOP + 14 + (item // 3) * 25
-
-    def name(item: int, text: str) -> None:
-        x, y = place(item)
-        scene.shapes.append(Label((x + 15, y), text, theme.DIM, 12))
-
-    for item, token in enumerate((*style.TOKENS[:4], style.EVADE, style.STATIONS)):
-        style.draw_token(scene, place(item), token)
-        name(item, token.name)
+def _key_items(x: float, y: float) -> dict[str, list[Shape]]:
+    tokens = (*style.TOKENS[:4], style.EVADE, style.STATIONS)
+    items = {token.name: style.token_at((x, y), token) for token in tokens}
     strokes = (
         ("Shields", style.SHIELD, 8, False),
         ("Hull", style.HULL, 8, False),
@@ -96,8 +87,7 @@ def _draw_key(scene: Scene) -> None:
         ("Boarding", style.BOARDERS.colour, 2, True),
         ("Target Lock", theme.TEXT.faded(150), 2, True),
     )
-    for item, (text, colour, width, dashed) in enumerate(strokes, len(style.TOKENS)):
-        x, y = place(item)
-        for start, end in ((-9, -2), (2, 9)) if dashed else ((-9, 9),):
-            scene.shapes.append(Line([(x + start, y), (x + end, y)], colour, width))
-        name(item, text)
+    for text, colour, width, dashed in strokes:
+        pieces = ((-9, -2), (2, 9)) if dashed else ((-9, 9),)
+        items[text] = [Line([(x + start, y), (x + end, y)], colour, width) for start, end in pieces]
+    return items

@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from ...core.scene import Circle, Colour, Label, Point, Scene
+from ...core.scene import Circle, Colour, Label, Point, Shape
 from ...core.theme import BLUE, ORANGE, SPACE
 from ..state import Scenario, Ship
 
-PLAYER, HIJACKER = BLUE, ORANGE
+SIDES = PLAYER, HIJACKER = BLUE, ORANGE
 SHIELD = Colour(110, 200, 255)
 HULL = Colour(205, 210, 222)
 
@@ -32,10 +32,10 @@ def tokens_of(ship: Ship) -> dict[Token, int]:
     return {token: count for token, count in zip(TOKENS, counts, strict=True) if count}
 
 
-def draw_token(scene: Scene, place: Point, token: Token, count: int = 1) -> None:
+def token_at(place: Point, token: Token, count: int = 1) -> list[Shape]:
     text = token.letter if count == 1 else f"{token.letter}{count}"
-    scene.shapes.append(Circle(place, 9, token.colour, SPACE))
-    scene.shapes.append(Label((place[0], place[1] + 0.5), text, SPACE, 10, "middle"))
+    label = Label((place[0], place[1] + 0.5), text, SPACE, 10, "middle")
+    return [Circle(place, 9, token.colour, SPACE), label]
 
 
 def colour_of(scenario: Scenario, index: int) -> Colour:

@@ -98,8 +98,10 @@ def _offer(game: Any, masks: Mask, active: Bools, ledger: Ledger, step: Step, ro
             kept[action] = mask[action]
 
 
-def plain_sweep(digest: str = "") -> Callable[..., None]:
-    def sweep(
+def plain_stepping() -> Callable[..., None]:
+    """A new function each time, since an entry point is named after its mission."""
+
+    def run_stages(
         play: Any,
         seat: Any,
         look: Any,
@@ -117,7 +119,6 @@ def plain_sweep(digest: str = "") -> Callable[..., None]:
         records: Any,
     ) -> None:
         """`counting` is 0, 1, 2 and so on: as many as make a block."""
-        _ = digest
         features, masks, active = sight
         for start in range(0, len(games), len(counting)):
             stop = min(start + len(counting), len(games))
@@ -140,4 +141,4 @@ def plain_sweep(digest: str = "") -> Callable[..., None]:
                 for row in rows:
                     _offer(games[row], masks, active, ledger, step, row)
 
-    return sweep
+    return run_stages

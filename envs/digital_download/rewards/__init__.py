@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..core.jit import rule
-from ..core.records import Floats, Records, record_at
-from ..core.turn_based import pay
-from .prospects import decks_left, prospects
-from .rules.ending import lead_of, victory_points
-from .state import MAX_MODELS, Cache, Game, Scenario, Side
+from ...core.jit import rule
+from ...core.records import Floats, Records, record_at
+from ...core.turn_based import pay
+from ..rules.ending import lead_of, victory_points
+from ..state import MAX_MODELS, Cache, Game, Scenario, Side
+from .prospects import decks_left, prospects_of
 
 # Shaping.
 PER_POINT = 1 / 16
@@ -21,7 +21,9 @@ PER_LUCK = 0.07  # takes back damage above the average, which is noise to a lear
 @rule
 def _promise(game: Game, scenario: Scenario) -> float:
     """What red can expect to be paid in the end, for its lead and for the outcome."""
-    lead = prospects(game, scenario, Side.RED.value) - prospects(game, scenario, Side.BLUE.value)
+    lead = prospects_of(game, scenario, Side.RED.value) - prospects_of(
+        game, scenario, Side.BLUE.value
+    )
     spread = math.sqrt(3 + 10 * decks_left(game, scenario))  # of the final lead about that
     return PER_POINT * lead + math.erf(lead / spread / math.sqrt(2))
 

@@ -7,17 +7,17 @@ import math
 from enum import IntEnum, auto
 from typing import Annotated
 
-from ..core.bits import has, lowest_bit
-from ..core.events import NOBODY
-from ..core.jit import rule
-from ..core.records import Array
-from . import forecast
-from .rules.decks import cards_from
-from .rules.ending import point_lines
-from .rules.models import between, enemies_of, models_of, program_of
-from .rules.squares import steps
-from .stack import on_stack
-from .state import Cache, Game, ProgramType, Scenario, Stage
+from ...core.bits import has, lowest_bit
+from ...core.events import NOBODY
+from ...core.jit import rule
+from ...core.records import Array
+from ...core.stack import on_stack
+from .. import forecast
+from ..rules.decks import cards_from
+from ..rules.ending import point_lines
+from ..rules.models import between, enemies_in_play, models_left, models_of, program_of
+from ..rules.squares import steps
+from ..state import Cache, Game, Phase, ProgramType, Scenario
 from .weights import DECKS_LEFT, WEIGHTS
 
 _NEAR = 5.0  # steps: any farther counts the same
@@ -75,7 +75,7 @@ def decks_left(game: Game, scenario: Scenario) -> float:
 
 
 @rule
-def prospects(game: Game, scenario: Scenario, side: int) -> float:
+def prospects_of(game: Game, scenario: Scenario, side: int) -> float:
     """In victory points. Only the difference between the sides has a meaning."""
     terms, left, knot = _new_sheet().terms, decks_left(game, scenario), 0
     fill_terms(game, scenario, side, terms)
@@ -96,7 +96,7 @@ def fill_terms(game: Game, scenario: Scenario, side: int, terms: Array[float]) -
     terms[Term.FUNCTION_IN_PLAY], terms[Term.FUNCTIONS_DELETED] = in_play, deleted
     terms[Term.NODE], terms[Term.PYLONS] = node, pylons
     terms[Term.RAM], terms[Term.CARDS] = game.ram[side], game.decks[side].to_come
-    models, toughness, risk = (game.in_play | game.waiting) & models_of(side), 0, 1.0
+    models, toughness, risk = models_left(game) & models_of(side), 0, 1.0
     while models:
         model, models = lowest_bit(models), models & (models - 1)
         program, stability = program_of(scenario, model), game.models[model].stability
@@ -114,7 +114,7 @@ def fill_terms(game: Game, scenario: Scenario, side: int, terms: Array[float]) -
 @rule
 def _safety(game: Game, scenario: Scenario, model: int) -> float:
     """From 1, to a half if the enemies in reach can expect to delete it, and on toward 0."""
-    enemies, harm = enemies_of(game, model), 0.0
+    enemies, harm = enemies_in_play(game, model), 0.0
     while enemies:
         enemy, enemies = lowest_bit(enemies), enemies & (enemies - 1)
         rival = program_of(scenario, enemy)
@@ -129,7 +129,7 @@ def _add_model(game: Game, scenario: Scenario, model: int, terms: Array[float]) 
     """Gives its safety."""
     program, safety = program_of(scenario, model), _safety(game, scenario, model)
     deck, cards = game.decks[program.side], scenario.agent_count[program.side]
-    playing = game.stage == Stage.ACTIVATE and scenario.program_of[model] == game.acting
+    playing = game.phase == Phase.ACTIVATE and scenario.program_of[model] == game.acting
     active, later = playing and model == game.now.model, deck.to_come > cards - deck.played
     soon = playing and model > game.now.model
     soon |= deck.to_come > 0 and has(cards_from(deck, deck.played, cards), program.slot)

@@ -7,7 +7,7 @@ import numba
 from numba.core import cgutils
 from numba.extending import intrinsic, overload
 
-from ..core.records import dtype_of, new_records, record_at
+from .records import dtype_of, new_records, record_at
 
 T = TypeVar("T")
 

@@ -1,98 +1,29 @@
-"""An agent's games as arrays, for imitation and offline learning."""
+"""Playing the games of a dataset."""
 
 import io
 import os
-import zlib
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
-from importlib.metadata import version
+from collections.abc import Mapping
+from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
-from typing import Any, Literal
-from zipfile import BadZipFile
+from typing import Any
 
 import numpy as np
-from pydantic import BaseModel
 
-from ..agents.loading import identity, label_of, make_agent
-from ..agents.stored import read_stored
-from ..envs.core.batch import Batch, BatchOptions
-from ..envs.core.config import ScenarioChoice
-from ..envs.core.errors import UsageError, plain_name, whole_number
-from ..envs.core.view import Agent, AgentChoice
-from ..envs.registry import find_mission
-from .files import check_empty, claim, write_atomically, write_json
-from .invocation import command_line
-from .lineup import config_for, opponent_for
-from .match import MAX_GAMES, Columns
-from .progress import progress_bar
+from ...agents.loading import identity, label_of, make_agent
+from ...agents.stored import games_of
+from ...envs.core.batch import Batch, BatchOptions
+from ...envs.core.config import ScenarioChoice
+from ...envs.core.errors import plain_name, whole_number
+from ...envs.core.view import Agent, AgentChoice
+from ...envs.registry import find_mission
+from ..files import claim_empty, write_atomically, write_json
+from ..lineup import config_for, opponent_for
+from ..match import MAX_GAMES, Columns, joined
+from ..progress import progress_bar
+from .folder import INDEX, Dataset, Index, Shard, shard_file
 
-INDEX = "dataset.json"
 MAX_SHARD_GAMES = 4096
-
-
-class Shard(BaseModel):
-    games: int
-    decisions: int
-
-
-class Index(BaseModel):
-    kind: Literal["dataset"] = "dataset"
-    format: int = 1
-    mission: str
-    rules_version: int
-    scenario: str
-    config_hash: str
-    seed: int
-    hullbreach: str
-    command: str
-    side: str
-    reward: str
-    agent: str
-    version: str | None
-    play: str | None
-    opponent: str
-    games: int  # that were asked for. The shards hold fewer if the writing was stopped
-    shards: list[Shard]
-    sides: list[str]
-    agent_names: list[str]
-    feature_names: list[str]
-    action_names: list[str]
-    settings: dict[str, Any]
-
-
-@dataclass(frozen=True)
-class Dataset:
-    """Its length is the number of decisions. docs/datasets.md describes the arrays."""
-
-    folder: Path
-    index: Index
-
-    def __len__(self) -> int:
-        return sum(shard.decisions for shard in self.index.shards)
-
-    def shards(self) -> Iterator[Columns]:
-        """One at a time. Each holds whole games."""
-        for number, shard in enumerate(self.index.shards):
-            file = _shard_file(self.folder, number)
-            try:
-                with file.open("rb") as stream:
-                    arrays = dict(np.load(stream, allow_pickle=False))
-            except (OSError, ValueError, EOFError, BadZipFile, zlib.error) as error:
-                raise UsageError(f"cannot read {file}: {error}") from None
-            if {len(array) for array in arrays.values()} != {shard.decisions}:
-                raise UsageError(f"{file} is not the shard that {INDEX} describes")
-            yield arrays
-
-    def arrays(self) -> Columns:
-        """All shards, joined in memory."""
-        return _joined(list(self.shards()))
-
-
-def load_dataset(folder: str | os.PathLike[str]) -> Dataset:
-    if not (Path(folder) / INDEX).is_file():
-        raise UsageError(f"{os.fspath(folder)} is not a dataset: it has no {INDEX}")
-    return Dataset(Path(folder), read_stored(Path(folder) / INDEX, Index))
 
 
 def write_dataset(
@@ -130,13 +61,7 @@ def write_dataset(
     players = [make_agent(agent, batch.spec, device) for batch in batches]
     spec = batches[0].spec
     index = Index(
-        mission=found.name,
-        rules_version=found.version,
-        scenario=config.scenario,
-        config_hash=config.hash,
-        seed=seed,
-        hullbreach=version("hullbreach"),
-        command=command_line(),
+        **games_of(config, seed),
         side=side,
         reward=plain_name(reward),
         agent=label_of(agent),
@@ -148,11 +73,8 @@ def write_dataset(
         agent_names=list(spec.agent_names),
         feature_names=list(spec.feature_names),
         action_names=list(spec.action_names),
-        settings=config.values,
     )
-    check_empty(folder)
-    with claim(folder, "dataset"), progress_bar(progress) as bar:
-        check_empty(folder)
+    with claim_empty(folder), progress_bar(progress) as bar:
         task, done = bar.add_task("Playing", total=games, note=""), 0
         for batch, player, stop in zip(batches, players, accumulate(shares.values()), strict=True):
             while done < stop:
@@ -163,20 +85,12 @@ def write_dataset(
     return Dataset(folder, index)
 
 
-def _shard_file(folder: Path, number: int) -> Path:
-    return folder / f"shard_{number:05}.npz"
-
-
-def _joined(parts: list[Columns]) -> Columns:
-    return {key: np.concatenate([part[key] for part in parts]) for key in parts[0]}
-
-
 def _add_shard(folder: Path, index: Index, arrays: Any, games: int) -> None:
     content = io.BytesIO()
     np.savez_compressed(content, **arrays)
-    write_atomically(_shard_file(folder, len(index.shards)), content.getvalue())
+    write_atomically(shard_file(folder, len(index.shards)), content.getvalue())
     index.shards.append(Shard(games=games, decisions=len(arrays["action"])))
-    write_json(folder / INDEX, index.model_dump(mode="json"))
+    write_json(folder / INDEX, index)
 
 
 def _play(batch: Batch, agent: Agent, first_game: int, games: int) -> Columns:
@@ -206,7 +120,7 @@ def _play(batch: Batch, agent: Agent, first_game: int, games: int) -> Columns:
         paid += np.take_along_axis(view.reward, agents, axis=1)
         outcome += view.outcome[:, side]
         finished |= view.terminated
-    arrays = _joined(steps)
+    arrays = joined(steps)
     order = np.lexsort((arrays["seat"], arrays["game_id"]))
     arrays = {key: array[order] for key, array in arrays.items()}
     row, seat, before = arrays["game_id"] - first_game, arrays["seat"], arrays["reward"]

@@ -1,0 +1,112 @@
+"""From settings to the scenario's record."""
+
+import math
+
+from ...core.game import ANY_SIDE
+from ...core.mission import Cast
+from ...core.records import Records, new_records, record_at
+from ..state import (
+    ROLLED_BEARING,
+    Card,
+    Difficulty,
+    Scenario,
+    Side,
+)
+from .settings import Settings
+from .ships import ShipClass
+
+
+def cast(settings: Settings) -> Cast:
+    players = settings.players
+    hijackers = settings.hijacker_count() if settings.hijackers == "agents" else 0
+    return Cast(
+        names=ship_names(players, players + hijackers),
+        sides=(Side.PLAYERS.value,) * players + (Side.HIJACKERS.value,) * hijackers,
+        seats={Side.PLAYERS: players, Side.HIJACKERS: hijackers, ANY_SIDE: players + hijackers},
+    )
+
+
+def ship_names(players: int, ships: int) -> tuple[str, ...]:
+    return tuple(f"ship_{i}" if i < players else f"hijacker_{i - players}" for i in range(ships))
+
+
+def build(settings: Settings) -> Records:
+    records = new_records(Scenario, 1)
+    scenario: Scenario = record_at(records)
+    scenario.players, scenario.rounds = settings.players, settings.rounds
+    scenario.hijacker_agents = settings.hijackers == "agents"
+    scenario.fleet_retreat = settings.retreat == "fleet"
+    scenario.judged_on_leaving = settings.cards_judged == "leaving"
+    scenario.asteroids = settings.asteroids.count
+    scenario.min_radius = settings.asteroids.min_radius
+    scenario.max_radius = settings.asteroids.max_radius
+    scenario.success_xp, scenario.bonus_xp = settings.xp.success, settings.xp.all_destroyed
+    scenario.destroyed_xp = settings.xp.destroyed_penalty
+    _build_special_rules(scenario, settings)
+    _build_players(scenario, settings)
+    _build_hijackers(scenario, settings)
+    skills = sorted({scenario.cards[index].skill for index in range(scenario.ships)})
+    scenario.skill_count = len(skills)
+    for step, skill in enumerate(skills):
+        group = scenario.skill_groups[step]
+        for index in range(scenario.ships):
+            if scenario.cards[index].skill == skill:
+                group.skill, group.side = skill, scenario.cards[index].side
+                group.ships[group.count] = index
+                group.count += 1
+    return records
+
+
+def _build_special_rules(scenario: Scenario, settings: Settings) -> None:
+    infection, shields = settings.viral_infection, settings.shields_are_collapsing
+    weapons, boarding = settings.weapons_are_ineffective, settings.boarding_action
+    scenario.disabled_tokens = infection.tokens if infection.enabled else 0
+    scenario.shield_fraction = shields.fraction if shields.enabled else 1.0
+    scenario.helm_fails = settings.helm_not_responding.enabled
+    scenario.weapons_fail = weapons.enabled
+    scenario.fails_up_to, scenario.halved_up_to = weapons.fails_up_to, weapons.halved_up_to
+    scenario.purging = settings.purging_the_infection.enabled
+    scenario.purge_restores_shields = settings.purging_the_infection.restores_shields
+    scenario.spare_unshielded = settings.hijack_orders.enabled
+    scenario.boarding_range = boarding.range if boarding.enabled else 0
+    scenario.boarding_tokens = boarding.tokens
+    scenario.board_despite_power = boarding.despite_auxiliary_power
+    scenario.repelling = settings.repel_boarders.enabled
+
+
+def _build_players(scenario: Scenario, settings: Settings) -> None:
+    for index in range(settings.players):
+        card = scenario.cards[index]
+        name = settings.player_ships[index % len(settings.player_ships)]
+        _print_card(card, settings.ships[name], Side.PLAYERS, settings.skill.players)
+        card.scan_tokens += settings.crew.science_officer
+        card.engineer = settings.crew.engineer
+
+
+def _build_hijackers(scenario: Scenario, settings: Settings) -> None:
+    scenario.ships = settings.players
+    for row, size in settings.waves():
+        formation = scenario.formations[scenario.formation_count]
+        formation.first_ship, formation.ships = scenario.ships, size
+        formation.arrival_round = row.round
+        formation.bearing = ROLLED_BEARING if row.bearing == "roll" else row.bearing
+        skill = settings.skill.elite if row.elite else settings.skill.hijackers
+        for index in range(scenario.ships, scenario.ships + size):
+            card = scenario.cards[index]
+            _print_card(card, settings.ships[row.ship], Side.HIJACKERS, skill)
+            card.elite = row.elite
+            card.shields += settings.elite_shields * row.elite
+        scenario.ships += size
+        scenario.formation_count += 1
+
+
+def _print_card(card: Card, ship: ShipClass, side: Side, skill: int) -> None:
+    card.side, card.skill, card.scan_tokens = side, skill, 1
+    card.attack, card.agility = ship.attack, ship.agility
+    card.hull, card.shields, card.arc = ship.hull, ship.shields, ship.arc
+    half_arc = {90: (math.sqrt(0.5), math.sqrt(0.5)), 180: (1.0, 0.0), 360: (0.0, 0.0)}
+    card.arc_sin, card.arc_cos = half_arc[ship.arc]
+    for maneuver, difficulty in ship.dial().items():
+        card.dial[maneuver] = difficulty
+        card.maneuvers |= 1 << maneuver
+        card.red_maneuvers |= (difficulty == Difficulty.RED) << maneuver

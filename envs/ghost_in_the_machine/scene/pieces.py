@@ -1,0 +1,148 @@
+"""The ships, with their arcs, last moves, shots and tokens."""
+
+import math
+
+import numpy as np
+
+from ...core import theme
+from ...core.events import NOBODY
+from ...core.scene import (
+    Box,
+    Glyph,
+    Label,
+    Line,
+    Point,
+    Polygon,
+    Scene,
+    dashes,
+    rectangle,
+)
+from ..narration import tag_of
+from ..rules import templates
+from ..rules.geometry import HALF, Pose, pose_of
+from ..rules.ships import in_play, moves_later
+from ..state import (
+    BASE,
+    BOARD,
+    MAX_RANGE,
+    NO_MANEUVER,
+    RANGE_BAND,
+    Game,
+    Scenario,
+    Ship,
+)
+from . import style
+from .places import CORNERS, SCALE, SURROUND, outline, pixel
+from .style import colour_of
+
+_CRUISER = [(18, 0), (15, 7), (8, 10), (2, 7), (-1, 3), (-6, 3), (-4, 12), (-17, 12), (-11, 8)]
+_RAIDER = [(18, 0), (4, 5), (0, 6), (5, 15), (-12, 12), (-7, 5), (-14, 3)]
+_ARROWS = "→↗↑↖←↙↓↘"
+_TAG_WIDTH, _TOKEN_PITCH, _ROW = 28, 19, 20
+
+
+def _range_line(arc: int, distance: float) -> list[Point]:
+    """The points inside an arc that lie at one distance from the base."""
+    points = []
+    for angle in np.radians(np.linspace(-arc / 2, arc / 2, arc // 3 + 1)):
+        cos, sin = math.cos(angle), math.sin(angle)
+        major, minor = max(abs(cos), abs(sin)), min(abs(cos), abs(sin))
+        reach = (HALF + distance) / major  # straight out from a side
+        if reach * minor > HALF:  # or else around a corner
+            reach = HALF * (major + minor) + math.sqrt(distance**2 - (HALF * (major - minor)) ** 2)
+        points.append((reach * cos, reach * sin))
+    return points
+
+
+def draw_arc(scene: Scene, game: Game, scenario: Scenario, index: int) -> None:
+    pose, arc = pose_of(game.ships[index]), scenario.cards[index].arc
+    colour, crowd = colour_of(scenario, index), min(1.0, (6 / scenario.ships) ** 0.7)
+    for band in range(1, MAX_RANGE + 1):
+        rim = outline(pose, _range_line(arc, band * RANGE_BAND))
+        scene.shapes.append(Polygon([pixel(pose.x, pose.y), *rim], colour.faded(int(10 * crowd))))
+        scene.shapes.append(Line(rim, colour.faded(int(40 * crowd))))
+    sides = [rim[0], pixel(pose.x, pose.y), rim[-1]]
+    if arc < 360:
+        scene.shapes.append(Line(sides, colour.faded(int(60 * crowd))))
+
+
+def draw_trail(scene: Scene, game: Game, scenario: Scenario, index: int) -> None:
+    trail, colour = game.ships[index].trail, colour_of(scenario, index)
+    if trail.maneuver == NO_MANEUVER:
+        return
+    start = Pose(trail.x, trail.y, trail.cos, trail.sin)
+    scene.shapes.append(Polygon(outline(start, CORNERS), None, colour.faded(90)))
+    if trail.progress > BASE:
+        lengths = np.linspace(0, trail.progress - BASE, 24)
+        path = outline(start, (templates.centre_line(trail.maneuver, s) for s in lengths))
+        scene.shapes.append(Line(path, colour.faded(60), 2 * templates.HALF_WIDTH * SCALE))
+        speed = str(templates.SPEED[trail.maneuver])
+        scene.shapes.append(Label(path[len(path) // 2], speed, colour, 11, "middle"))
+
+
+def draw_aims(scene: Scene, game: Game, scenario: Scenario, index: int) -> None:
+    ship = game.ships[index]
+    for other, colour, dashed in (
+        (ship.lock, theme.TEXT.faded(150), True),
+        (ship.boarded, style.BOARDERS.colour, True),
+        (ship.fired_at, colour_of(scenario, index), False),
+    ):
+        if other == NOBODY or not in_play(game.ships[other]):
+            continue
+        target = game.ships[other]
+        has_flown = moves_later(scenario, other, index) and target.maneuver == NO_MANEUVER
+        # A boarding points to where the ship stood at the time.
+        stood = target.trail if colour == style.BOARDERS.colour and has_flown else target
+        line = Line([pixel(ship.x, ship.y), pixel(stood.x, stood.y)], colour, 2)
+        scene.shapes += dashes(line) if dashed else [line]
+
+
+def draw_ship(scene: Scene, game: Game, scenario: Scenario, index: int) -> None:
+    ship, colour = game.ships[index], colour_of(scenario, index)
+    pose = pose_of(ship)
+    scene.shapes.append(Polygon(outline(pose, CORNERS), theme.CARD, colour, 1.5))
+    half = _CRUISER if index < scenario.players else _RAIDER
+    hull = outline(pose, [*half, *((x, -y) for x, y in reversed(half[1:]))])
+    elite = theme.TEXT if scenario.cards[index].elite else None
+    scene.shapes.append(Polygon(hull, colour, elite, 1.5))
+    scene.shapes.append(Line(outline(pose, [(HALF, -HALF), (HALF, HALF)]), colour, 3.5))
+    arrow = _ARROWS[round(math.atan2(ship.sin, ship.cos) / (math.pi / 4)) % len(_ARROWS)]
+    scene.glyphs.append(
+        Glyph((ship.x / BOARD, 1 - ship.y / BOARD), tag_of(scenario, index) + arrow)
+    )
+
+
+def draw_markers(scene: Scene, game: Game, scenario: Scenario, shown: list[int]) -> None:
+    """Each ship's name and tokens, in a row on whichever side of it hides the least."""
+    bases = {index: _bounds(game.ships[index]) for index in shown}
+    taken = list(bases.values())
+    for index, base in bases.items():
+        tokens = style.tokens_of(game.ships[index])
+        row = min(
+            _places_beside(base, _TAG_WIDTH + _TOKEN_PITCH * len(tokens)),
+            key=lambda box: sum(box.shared_area(other) for other in [*taken, *SURROUND]),
+        )
+        taken.append(row)
+        middle, colour = row.top + row.height / 2, colour_of(scenario, index)
+        scene.shapes.append(Polygon(rectangle(*row), theme.SPACE.faded(170)))
+        name_at = row.left + _TAG_WIDTH / 2, middle + 1
+        scene.shapes.append(Label(name_at, tag_of(scenario, index), colour, 13, "middle"))
+        for place, (token, count) in enumerate(tokens.items()):
+            left = row.left + _TAG_WIDTH + _TOKEN_PITCH * (place + 0.5)
+            scene.shapes += style.token_at((left, middle), token, count)
+
+
+def _bounds(ship: Ship) -> Box:
+    (x, y), half = pixel(ship.x, ship.y), HALF * SCALE * (abs(ship.cos) + abs(ship.sin)) + 2
+    return Box(x - half, y - half, 2 * half, 2 * half)
+
+
+def _places_beside(base: Box, width: float) -> list[Box]:
+    centred, level = base.left + (base.width - width) / 2, base.top + (base.height - _ROW) / 2
+    corners = (
+        (centred, base.top + base.height),
+        (centred, base.top - _ROW),
+        (base.left + base.width, level),
+        (base.left - width, level),
+    )
+    return [Box(left, top, width, _ROW) for left, top in corners]

@@ -1,0 +1,1 @@
+"""An agent's games as arrays, for imitation and offline learning."""

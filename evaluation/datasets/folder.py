@@ -1,0 +1,78 @@
+"""The format of a dataset's folder. Reading one never runs code from it."""
+
+import os
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+from zipfile import BadZipFile
+
+import numpy as np
+from pydantic import BaseModel
+
+from ...agents.stored import read_stored
+from ...envs.core.errors import UsageError
+from ..match import Columns, joined
+from ..provenance import Citable
+
+INDEX = "dataset.json"
+
+
+class Shard(BaseModel):
+    games: int
+    decisions: int
+
+
+class Index(Citable):
+    kind: str = "dataset"
+    side: str
+    reward: str
+    agent: str
+    version: str | None
+    play: str | None
+    opponent: str
+    games: int  # that were asked for. The shards hold fewer if the writing was stopped
+    shards: list[Shard]
+    sides: list[str]
+    agent_names: list[str]
+    feature_names: list[str]
+    action_names: list[str]
+    settings: dict[str, Any]
+
+
+def shard_file(folder: Path, number: int) -> Path:
+    return folder / f"shard_{number:05}.npz"
+
+
+class Dataset:
+    """Its length is the number of decisions. docs/datasets.md describes the arrays."""
+
+    def __init__(self, folder: Path, index: Index) -> None:
+        self.folder, self._shards = folder, index.shards
+        self.index: dict[str, Any] = index.model_dump(mode="json")
+
+    def __len__(self) -> int:
+        return sum(shard.decisions for shard in self._shards)
+
+    def shards(self) -> Iterator[Columns]:
+        """One at a time. Each holds whole games."""
+        for number, shard in enumerate(self._shards):
+            file = shard_file(self.folder, number)
+            try:
+                with file.open("rb") as stream:
+                    arrays = dict(np.load(stream, allow_pickle=False))
+            except (OSError, ValueError, EOFError, BadZipFile, zlib.error) as error:
+                raise UsageError(f"cannot read {file}: {error}") from None
+            if {len(array) for array in arrays.values()} != {shard.decisions}:
+                raise UsageError(f"{file} is not the shard that {INDEX} describes")
+            yield arrays
+
+    def arrays(self) -> Columns:
+        """All shards, joined in memory."""
+        return joined(list(self.shards()))
+
+
+def load_dataset(folder: str | os.PathLike[str]) -> Dataset:
+    if not (Path(folder) / INDEX).is_file():
+        raise UsageError(f"{os.fspath(folder)} is not a dataset: it has no {INDEX}")
+    return Dataset(Path(folder), read_stored(Path(folder) / INDEX, Index))
