@@ -37,7 +37,7 @@ def _name_and_options(text: str, home: Path) -> list[str]:
         raise UsageError(f"an agent has up to {MAX_OPTIONS} options, not {len(cuts):,}")
     for cut in reversed([*cuts, len(text)]):
         for name in (text[:cut], text[:cut].strip()):
-            folders = filter(None, (name, name.rpartition("@")[0]))
+            folders = filter(None, (name, re.sub(r"@\d+$", "", name)))
             if any(os.path.isdir(home / folder) for folder in folders):  # noqa: PTH112
                 return [name, *_BEFORE_OPTION.split(text[cut:])[1:]]
     return [part.strip() for part in _BEFORE_OPTION.split(text)]

@@ -207,4 +207,4 @@ def dataset(
         device=device,
         progress=True,
     )
-    print(f"{out}: {len(result):,} decisions of {games:,} games")
+    print(f"Decisions in {out}: {len(result):,}")

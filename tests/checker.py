@@ -59,7 +59,7 @@ def check_position(batch, view, row, legal_actions, invariants):
     for agent, mask in zip(view.agent[row], view.action_mask[row], strict=True):
         expected = legal_actions(game, scenario, agent)
         offered = set(np.compress(mask, batch.spec.action_names))
-        assert offered == (expected if len(expected) > 1 else {"pass"})
+        assert offered == (expected if len(expected) > 1 else {"pass"}), offered ^ expected
 
 
 def check_masks(config, legal_actions, invariants, steps=40, games=3):

@@ -12,6 +12,7 @@ from hullbreach.envs.core.batch import Batch, BatchOptions
 from hullbreach.envs.core.config import load_config
 from hullbreach.envs.core.records import record_at
 from hullbreach.envs.registry import find_mission
+from tests import interface
 from tests.support import BOARDING, DOWNLOAD, GHOST
 
 ROOT = Path(__file__).parents[1]
@@ -67,13 +68,17 @@ def playthrough(*game):
     return "\n".join(lines) + "\n"
 
 
+def table(subject, name):
+    return interface.TABLES[name]() if subject == "api" else mission_tables(subject)[name]
+
+
 def texts():
     for name, game in PLAYTHROUGHS.items():
         yield ROOT / "tests/playthroughs" / f"{name}.txt", playthrough(*game)
     for page in sorted((ROOT / "docs").glob("*.md")):
         text = page.read_text("utf-8")
         if _TABLE.search(text):
-            yield page, _TABLE.sub(lambda m: f"{m[1]}{mission_tables(m[2])[m[3]]}\n{m[4]}", text)
+            yield page, _TABLE.sub(lambda m: f"{m[1]}{table(m[2], m[3])}\n{m[4]}", text)
 
 
 if __name__ == "__main__":

@@ -31,7 +31,7 @@ def play(config, agent, games, seed):
     for step in range(ROUNDS):
         assert np.abs(view.observation).max() <= FEATURE_LIMIT  # which NaN fails too
         assert np.isfinite(view.reward).all()
-        assert view.active.any(axis=1).all()
+        assert (view.active.any(axis=1) != batch.games.records["over"]).all()
         assert ((view.action_mask.sum(axis=2) > 1) == view.active).all()
         if step % 100 == seed % 100:
             assert np.abs(batch.games.state()).max() <= FEATURE_LIMIT

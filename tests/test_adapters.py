@@ -9,11 +9,12 @@ import pytest
 from gymnasium.utils.env_checker import data_equivalence
 from gymnasium.wrappers.vector import RecordEpisodeStatistics
 
-from hullbreach.envs import UsageError
+from hullbreach.envs import UsageError, boarding_action, make_batch
 from hullbreach.envs.core import theme
 from hullbreach.envs.ghost_in_the_machine import env, parallel_env
 from hullbreach.envs.ghost_in_the_machine.scene import style
-from tests.support import GHOST
+from hullbreach.evaluation import evaluate, load_replay
+from tests.support import BOARDING, GHOST
 
 ID = f"hullbreach/{GHOST}-v0"
 STRAIGHT = {"ship_0": 1, "ship_1": 1}
@@ -165,3 +166,26 @@ def test_gymnasiums_vector_wrappers_work():
         _, _, terminated, truncated, infos = vector.step(infos["action_mask"].argmax(axis=1))
     assert (terminated | truncated).all()
     assert infos["episode"]["l"].tolist() == [2] * 4
+
+
+def test_a_game_that_is_over_before_any_choice_ends_with_one_pass(tmp_path):
+    """The only boarder scatters off the deck, in a set-up that is rolled."""
+    doomed = {"setup": "random", "hull_breach": False, "rosters.attacker": "1 marine"}
+    doomed |= {
+        "deck": {"width": 24, "height": 24},
+        "objectives.margin": 4,
+        "hidden_setup.margin": 4,
+    }
+    batch = make_batch(BOARDING, 64, settings=doomed)
+    game_id = int(np.flatnonzero(~batch.reset().active[:, 0])[0])
+    assert batch.step(np.zeros((64, 1), int)).terminated[game_id]
+    parallel, aec = (form(**doomed) for form in (boarding_action.parallel_env, boarding_action.env))
+    single = gymnasium.make(f"hullbreach/{BOARDING}-v0", **doomed)
+    for game in (parallel, aec, single):
+        game.reset(seed=0, options={"game_id": game_id})
+    aec.step(0)
+    assert parallel.step({})[1] == aec.rewards
+    assert aec.terminations["boarder_0"]
+    assert single.step(0)[1:3] == (aec.rewards["boarder_0"], True) == (-1, True)
+    evaluate(BOARDING, "random", games=40, record=tmp_path, **doomed)
+    assert [] in [load_replay(file).actions for file in tmp_path.iterdir()]

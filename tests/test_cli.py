@@ -70,7 +70,9 @@ def test_tournament_and_dataset(run, tmp_path):
     )
     assert "| Win rate as players, against hijackers |" in run(line)[1]
     assert json.loads(run(f"{line} --json")[1]) == json.loads((tmp_path / "t").read_text())
-    assert run(f"dataset {GHOST} --agent random --games 3 --out d")[1].endswith(" of 3 games\n")
+    assert run(f"dataset {GHOST} --agent random --games 3 --out d")[1].startswith(
+        "Decisions in d: "
+    )
 
 
 def test_a_sweep_with_a_failed_cell_exits_with_1(run, tmp_path):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import socket
 import subprocess
 import sys
@@ -10,6 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
 
+import psutil
 import pytest
 
 from hullbreach.envs import UsageError
@@ -79,6 +81,25 @@ def test_a_killed_worker_costs_no_cell(study, cluster, tmp_path):
         folder = CellFolder.of(result.folder, cell)
         assert json.loads((folder.run / "run.json").read_text())["seed"] == cell.seed
         assert folder.read(cell.tests[0]).results[-1].games == 10
+
+
+def test_a_cell_ends_when_its_sweep_is_stopped(study, cluster, tmp_path):
+    (tmp_path / "hold").touch()
+    command = [sys.executable, "-m", "hullbreach.cli", "sweep", study, "--cluster", cluster[0]]
+    with subprocess.Popen(command, cwd=tmp_path) as client:
+        note = wait_for(lambda: list((tmp_path / "notes").iterdir()))[0]
+        client.send_signal(signal.SIGINT)
+    wait_for(lambda: not psutil.pid_exists(int(note.name.partition("-")[2])))
+
+
+def test_a_cell_that_ctrl_c_stops_on_its_worker_starts_again(study, cluster, tmp_path):
+    (tmp_path / "hold").touch()
+    with ThreadPoolExecutor() as background:
+        running = background.submit(sweep, study, tmp_path / "out", cluster=cluster[0])
+        note = wait_for(lambda: list((tmp_path / "notes").iterdir()))[0]
+        os.kill(int(note.name.partition("-")[2]), signal.SIGINT)
+        (tmp_path / "hold").unlink()
+        assert running.result().complete
 
 
 def test_an_unreachable_cluster_is_named(study, tmp_path, monkeypatch):

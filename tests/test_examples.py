@@ -16,7 +16,10 @@ EXAMPLES = {
 }
 
 
-@pytest.mark.parametrize("file", sorted((ROOT / "examples").glob("*.py")), ids=lambda f: f.name)
+OURS = [file for file in (ROOT / "examples").glob("*.py") if not file.name.startswith("with_")]
+
+
+@pytest.mark.parametrize("file", sorted(OURS), ids=lambda file: file.name)
 def test_an_example_runs(file, tmp_path):
     arguments, expected = EXAMPLES[file.name]
     command = [sys.executable, file, *arguments]

@@ -21,6 +21,8 @@ def imports(file):
         if isinstance(node, ast.ImportFrom) and node.level:
             module = resolve_name("." * node.level + (node.module or ""), package)
             yield from (f"{module}.{alias.name}".split(".")[1:] for alias in node.names)
+        elif isinstance(node, ast.Import | ast.ImportFrom):
+            assert "hullbreach" not in ast.unparse(node), f"{file} should import relatively"
 
 
 @pytest.mark.parametrize("layer", LAYERS)
@@ -28,6 +30,33 @@ def test_imports_run_one_way(layer):
     used = {path[0] for file in (ROOT / layer).rglob("*.py") for path in imports(file)}
     assert layer in used
     assert used <= set(LAYERS[: LAYERS.index(layer) + 1])
+
+
+def test_only_the_registry_and_a_missions_own_files_import_it():
+    names, seen = {mission.name for mission in MISSIONS}, set()
+    for file in (file for layer in LAYERS for file in (ROOT / layer).rglob("*.py")):
+        own = names & {*file.relative_to(ROOT).with_suffix("").parts}
+        used = names & {part for path in imports(file) for part in path}
+        if not used <= own:
+            seen.add(file.relative_to(ROOT).as_posix())
+    assert seen == {"envs/__init__.py", "envs/registry.py"}
+
+
+@pytest.mark.parametrize("mission", MISSIONS, ids=lambda mission: mission.id)
+def test_the_missions_have_one_shape(mission):
+    parts = {file.relative_to(mission.folder).as_posix() for file in mission.folder.rglob("*")}
+    assert {part.removesuffix(".py") for part in parts} >= {
+        *("state", "events", "actions", "play", "forecast", "rewards", "narration"),
+        *("rules/setup", "rules/ending", "observation/features", "observation/surroundings"),
+        *("scenario/settings", "scenario/record", "scenarios/default.toml"),
+        *(f"scene/{name}" for name in ("board", "pieces", "panel", "style", "choices", "briefing")),
+    }
+
+
+@pytest.mark.parametrize("mission", MISSIONS, ids=lambda mission: mission.id)
+def test_rules_know_nothing_of_the_interfaces(mission):
+    paths = [path for file in (mission.folder / "rules").glob("*.py") for path in imports(file)]
+    assert {path[2] for path in paths if path[1] != "core"} <= {"rules", "state", "events"}
 
 
 def test_playing_and_listing_never_import_torch():
@@ -67,3 +96,13 @@ def test_an_edit_in_another_file_is_compiled_and_announced(tmp_path):
         )
         results.append((done.stdout.strip(), "Compiling the law" in done.stderr))
     assert results == [("1", True), ("1", False), ("22", True)]
+
+
+def test_with_nowhere_to_keep_a_cache_it_still_compiles():
+    code = (
+        "from hullbreach.envs.core import jit\n"
+        "def run():\n    return 7\n"  # from no file, so Numba finds no folder for it
+        "with jit.announce_compiling('it'):\n    print(jit.entry_point(run, 'test', '')())"
+    )
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert (done.stdout, "NUMBA_CACHE_DIR" in done.stderr) == ("7\n", True)

@@ -77,7 +77,7 @@ def test_a_file_as_people_type_it_gives_the_same_cells(run):
         (START + 'evaluate.baselines = "search,budget=0"', "budget must be"),
         (START + "variants.a.players = 3", "variant 'a': unknown key 'players'"),
         (START + "settings.rounds = [5, 6]\nvariants.a.settings.rounds = 7", "the same training"),
-        (START + "".join(f"hp.x{n} = [1, 2]\n" for n in range(60)), "and the limit is 10,000"),
+        (START + "".join(f"hp.x{n} = [1, 2]\n" for n in range(60)), "limit of 10,000 cells"),
     ],
 )
 def test_a_bad_file_is_refused_with_its_name_and_the_cause(run, tmp_path, text, message):

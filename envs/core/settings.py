@@ -1,5 +1,6 @@
 """Settings as people write them: merged, then checked with pydantic."""
 
+import reprlib
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Annotated, Any, TypeVar, get_args, get_origin
@@ -139,7 +140,7 @@ def check(model: type[S], values: Mapping[str, Any], kind: str = "setting") -> S
     elif fault["type"] in ("too_short", "too_long"):  # the message has the length
         cause = fault["msg"].replace(" after validation", "").partition(" ")[2]
     elif fault["type"] == "model_type":
-        cause = f"should be a table, not {fault['input']!r}"
+        cause = f"should be a table, not {reprlib.repr(fault['input'])}"
     else:
-        cause = f"{fault['msg'].removeprefix('Input ')}, not {fault['input']!r}"
+        cause = f"{fault['msg'].removeprefix('Input ')}, not {reprlib.repr(fault['input'])}"
     raise UsageError(f"{key}: {cause}" if key else cause)

@@ -4,8 +4,10 @@ import numpy as np
 import pytest
 
 from hullbreach.envs import make_batch
+from hullbreach.envs.boarding_action.rules.deck import objective_squares
 from hullbreach.envs.boarding_action.rules.routes import way_from
 from hullbreach.envs.boarding_action.rules.squares import in_sight
+from hullbreach.envs.boarding_action.scenario.plan import as_deck
 from hullbreach.envs.core.records import record_at
 from tests.boarding_action import oracle
 from tests.boarding_action.board import Fight, block, column
@@ -75,3 +77,12 @@ def test_a_step_costs_an_inch_and_a_diagonal_one_and_a_half():
         way_from(fight.game.routes[0], *square) / 2 for square in ((25, 20), (25, 25), (31, 20))
     ]
     assert ways == [4, 6, 8 * 1.5 + 2 + 2 + 11]
+
+
+@pytest.mark.parametrize("turns", range(4))
+def test_no_objective_blocks_a_passage_along_any_side_of_the_hull(turns):
+    squares = np.full((12, 12), ".")
+    squares[4, :] = "#"
+    deck = as_deck(np.rot90(squares, turns))
+    found = np.array([objective_squares(deck, x, 0) for x in range(12)])[:, None] >> np.arange(12)
+    assert np.rot90(found & 1, -turns).any(axis=1).nonzero()[0].tolist() == [6, 7, 8, 9, 10]

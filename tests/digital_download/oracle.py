@@ -118,7 +118,8 @@ def legal_actions(game, scenario, agent):
     if game.phase == Phase.ORDER:
         deck = game.decks[side]
         cards = set(range(scenario.agent_count[side])) - set(deck.cards[: deck.ordered])
-        if deck.ordered == 0 and game.cache == Cache.CARRIED and game.carrier // 10 == side:
+        carries = game.cache == Cache.CARRIED and game.carrier // 10 == side
+        if deck.ordered == 0 and carries and scenario.carrier_waits:
             cards.remove(table.program(game.carrier).slot)
         return {f"card_{card}" for card in cards}
     if game.phase == Phase.ENTER:
@@ -134,7 +135,9 @@ def legal_actions(game, scenario, agent):
     if game.phase == Phase.PUSH:
         return {f"push_{name}" for name in table.pushes(now.shover, now.shoved)}
     if game.phase == Phase.INTERRUPT:
-        paying = [m for m in table.at if m // 10 == side and game.ram[side] >= 2]
+        paying = [
+            m for m in table.at if m // 10 == side and game.ram[side] >= scenario.interrupt_ram
+        ]
         return {"pass"} | {f"interrupt_with_{m % 10}" for m in paying if table.shoves(m, now.model)}
     cs = now.cs + min(now.overclocks, game.ram[side])
     costs = dict([*_moves(table), *_acts(table), *_targets(table)])
@@ -150,8 +153,9 @@ def _moves(table):
             noise = scenario.noise_cost * (to not in table.floor)
             yield f"step_{name}", 1 + engaged + noise + (to in table.resistors)
     if table.program(now.model).exes >> Exe.BLINK & 1 and not now.used_exe:
-        ways = table.ways(now.model, here, 3).items()
-        yield from ((f"blink_{name}", 3) for name, to in ways if to in table.free)
+        ways = table.ways(now.model, here, scenario.blink_distance).items()
+        cost = scenario.exe_costs[Exe.BLINK]
+        yield from ((f"blink_{name}", cost) for name, to in ways if to in table.free)
     if not now.just_turned:
         yield from ((f"face_{name}", int(not now.free_facing)) for name in TURNS[2::2])
 
@@ -166,11 +170,11 @@ def _acts(table):
         if holder != side and not (number == game.homes[1 - side] and entering):
             yield "capture", (3 if number else 4) + (holder == 1 - side)
         if number and holder == side and game.carrier == model:
-            yield "escape", 3
+            yield "escape", table.scenario.escape_cost
         if not number and game.cache == Cache.IN_NODE and program.may_carry and not game.now.acted:
             yield "download", 0
     if game.now.stepped and program.may_carry and any(apart(here, c) == 1 for c in table.cache):
-        yield "pick_up", 2
+        yield "pick_up", table.scenario.pick_up_cost
 
 
 def _targets(table):
@@ -186,23 +190,25 @@ def _targets(table):
                 and hurt
                 and apart(here, there) == 1
             ):
-                yield f"repair_friend_{other % 10}", 2
+                yield f"repair_friend_{other % 10}", table.scenario.exe_costs[Exe.REPAIR]
             continue
         in_front = sum(a * (t - h) for a, t, h in zip(ahead, there, here, strict=True)) >= 0
         in_range = apart(here, there) <= program.reach
         if not now.attacked and in_front and in_range and table.sees(now.model, other):
             yield f"attack_enemy_{other % 10}", 0
         if not now.used_exe and table.shoves(now.model, other):
-            yield f"shove_enemy_{other % 10}", 2
+            yield f"shove_enemy_{other % 10}", table.scenario.exe_costs[Exe.SHOVE]
 
 
 def _schema_moves(table):
-    game = table.game
+    game, slide, rotate = table.game, table.scenario.slide_ram, table.scenario.rotate_ram
     for number, (x, y, across, down, holder) in enumerate(table.schemas):
         name, ways = table.schema_name(number), table.ways(game.now.model, (x, y))
-        moves = [(f"slide_{name}_{n}", 1, footprint(*ways[n], across, down)) for n in TURNS[::2]]
+        moves = [
+            (f"slide_{name}_{n}", slide, footprint(*ways[n], across, down)) for n in TURNS[::2]
+        ]
         moves += [
-            (f"rotate_{name}_{n}", 2, footprint(x, y, down, across)) for n in ("left", "right")
+            (f"rotate_{name}_{n}", rotate, footprint(x, y, down, across)) for n in ("left", "right")
         ]
         for action, ram, covered in moves if table.scenario.schema_moves else ():
             fits = covered - footprint(x, y, across, down) <= table.free - table.floor

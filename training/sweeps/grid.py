@@ -40,9 +40,8 @@ def cells_of(sweep: SweepFile, home: Path) -> list[Cell]:
     for name, values in (axes | {"seeds": sweep.seeds}).items():
         if not values:
             raise UsageError(f"{name}: has no choices. For an empty list, write [[]]")
-    count = math.prod(map(len, axes.values())) * len(sweep.seeds)
-    if count > MAX_CELLS:
-        raise UsageError(f"has {count:,} cells, and the limit is {MAX_CELLS:,}")
+    if math.prod(map(len, axes.values())) * len(sweep.seeds) > MAX_CELLS:
+        raise UsageError(f"its choices multiply to more than the limit of {MAX_CELLS:,} cells")
     if len(sweep.evaluate.scenarios) + len(sweep.evaluate.baselines) > MAX_TESTS:
         raise UsageError(f"evaluate: has more than {MAX_TESTS} scenarios and baselines")
     cells: dict[str, Cell] = {}

@@ -61,7 +61,7 @@ class Sweep:
         done, failed = len(self.cells) - len(self.missing), len(self.errors)
         return (
             f"{Table(['Cell', 'Mission', 'Choices', 'Seed', 'State'], rows, left=5)}\n\n"
-            f"{len(self.cells):,} cells in {self.folder}: {done:,} done, {failed:,} failed, "
+            f"Cells in {self.folder}: {done:,} done, {failed:,} failed, "
             f"{len(self.cells) - done - failed:,} to do"
         )
 

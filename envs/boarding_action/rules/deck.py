@@ -22,15 +22,16 @@ def breach_area(deck: Deck, width: int, section: int) -> tuple[int, int, int]:
 
 @rule
 def objective_squares(deck: Deck, x: int, margin: int) -> int:
-    """Of a column: bare floor with floor all round it, and in no gap of up to 4"."""
+    """Of a column: bare floor with floor all round, in no gap of up to 4", even at the hull."""
     floor = deck.floor
     clear = floor[x - 1] & floor[x] & floor[x + 1]
     squares = clear & (clear << 1) & (clear >> 1) & ~deck.crates[x] & inside(deck, x, margin)
     walls = ~floor[x]
-    squares &= ~((walls << 2) & ((walls >> 2) | (walls >> 3))) & ~((walls << 3) & (walls >> 2))
+    squares &= ~((walls << 2 | 0b11) & ((walls >> 2) | (walls >> 3)))
+    squares &= ~((walls << 3 | 0b111) & (walls >> 2))
     for west, east in ((2, 2), (2, 3), (3, 2)):
-        if x >= west and x + east < deck.width:
-            squares &= floor[x - west] | floor[x + east]
+        beyond = floor[x + east] if x + east < deck.width else 0
+        squares &= (floor[x - west] if x >= west else 0) | beyond
     return squares
 
 
