@@ -7,6 +7,8 @@ RUN ?= runs/demo
 MINUTES ?= 3
 EXTRAS ?= dev
 CONSTRAINTS ?= constraints.txt
+# Or each of the tests' many processes would compile torch's source again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: install demo test lint types pytest generated soak kills ecosystem oldest newest
 
@@ -22,11 +24,13 @@ demo: install
 		$$(test -f "$(RUN)/run.json" && echo --resume)
 	$(BIN)/hullbreach evaluate $(MISSION) --games 4000 --agent random --agent scripted --agent "$(RUN)"
 
-test: lint types pytest
+test: lint
+	$(MAKE) pytest BESIDE=types
 
-# Compiling first keeps pytest's two workers from each doing all of it.
+# Compiling first keeps pytest's two workers from each doing all of it. All tests check bounds.
+pytest: export NUMBA_BOUNDSCHECK = 1
 pytest: install
-	$(MAKE) --jobs 2 $(addprefix compile-,$(MISSIONS))
+	$(MAKE) --jobs 2 $(addprefix compile-,$(MISSIONS)) $(BESIDE)
 	$(BIN)/pytest --numprocesses 2 --dist worksteal
 
 compile-%: install

@@ -34,7 +34,7 @@ def functions():
                 rows.append(f"| `{name}` | `{public}{signature(thing)}` |")
             elif inspect.isclass(thing):
                 types.append(f"`{public}`")
-        rows += [f"| `{name}` | The types {', '.join(types)} |"] * bool(types)
+        rows += [f"| `{name}` | Types: {', '.join(types)} |"] * bool(types)
     return "\n".join(rows)
 
 

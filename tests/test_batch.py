@@ -133,7 +133,7 @@ def test_known_games_are_refused_once_the_batch_has_moved_on():
     ("keywords", "message"),
     [
         ({"mission": "ghost"}, "Did you mean 'ghost_in_the_machine'"),
-        ({"mission": f"{GHOST}-v1"}, "unknown mission"),
+        ({"mission": f"{GHOST}-v1"}, "no rules version 1"),
         ({"num_games": 0}, "from 1 to 65,536"),
         ({"num_games": 10**9}, "from 1 to 65,536"),
         ({"threads": 0}, "threads must be"),
