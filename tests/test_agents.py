@@ -151,7 +151,7 @@ def cut_weights(folder):
             "",
             "policy for boarding_action-v0",
         ),
-        (lambda run: edit_manifest(run, rules_version=1), "", f"policy for {GHOST}-v1"),
+        (lambda run: edit_manifest(run, rules_version=1), "", "no rules version 1"),
         (lambda run: edit_manifest(run, format=2), "", "format 2"),
         (lambda run: edit_manifest(run, seed="x"), "", "run.json: seed"),
         (lambda run: edit_manifest(run, checkpoints=[]), "", "no checkpoint yet"),
