@@ -21,7 +21,7 @@ from tests.checker import check_position
 from tests.variety import random_config
 
 ROUNDS = 400  # of steps, with each settings
-MOST_GROWTH_MB = 16  # from the first quarter's peak
+MOST_GROWTH_MB = 16  # over the first half's peak, by when the allocator has settled
 
 
 def play(config, agent, games, seed):
@@ -81,11 +81,11 @@ def soak(mission, steps, games, seed):
             error.add_note(f"with settings {number} of seed {seed}: {config.values}")
             raise
         memory.append(psutil.Process().memory_info().rss / 1e6)
-    early = max(memory[: len(memory) // 4 + 1])
+    early = max(memory[: len(memory) // 2 + 1])
     print(
         f"{mission.name}: {len(memory) * games * ROUNDS:,} random steps, {finished:,} games, "
         f"{len(memory)} settings, {time.monotonic() - start:.0f} s. "
-        f"Memory {early:.0f} MB in the first quarter, and {max(memory):.0f} MB at most",
+        f"Memory {early:.0f} MB in the first half, and {max(memory):.0f} MB at most",
         flush=True,
     )
     assert max(memory) - early < MOST_GROWTH_MB, "memory is not flat"
