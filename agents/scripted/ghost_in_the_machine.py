@@ -19,13 +19,7 @@ from ...envs.ghost_in_the_machine.rules.hijack import chart_maneuver
 from ...envs.ghost_in_the_machine.rules.infection import helm_is_out
 from ...envs.ghost_in_the_machine.rules.movement import may_choose, power_change
 from ...envs.ghost_in_the_machine.rules.ships import in_play, is_player, moves_later, nearest_enemy
-from ...envs.ghost_in_the_machine.state import (
-    MANEUVERS,
-    Difficulty,
-    Game,
-    Phase,
-    Scenario,
-)
+from ...envs.ghost_in_the_machine.state import MANEUVERS, Difficulty, Game, Phase, Scenario
 from .script import Script
 
 VERSION = "1"

@@ -10,10 +10,7 @@ from typing import NamedTuple
 from ..core.bits import count_bits
 from ..core.game import PASS
 from ..core.jit import rule
-from .actions import (
-    FIRST_CHARGE,
-    FIRST_SHOT,
-)
+from .actions import FIRST_CHARGE, FIRST_SHOT
 from .rules.arrival import MOVE, breach_point
 from .rules.charges import CHARGE
 from .rules.ending import points_yielded
@@ -23,12 +20,7 @@ from .rules.shooting import shots_at, within_half_range
 from .rules.squares import edge_gap, in_sight, squared
 from .rules.units import centre_of, enemies_of, enemy_at, is_standing, units_of
 from .rules.wounds import to_hit_at_range
-from .stands import (
-    Stand,
-    cover_of,
-    distance,
-    stand_after,
-)
+from .stands import Stand, cover_of, distance, stand_after
 from .state import (
     BANDS,
     FIRST_ENEMY,

@@ -23,14 +23,7 @@ from .rules.shooting import bars_charge, shots_at
 from .rules.sites import CRATE_BONUS, SNAP, nearest
 from .rules.squares import may_step, on_deck, squared
 from .rules.units import centre_of, enemy_at
-from .state import (
-    FIRST_ENEMY,
-    Game,
-    Phase,
-    Route,
-    Scenario,
-    Unit,
-)
+from .state import FIRST_ENEMY, Game, Phase, Route, Scenario, Unit
 
 _DIFFICULT_MOVE = 9  # half inches, on average
 

@@ -9,14 +9,7 @@ from shapely import LineString, Point, shortest_line
 from hullbreach.envs.ghost_in_the_machine.rules import combat, geometry, movement, ships, templates
 from hullbreach.envs.ghost_in_the_machine.rules.geometry import Pose
 from tests.ghost_in_the_machine import oracle
-from tests.ghost_in_the_machine.board import (
-    ALPHA,
-    CHARLIE,
-    DELTA,
-    ELITE,
-    FIRST,
-    Board,
-)
+from tests.ghost_in_the_machine.board import ALPHA, CHARLIE, DELTA, ELITE, FIRST, Board
 from tests.ghost_in_the_machine.oracle import base
 
 

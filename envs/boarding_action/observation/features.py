@@ -4,13 +4,7 @@ from typing import Annotated
 
 from ...core.records import Array, Feature
 from ..actions import NAMES
-from ..state import (
-    MAX_HEIGHT,
-    MAX_MODELS,
-    MAX_OBJECTIVES,
-    MAX_UNITS,
-    MAX_WIDTH,
-)
+from ..state import MAX_HEIGHT, MAX_MODELS, MAX_OBJECTIVES, MAX_UNITS, MAX_WIDTH
 
 Row = Array[float]
 _SQUARES = tuple(f"square_{number}" for number in range(MAX_WIDTH * MAX_HEIGHT))

@@ -4,14 +4,7 @@ from ...core.dice import roll
 from ...core.events import NOBODY, Log, emit
 from ...core.jit import rule
 from ..events import Kind
-from ..state import (
-    FAR,
-    MAX_OBJECTIVES,
-    MAX_WIDTH,
-    Game,
-    Scenario,
-    Weapon,
-)
+from ..state import FAR, MAX_OBJECTIVES, MAX_WIDTH, Game, Scenario, Weapon
 from .deck import objective_squares
 from .routes import add_contacts, begin_flood, chart, way_from
 from .sites import snap_sites

@@ -1,16 +1,7 @@
 """What each piece looks like."""
 
 from ...core.events import NOBODY
-from ...core.scene import (
-    Colour,
-    Label,
-    Line,
-    Point,
-    Polygon,
-    Shape,
-    figure,
-    regular,
-)
+from ...core.scene import Colour, Label, Line, Point, Polygon, Shape, figure, regular
 from ...core.theme import BLUE, DIM, SPACE, TEXT
 from ..state import ProgramType
 

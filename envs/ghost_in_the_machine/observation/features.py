@@ -5,11 +5,7 @@ from typing import Annotated
 from ...core.records import Array, Feature
 from ..actions import ENEMY_SLOTS
 from ..forecast import Forecast
-from ..state import (
-    MAX_ASTEROIDS,
-    MAX_PLAYERS,
-    MAX_SHIPS,
-)
+from ..state import MAX_ASTEROIDS, MAX_PLAYERS, MAX_SHIPS
 
 FRIEND_SLOTS = MAX_PLAYERS - 1
 ASTEROID_SLOTS = 6

@@ -10,16 +10,7 @@ from ..forecast import HORIZON, forecast_dial
 from ..rules import templates
 from ..rules.geometry import edge_gap, pose_of, relative, room_toward, squared, to_local
 from ..rules.ships import enemies_of, in_play, is_player, moves_later
-from ..state import (
-    BOARD,
-    MAX_SHIPS,
-    NO_MANEUVER,
-    Game,
-    Phase,
-    Scenario,
-    Ship,
-    Status,
-)
+from ..state import BOARD, MAX_SHIPS, NO_MANEUVER, Game, Phase, Scenario, Ship, Status
 from .features import (
     ASTEROID_SLOTS,
     Clock,

@@ -5,13 +5,7 @@ import math
 from ...core.game import ANY_SIDE
 from ...core.mission import Cast
 from ...core.records import Records, new_records, record_at
-from ..state import (
-    ROLLED_BEARING,
-    Card,
-    Difficulty,
-    Scenario,
-    Side,
-)
+from ..state import ROLLED_BEARING, Card, Difficulty, Scenario, Side
 from .settings import Settings
 from .ships import ShipClass
 

@@ -5,32 +5,12 @@ import math
 import numpy as np
 
 from ...core import theme
-from ...core.scene import (
-    Circle,
-    Colour,
-    Glyph,
-    Label,
-    Polygon,
-    Scene,
-    rectangle,
-)
+from ...core.scene import Circle, Colour, Glyph, Label, Polygon, Scene, rectangle
 from ...core.theme import BOARD_PIXELS, MARGIN
 from ..rules.geometry import HALF
 from ..rules.ships import in_play
-from ..state import (
-    BOARD,
-    Asteroid,
-    Game,
-    Scenario,
-    Status,
-)
-from .pieces import (
-    draw_aims,
-    draw_arc,
-    draw_markers,
-    draw_ship,
-    draw_trail,
-)
+from ..state import BOARD, Asteroid, Game, Scenario, Status
+from .pieces import draw_aims, draw_arc, draw_markers, draw_ship, draw_trail
 from .places import SCALE, SURROUND, pixel
 
 _ROCK, _ROCK_RIM, _CRATER = Colour(92, 88, 92), Colour(146, 140, 138), Colour(70, 67, 73)

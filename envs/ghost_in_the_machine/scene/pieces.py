@@ -6,31 +6,12 @@ import numpy as np
 
 from ...core import theme
 from ...core.events import NOBODY
-from ...core.scene import (
-    Box,
-    Glyph,
-    Label,
-    Line,
-    Point,
-    Polygon,
-    Scene,
-    dashes,
-    rectangle,
-)
+from ...core.scene import Box, Glyph, Label, Line, Point, Polygon, Scene, dashes, rectangle
 from ..narration import tag_of
 from ..rules import templates
 from ..rules.geometry import HALF, Pose, pose_of
 from ..rules.ships import in_play, moves_later
-from ..state import (
-    BASE,
-    BOARD,
-    MAX_RANGE,
-    NO_MANEUVER,
-    RANGE_BAND,
-    Game,
-    Scenario,
-    Ship,
-)
+from ..state import BASE, BOARD, MAX_RANGE, NO_MANEUVER, RANGE_BAND, Game, Scenario, Ship
 from . import style
 from .places import CORNERS, SCALE, SURROUND, outline, pixel
 from .style import colour_of

@@ -3,15 +3,10 @@
 from collections.abc import Iterable
 
 from ...core import theme
-from ...core.scene import (
-    Box,
-    Point,
-)
+from ...core.scene import Box, Point
 from ...core.theme import BOARD_PIXELS, MARGIN
 from ..rules.geometry import HALF, Pose, from_local
-from ..state import (
-    BOARD,
-)
+from ..state import BOARD
 
 SCALE = BOARD_PIXELS / BOARD
 CORNERS = [(HALF, HALF), (-HALF, HALF), (-HALF, -HALF), (HALF, -HALF)]
