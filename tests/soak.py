@@ -1,6 +1,9 @@
 """Long random play with bounds checks, on random valid settings. `make soak` runs it."""
 
 import argparse
+import ctypes
+import gc
+import platform
 import random
 import sys
 import time
@@ -21,7 +24,7 @@ from tests.checker import check_position
 from tests.variety import random_config
 
 ROUNDS = 400  # of steps, with each settings
-MOST_GROWTH_MB = 16  # over the first half's peak, by when the allocator has settled
+MOST_GROWTH_MB = 8  # over the first quarter's peak
 
 
 def play(config, agent, games, seed):
@@ -64,6 +67,14 @@ def require_bounds_checks(mission):
     sys.exit("an agent that is not there went unnoticed, so bounds are not checked")
 
 
+def memory_in_use():
+    """In MB. The C library would otherwise keep what the largest settings so far have freed."""
+    gc.collect()
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
+    return psutil.Process().memory_info().rss / 1e6
+
+
 def soak(mission, steps, games, seed):
     require_bounds_checks(mission)
     shipped, memory, finished, start = list(scenario_files(mission)), [], 0, time.monotonic()
@@ -80,12 +91,12 @@ def soak(mission, steps, games, seed):
         except Exception as error:
             error.add_note(f"with settings {number} of seed {seed}: {config.values}")
             raise
-        memory.append(psutil.Process().memory_info().rss / 1e6)
-    early = max(memory[: len(memory) // 2 + 1])
+        memory.append(memory_in_use())
+    early = max(memory[: len(memory) // 4 + 1])
     print(
         f"{mission.name}: {len(memory) * games * ROUNDS:,} random steps, {finished:,} games, "
         f"{len(memory)} settings, {time.monotonic() - start:.0f} s. "
-        f"Memory {early:.0f} MB in the first half, and {max(memory):.0f} MB at most",
+        f"Memory {early:.0f} MB in the first quarter, and {max(memory):.0f} MB at most",
         flush=True,
     )
     assert max(memory) - early < MOST_GROWTH_MB, "memory is not flat"
