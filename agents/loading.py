@@ -32,6 +32,8 @@ def built_in_agents(mission: Mission) -> list[str]:
 
 def make_agent(agent: AgentChoice, spec: Spec, device: str = "cpu") -> Agent:
     """Build an agent from a name with options, a run folder, or a class. An agent is returned."""
+    if not isinstance(spec, Spec):
+        raise UsageError(f"spec must be a batch.spec or an env.game_spec, not {spec!r}")
     if isinstance(agent, str | os.PathLike):
         name, options, _ = parse_agent(agent)
         return _build(name, _find_builder(agent, name, spec, device), spec, options)
@@ -55,6 +57,7 @@ def run_of(agent: AgentChoice, mission: Mission) -> Run | None:
     name = parse_agent(agent).name
     if isinstance(agent, str) and plain_name(name) in built_in_agents(mission):
         return None
+    name = os.path.expanduser(name)  # noqa: PTH111
     folder, at, step = name.rpartition("@")
     if os.path.exists(name):  # noqa: PTH110
         return open_run(Path(name), mission)

@@ -69,6 +69,9 @@ def load_agent(run: Run, device: str, spec: Spec, greedy: bool = True) -> Neural
     # Building a network draws on torch's generator, which belongs to the caller.
     with torch.random.fork_rng(devices=[]):
         network = Network(spec.config.mission, run.network)
-    load_weights(network, file)
+    try:
+        load_weights(network, file)
+    except UsageError as error:
+        raise UsageError(f"{error}. {run.folder}@STEP names another checkpoint") from None
     digest = hashlib.sha256(file.read_bytes()).hexdigest()[:12]
     return NeuralAgent(network.to(find_device(device)), greedy, f"sha256:{digest}")

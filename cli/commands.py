@@ -11,8 +11,11 @@ import typer
 from typer import Argument, Option
 
 from .. import evaluation, training
+from ..agents.runs import read_manifest
 from ..envs import UsageError, list_missions
+from ..envs.core.errors import as_path
 from ..envs.core.settings import parse_assignments
+from ..envs.registry import find_mission
 from ..evaluation.results import check_csv_target
 from . import listing, research, watching
 from .options import (
@@ -35,6 +38,7 @@ from .options import (
     Side,
     Steps,
     Threads,
+    TrainingSeed,
     note_recorded,
 )
 
@@ -90,7 +94,7 @@ def train(
     preset: Preset = None,
     hp: Hp = None,
     resume: Resume = False,
-    seed: Annotated[int | None, Option(help="[default: 0]")] = None,
+    seed: TrainingSeed = None,
     threads: Threads = 1,
     device: Device = "cpu",
 ) -> None:
@@ -112,9 +116,12 @@ def train(
         resume=resume,
         progress=True,
     )
-    compare = ["hullbreach", "evaluate", mission, "--agent", "scripted", "--agent", str(folder)]
+    run = str(folder) if len(folder.parts) > 1 else f"./{folder}"  # `search` would be the planner
+    compare = ["hullbreach", "evaluate", mission, "--agent", "scripted", "--agent", run]
+    if (side := read_manifest(folder).side) != find_mission(mission).pick_side(None):
+        compare += ["--side", side]
     print(f"Learning curve: {folder / 'learning_curve.png'}", file=sys.stderr)
-    print(f"Compare: {shlex.join(compare + (['--side', side] if side else []))}", file=sys.stderr)
+    print(f"Compare: {shlex.join(compare)}", file=sys.stderr)
 
 
 @app.command()
@@ -140,9 +147,9 @@ def evaluate(
     if out and csv and out.resolve() == csv.resolve():
         raise UsageError("--out and --csv each need a name of their own")
     if out:
-        evaluation.Evaluation.check_target(out)
+        evaluation.Evaluation.check_target(as_path("out", out))
     if csv:
-        check_csv_target(csv)
+        check_csv_target(as_path("csv", csv))
     result = evaluation.evaluate(
         mission,
         agents,

@@ -6,6 +6,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from ..envs.core.errors import as_path
+
 AGENTS = (
     "random, scripted, hijack, search, pretrained, RUN, RUN@STEP or module:name; "
     "options follow commas"
@@ -33,6 +35,7 @@ Hp = Annotated[
 ]
 Resume = Annotated[bool, Option("--resume", help="Go on from the last checkpoint.")]
 Seed = Annotated[int, Option(help="Picks the list of games.")]
+TrainingSeed = Annotated[int | None, Option(help="[default: 0]")]
 Agents = Annotated[list[str], Option("--agent", metavar="AGENT", help=f"{AGENTS}. Repeatable.")]
 Record = Annotated[
     Path | None, Option(metavar="DIR", help="Keep each game in this new folder, for replay.")
@@ -43,4 +46,5 @@ RecordFirst = Annotated[int | None, Option(metavar="N", help="Keep only so many 
 
 def note_recorded(folder: Path | None) -> None:
     if folder:
-        print(f"Games recorded in {folder}: {len(list(folder.iterdir())):,}", file=sys.stderr)
+        count = len(list(as_path("record", folder).iterdir()))
+        print(f"Games recorded in {folder}: {count:,}", file=sys.stderr)

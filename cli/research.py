@@ -9,6 +9,7 @@ import typer
 from typer import Argument, Option
 
 from .. import evaluation, training
+from ..envs.core.errors import as_path
 from ..envs.core.settings import parse_assignments
 from .options import (
     AGENTS,
@@ -31,6 +32,7 @@ from .options import (
     Side,
     Steps,
     Threads,
+    TrainingSeed,
     note_recorded,
 )
 
@@ -62,7 +64,7 @@ def tournament(
 ) -> None:
     """Play all against all, and rate the agents."""
     if out:
-        evaluation.Tournament.check_target(out)
+        evaluation.Tournament.check_target(as_path("out", out))
     result = evaluation.tournament(
         mission,
         agents,
@@ -100,7 +102,7 @@ def exploit(
     hp: Hp = None,
     resume: Resume = False,
     as_json: Json = False,
-    seed: int = 0,
+    seed: TrainingSeed = None,
     threads: Threads = 1,
     device: Device = "cpu",
 ) -> None:

@@ -16,7 +16,7 @@ from pydantic import BaseModel
 
 from ..envs.core.errors import UsageError
 
-_LOCK = ".lock"
+_LOCK = ".hullbreach.lock"
 _DRAFTS = ".hullbreach-*.draft"
 
 

@@ -12,6 +12,7 @@ from typing import Any, ClassVar
 from pydantic import Field
 
 from ..agents.stored import OfGames
+from ..envs.core.errors import as_path
 from .files import check_replaceable, write_json
 
 
@@ -38,8 +39,8 @@ class Result(ABC):
 
     def write_json(self, file: str | os.PathLike[str]) -> None:
         """It replaces an earlier result of its kind, and no other file."""
-        self.check_target(Path(file))
-        write_json(Path(file), self.to_dict())
+        self.check_target(file := as_path("file", file))
+        write_json(file, self.to_dict())
 
     @classmethod
     def check_target(cls, file: Path) -> None:

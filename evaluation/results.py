@@ -12,6 +12,7 @@ from pydantic import BaseModel, Field
 
 from ..agents.stored import games_of
 from ..envs.core.config import Config
+from ..envs.core.errors import as_path
 from ..envs.core.records import Bools
 from .files import check_replaceable, write_csv
 from .match import Columns, by_side, by_starter
@@ -102,14 +103,14 @@ class Evaluation(Result):
 
     def write_csv(self, file: str | os.PathLike[str]) -> None:
         """A row for each agent and game."""
-        check_csv_target(Path(file))
+        check_csv_target(file := as_path("file", file))
         start = [getattr(self._heading, key) for key in _CSV_START[:-1]]
         rows = (
             [*start, entry.agent, entry.opponent, *game]
             for entry in self.entries
             for game in zip(*(column.tolist() for column in entry.columns.values()), strict=True)
         )
-        write_csv(Path(file), [*_CSV_START, "opponent", *self.entries[0].columns], rows)
+        write_csv(file, [*_CSV_START, "opponent", *self.entries[0].columns], rows)
 
     def __str__(self) -> str:
         return f"{self._heading.heading}\n{as_text(self.results, self.differences)}"

@@ -64,6 +64,35 @@ def test_exploit_then_report(run, tmp_path):
     assert "best response" in (tmp_path / "report.html").read_text("utf-8")
 
 
+def test_the_hint_after_training_names_the_run_and_its_side(run):
+    run(f"train {GHOST} --out search --steps 1 --side hijackers {HP}")
+    hint = run(f"train {GHOST} --out search --resume")[2].partition("Compare: hullbreach ")[2]
+    result = json.loads(run(f"{hint} --games 2 --json")[1])["results"][1]
+    assert (result["version"][:7], result["side"]) == ("sha256:", "hijackers")
+
+
+def test_an_exploit_resumes_as_it_was(run):
+    line = f"exploit {GHOST} --agent scripted --out r --games 2 --json"
+    run(f"{line} --steps 1 --seed 3 --set players=3 --side hijackers {HP}")
+    result = json.loads(run(f"{line} --steps 900 --resume")[1])
+    assert (result["seed"], result["settings"]["players"]) == (3, 3)
+    assert (result["results"][0]["agent"], result["results"][0]["side"]) == ("scripted", "players")
+
+
+def test_a_tilde_is_the_home_folder(run, tmp_path, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path / "home"))
+    for line in (
+        f"train {GHOST} --out=~/run --steps 1 {HP}",
+        f"evaluate {GHOST} --agent=~/run --games 1 --out=~/a.json --csv=~/a.csv --record=~/games",
+        f"dataset {GHOST} --agent random --games 1 --out=~/data",
+        "report ~/run ~/a.json --out=~/a.html --csv=~/b.csv",
+    ):
+        assert run(line)[0] == 0
+    assert [entry.name for entry in tmp_path.iterdir()] == ["home"]
+    assert f"validation,{tmp_path / 'home/run'}," in (tmp_path / "home/b.csv").read_text("utf-8")
+
+
 def test_tournament_and_dataset(run, tmp_path):
     line = (
         f"tournament {GHOST} --agent scripted --agent random --opponent hijack --games 20 --out t"

@@ -69,6 +69,13 @@ def test_two_runs_cannot_share_a_folder(write, tmp_path):
     assert files.is_empty(tmp_path / "out")
 
 
+@pytest.mark.parametrize("resume", [False, True])
+def test_a_run_in_progress_is_not_taken_for_a_damaged_one(tmp_path, resume):
+    next(WRITERS["train"](tmp_path).glob("checkpoints/*.optimizer.*")).unlink()  # just replaced
+    with files.claim(tmp_path), pytest.raises(UsageError, match="another run is writing"):
+        train(GHOST, tmp_path, resume=resume)
+
+
 def test_a_run_that_was_killed_in_its_first_save_starts_again(tmp_path):
     (tmp_path / ".hullbreach-0.draft").write_text("{")
     with pytest.raises(UsageError, match="Start the run without --resume"):

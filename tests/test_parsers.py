@@ -11,12 +11,13 @@ from hypothesis import strategies as st
 
 from hullbreach.agents import make_agent
 from hullbreach.agents.names import parse_agent
-from hullbreach.envs import UsageError, make_batch
+from hullbreach.envs import UsageError, ghost_in_the_machine, make_batch
 from hullbreach.envs.boarding_action.scenario.plan import tidy_plan
 from hullbreach.envs.core.config import load_config
 from hullbreach.envs.core.settings import flatten, parse_assignments
 from hullbreach.envs.registry import MISSIONS
-from hullbreach.training import sweep
+from hullbreach.evaluation import evaluate, report
+from hullbreach.training import exploit, make_vec_env, sweep, train
 from tests.boarding_action.variety import random_plan
 from tests.support import BOARDING, GHOST
 from tests.variety import random_config
@@ -164,3 +165,23 @@ def test_every_interface_takes_settings_as_a_table_too():
     assert by_table == make_batch(GHOST, players=3, rounds=5).spec.settings
     with pytest.raises(UsageError, match="settings must be a dict"):
         make_batch(GHOST, settings="players=3")
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: make_agent("scripted", make_batch(GHOST)), "spec must be"),
+        (lambda: report(evaluate(GHOST, "random", games=1)), "a source must be a path"),
+        (lambda: evaluate(GHOST, "random", record=True), "record must be a path"),
+        (lambda: evaluate(GHOST, "random", games=1).write_csv(None), "file must be a path"),
+        (lambda: sweep({"mission": GHOST}), "file must be a path"),
+        (lambda: train(GHOST, None), "out must be a path"),
+        (lambda: train(GHOST, "never", hp="gamma=1"), "hp must be a dict"),
+        (lambda: exploit(GHOST, "random", "never", opponent="random"), "takes no opponent"),
+        (lambda: make_vec_env(GHOST, 1).step([0, 0]), "call reset"),
+        (lambda: ghost_in_the_machine.env().last(), "call reset"),
+    ],
+)
+def test_a_slip_in_python_is_a_usage_error(call, message):
+    with pytest.raises(UsageError, match=message):
+        call()

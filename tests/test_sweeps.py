@@ -135,6 +135,11 @@ def test_ppo_trains_against_a_copy_of_a_run(run, tmp_path, tiny_run):
     )
 
 
+def test_a_users_own_trainer_gets_its_keys_as_they_were_typed(run):
+    text = f'{START}trainer = "a:b"\nhp.numLayers = 2\nvariants.x.hp = {{ net.Width = 3 }}'
+    assert run(text, dry_run=True).cells[0].hp == {"numLayers": 2, "net.Width": 3}
+
+
 def test_a_cell_that_ctrl_c_stops_has_not_failed(run, tmp_path):
     result = run(f'{START}trainer = "tests.trainers:interrupted"')
     assert (result.errors, len(result.missing)) == ({}, 1)

@@ -5,12 +5,19 @@ from pathlib import Path
 
 from ..agents.runs import MANIFEST, Manifest, Run, weights_file
 from ..envs.core.errors import UsageError
-from ..evaluation.files import check_empty, is_empty, write_atomically, write_json
+from ..evaluation.files import check_empty, claim, is_empty, write_atomically, write_json
 
 
-def check_unused(folder: Path) -> None:
+def check_idle(folder: Path) -> None:
+    """A run in progress replaces its files, so they must not be read first."""
     if os.path.lexists(folder / MANIFEST):
-        raise UsageError(f"{folder} already holds a run. Give --resume to go on with it")
+        with claim(folder):
+            pass
+
+
+def check_unused(folder: Path, advice: str = "Give --resume to go on with it") -> None:
+    if os.path.lexists(folder / MANIFEST):
+        raise UsageError(f"{folder} already holds a run. {advice}")
     check_empty(folder)
 
 

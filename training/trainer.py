@@ -18,9 +18,9 @@ from ..agents.neural import NeuralAgent, load_weights
 from ..agents.runs import Checkpoint, Manifest, Run, Score, open_run, weights_file
 from ..envs.core.batch import BatchOptions
 from ..envs.core.config import ScenarioChoice, restore_config
-from ..envs.core.errors import UsageError
+from ..envs.core.errors import UsageError, as_path
 from ..envs.core.mission import Mission
-from ..envs.core.settings import check, combined
+from ..envs.core.settings import as_table, check, combined
 from ..envs.core.view import AgentChoice
 from ..envs.registry import find_mission
 from ..evaluation.files import claim
@@ -29,7 +29,7 @@ from ..evaluation.progress import progress_bar
 from ..evaluation.provenance import command_line
 from . import storage
 from .curve import draw_curve
-from .folder import check_resumable, check_unused, write_manifest
+from .folder import check_idle, check_resumable, check_unused, write_manifest
 from .hyperparameters import Hyperparameters
 from .learner import FROM_NOTHING, Learner, torch_threads
 from .log import Log
@@ -61,11 +61,12 @@ def train(
     done. `settings` and any further keywords override the scenario. Ctrl-C saves a checkpoint
     before it raises `KeyboardInterrupt`.
     """
-    found, folder = find_mission(mission), Path(out)
+    found, folder = find_mission(mission), as_path("out", out)
     changes, command = combined(settings, more_settings), command_line()
     request = Request(
-        steps, minutes, scenario, changes, side, opponent, preset, hp or {}, seed, command
+        steps, minutes, scenario, changes, side, opponent, preset, as_table("hp", hp), seed, command
     )
+    check_idle(folder)
     (check_resumable if resume else check_unused)(folder)
     run = open_run(folder, found) if resume else None
     manifest = plan_resumed(found, request, run) if run else plan_new(found, request)

@@ -57,7 +57,7 @@ class MissionVecEnv(VecEnv):
     def __init__(
         self, batches: Sequence[Batch], render_mode: str | None = None, first_game: int = 0
     ) -> None:
-        self.batches = batches
+        self.batches, self.views = batches, list[View]()
         self.mission = mission = batches[0].spec.config.mission
         self.render_mode = render_mode and one_of("render_mode", render_mode, ["rgb_array"])
         self._seed: int | None = None
@@ -88,6 +88,8 @@ class MissionVecEnv(VecEnv):
         return _joined([view.observation for view in self.views])
 
     def step_async(self, actions: np.ndarray) -> None:
+        if not self.views:
+            raise UsageError("call reset() before step()")
         self._actions = np.split(np.reshape(actions, self.num_envs), self._splits)
 
     def step_wait(self) -> VecEnvStepReturn:

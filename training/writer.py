@@ -7,7 +7,6 @@ import platform
 import time
 from collections.abc import Mapping
 from importlib.metadata import version
-from pathlib import Path
 from typing import Any
 
 from ..agents.names import is_self
@@ -15,7 +14,7 @@ from ..agents.runs import Checkpoint, Manifest, Score
 from ..agents.stored import games_of
 from ..envs.core.batch import BatchOptions
 from ..envs.core.config import ScenarioChoice, load_config
-from ..envs.core.errors import UsageError, whole_number
+from ..envs.core.errors import UsageError, as_path, whole_number
 from ..envs.core.settings import combined
 from ..envs.core.view import AgentChoice
 from ..envs.registry import find_mission
@@ -24,6 +23,8 @@ from ..evaluation.match import Match, scores_of
 from ..evaluation.provenance import command_line
 from .folder import check_unused, write_manifest
 from .plan import opponent_name
+
+_ADVICE = "Give a new folder"
 
 
 class RunWriter:
@@ -44,7 +45,7 @@ class RunWriter:
         validation_games: int = 500,
         **more_settings: Any,
     ) -> None:
-        found, self.folder = find_mission(mission), Path(out)
+        found, self.folder = find_mission(mission), as_path("out", out)
         self._config = load_config(found, scenario, combined(settings, more_settings))
         side = found.pick_side(side)
         self._games = whole_number("validation_games", validation_games, 2, 100_000)
@@ -68,10 +69,10 @@ class RunWriter:
             commands=[command_line()],
             versions={"python": platform.python_version(), "hullbreach": version("hullbreach")},
         )
-        check_unused(self.folder)
+        check_unused(self.folder, _ADVICE)
         self._manifest.scripted_validation = self._validate("scripted")
         with claim(self.folder):
-            check_unused(self.folder)
+            check_unused(self.folder, _ADVICE)
             write_manifest(self.folder, self._manifest)
         self._started = time.monotonic()
 

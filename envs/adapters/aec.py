@@ -43,6 +43,10 @@ class MissionAECEnv(Table, AECEnv):  # type: ignore[misc]
             self._open_decision()
         self._select()
 
+    def last(self, observe: bool = True) -> Any:
+        self._require_game("last")
+        return super().last(observe)
+
     def observe(self, agent: str) -> Any:
         self._require_game("observe")
         if agent not in self.action_spaces:

@@ -6,8 +6,7 @@ from gymnasium import Space
 
 from ..core.batch import check_max_cycles, is_shaped
 from ..core.config import Config
-from ..core.errors import UsageError, one_of, whole_number
-from ..core.game import ANY_SIDE
+from ..core.errors import UsageError, whole_number
 from ..core.games import MAX_GAME_ID
 from ..core.legality import Referee
 from ..core.records import Floats, Mask
@@ -39,9 +38,7 @@ class Table:
         }
         self._renderer = Renderer(render_mode)
         self.render_mode = self._renderer.mode
-        self._viewpoint = ANY_SIDE
-        if viewpoint is not None:
-            self._viewpoint = mission.sides.index(one_of("viewpoint", viewpoint, mission.sides))
+        self._viewpoint = mission.looker(viewpoint)
         self.max_cycles = check_max_cycles(max_cycles)
         self.game_spec = make_spec(config, None)
         self.possible_agents = list(config.cast.names)

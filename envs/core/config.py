@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from .errors import UsageError, check_format, plain_name, unknown
+from .errors import UsageError, as_path, check_format, plain_name, unknown
 from .mission import Cast, Mission
 from .records import Records
 from .settings import Section, check, flatten, merge
@@ -101,7 +101,7 @@ def load_config(mission: Mission, scenario: ScenarioChoice, changes: Mapping[str
     if not isinstance(scenario, str | os.PathLike):
         raise UsageError(f"scenario must be a name or a TOML file, not {scenario!r}")
     shipped = scenario_files(mission)
-    name, file = os.fspath(scenario), Path(scenario)
+    name, file = os.fspath(scenario), as_path("scenario", scenario)
     if isinstance(scenario, str) and plain_name(name) in shipped:
         name = plain_name(name)
         file = shipped[name]

@@ -1,9 +1,12 @@
 """Errors for a user's mistakes, which the commands print as one message."""
 
 import math
+import os
+import reprlib
 from collections.abc import Iterable
 from difflib import get_close_matches
 from numbers import Integral, Real
+from pathlib import Path
 
 
 class UsageError(ValueError):
@@ -38,6 +41,13 @@ def whole_number(name: str, value: object, least: int, most: int | None = None) 
             return number
     bounds = f"of {least} or more" if most is None else f"from {least} to {most:,}"
     raise UsageError(f"{name} must be a whole number {bounds}, not {value!r}")
+
+
+def as_path(name: str, value: object) -> Path:
+    """A shell leaves the ~ in `--out=~/x` as it is, and Python always does."""
+    if not isinstance(value, str | os.PathLike):
+        raise UsageError(f"{name} must be a path, not {reprlib.repr(value)}")
+    return Path(os.path.expanduser(value))  # noqa: PTH111
 
 
 def check_format(found: object, known: int) -> None:

@@ -10,12 +10,14 @@ from numpy.typing import NDArray
 
 from .errors import one_of
 from .events import Event, Log
+from .game import ANY_SIDE
 from .guide import Guide
 from .records import Floats, Mask, Records, features_of
 from .scene import Scene
 from .settings import Section
 
 BOTH = "both"  # where a side is asked for: each in half of the games
+SPECTATOR = "spectator"
 _NEVER_COMPILED = {"narration", "scenario", "scene"}  # files or folders of a mission
 
 
@@ -132,6 +134,11 @@ class Mission:
         if side is not None:
             return one_of("side", side, (*self.sides, BOTH))
         return self.other_side(self.automaton.side) if self.automaton else BOTH
+
+    def looker(self, viewpoint: str | None) -> int:
+        """The side whose view is drawn, or ANY_SIDE for the spectator's."""
+        name = one_of("viewpoint", viewpoint or SPECTATOR, (*self.sides, SPECTATOR))
+        return ANY_SIDE if name == SPECTATOR else self.sides.index(name)
 
     def share_out(self, side: str, games: int) -> dict[str, int]:
         """The number of games on each side that gets any."""

@@ -2,7 +2,7 @@
 
 import reprlib
 import tomllib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Annotated, Any, TypeVar, get_args, get_origin
 
 import numpy as np
@@ -53,23 +53,25 @@ def _parse_value(text: str) -> Any:
     return value
 
 
-def _leaves(table: Mapping[Any, Any], path: tuple[str, ...]) -> Iterator[tuple[Any, Any]]:
+def _leaves(
+    table: Mapping[Any, Any], path: tuple[str, ...], spell: Callable[[str], str]
+) -> Iterator[tuple[Any, Any]]:
     for key, value in table.items():
-        place = (*path, *(plain_name(part) for part in str(key).split(".")))
+        place = (*path, *(spell(part) for part in str(key).split(".")))
         if len(place) > MAX_DEPTH:
             raise UsageError(f"{'.'.join(place[:MAX_DEPTH])} nests more than {MAX_DEPTH} deep")
         if isinstance(value, Mapping):
-            yield from _leaves(value, place)
+            yield from _leaves(value, place, spell)
         elif isinstance(value, list | tuple):
             yield place, [item.item() if isinstance(item, np.generic) else item for item in value]
         else:
             yield place, value.tolist() if isinstance(value, np.generic | np.ndarray) else value
 
 
-def flatten(table: Mapping[str, Any]) -> dict[str, Any]:
+def flatten(table: Mapping[str, Any], spell: Callable[[str], str] = plain_name) -> dict[str, Any]:
     """The same values under dotted keys."""
     flat: dict[str, Any] = {}
-    for place, value in _leaves(table, ()):
+    for place, value in _leaves(table, (), spell):
         key = ".".join(place)
         if key in flat:
             raise UsageError(f"{key!r} is given twice")
@@ -79,9 +81,13 @@ def flatten(table: Mapping[str, Any]) -> dict[str, Any]:
 
 def combined(table: Mapping[str, Any] | None, keywords: Mapping[str, Any]) -> dict[str, Any]:
     """The changes in `settings=` and those in further keywords, which go over them."""
+    return flatten(as_table("settings", table)) | flatten(keywords)
+
+
+def as_table(name: str, table: object) -> Mapping[str, Any]:
     if not isinstance(table, Mapping | None):
-        raise UsageError(f"settings must be a dict, not {table!r}")
-    return flatten(table or {}) | flatten(keywords)
+        raise UsageError(f"{name} must be a dict, not {table!r}")
+    return table or {}
 
 
 def merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:

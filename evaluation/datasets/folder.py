@@ -11,7 +11,7 @@ import numpy as np
 from pydantic import BaseModel
 
 from ...agents.stored import read_stored
-from ...envs.core.errors import UsageError
+from ...envs.core.errors import UsageError, as_path
 from ..match import Columns, joined
 from ..provenance import Citable
 
@@ -73,6 +73,7 @@ class Dataset:
 
 
 def load_dataset(folder: str | os.PathLike[str]) -> Dataset:
-    if not (Path(folder) / INDEX).is_file():
-        raise UsageError(f"{os.fspath(folder)} is not a dataset: it has no {INDEX}")
-    return Dataset(Path(folder), read_stored(Path(folder) / INDEX, Index))
+    folder = as_path("folder", folder)
+    if not (folder / INDEX).is_file():
+        raise UsageError(f"{folder} is not a dataset: it has no {INDEX}")
+    return Dataset(folder, read_stored(folder / INDEX, Index))

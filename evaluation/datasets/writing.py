@@ -14,7 +14,7 @@ from ...agents.loading import identity, label_of, make_agent
 from ...agents.stored import games_of
 from ...envs.core.batch import Batch, BatchOptions
 from ...envs.core.config import ScenarioChoice
-from ...envs.core.errors import plain_name, whole_number
+from ...envs.core.errors import as_path, plain_name, whole_number
 from ...envs.core.view import Agent, AgentChoice
 from ...envs.registry import find_mission
 from ..files import claim_empty, write_atomically, write_json
@@ -45,7 +45,7 @@ def write_dataset(
     **more_settings: Any,
 ) -> Dataset:
     """Write an agent's decisions in games of the training stream, which no evaluation uses."""
-    found, folder = find_mission(mission), Path(out)
+    found, folder = find_mission(mission), as_path("out", out)
     side = found.pick_side(side)
     opponent = found.default_opponent(side) if opponent is None else opponent
     config = config_for(found, scenario, [agent, opponent], settings, more_settings)

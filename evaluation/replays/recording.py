@@ -11,7 +11,7 @@ import numpy as np
 
 from ...agents.stored import games_of
 from ...envs.core.config import Config
-from ...envs.core.errors import UsageError, whole_number
+from ...envs.core.errors import UsageError, as_path, whole_number
 from ...envs.core.games import Games
 from ..files import claim_empty, write_atomically
 from .file import Ending, Player, ReplayFile, Thought, ending_of
@@ -93,8 +93,8 @@ def recording(
     if folder is None:
         yield None
         return
-    with claim_empty(Path(folder), "--record"):
-        yield Recorder(Path(folder), losses, first)
+    with claim_empty(folder := as_path("record", folder), "--record"):
+        yield Recorder(folder, losses, first)
 
 
 def _slug(label: str) -> str:

@@ -3,12 +3,10 @@
 import os
 from pathlib import Path
 
-from ...envs.core.errors import UsageError, one_of, whole_number
-from ...envs.core.game import ANY_SIDE
+from ...envs.core.errors import UsageError, as_path, whole_number
+from ...envs.core.mission import SPECTATOR
 from ..files import check_replaceable, write_atomically
 from .file import ReplayFile, read_replay
-
-SPECTATOR = "spectator"
 
 
 class Replay:
@@ -40,9 +38,7 @@ class Replay:
         self, file: str | os.PathLike[str], viewpoint: str = SPECTATOR, width: int = 900
     ) -> Path:
         """A page (.html) that opens on the `viewpoint`, or an animation (.gif) of that `width`."""
-        file, sides = Path(file), self._config.mission.sides
-        viewpoint = one_of("viewpoint", viewpoint, (*sides, SPECTATOR))
-        side = ANY_SIDE if viewpoint == SPECTATOR else sides.index(viewpoint)
+        file, side = as_path("file", file), self._config.mission.looker(viewpoint)
         if file.suffix.lower() == ".html":
             from .page import PAGE_START, as_page
 
@@ -60,7 +56,7 @@ class Replay:
 
 
 def load_replay(file: str | os.PathLike[str]) -> Replay:
-    stored = read_replay(Path(file))
+    stored = read_replay(as_path("file", file))
     try:
         return Replay(stored)
     except UsageError as error:

@@ -43,12 +43,12 @@ def _study_rows(study: Study) -> Iterator[list[Any]]:
             for steps, score in points.items():
                 assert run
                 yield [
-                    *("validation", study.title, study.mission, group.scenario, group.label),
+                    *("validation", str(trial.source), study.mission, group.scenario, group.label),
                     *(trial.seed, steps, "trained", run.validation_opponent, run.side),
                     *(score.games, score.wins, score.rate, *wilson(score.wins, score.games)),
                 ]
             for test in trial.tests:
-                start = ["evaluation", study.title, study.mission, test.scenario, group.label]
+                start = ["evaluation", str(trial.source), study.mission, test.scenario, group.label]
                 for result in test.results:
                     yield [*start, trial.seed, max(points, default=""), *_result(result)]
 

@@ -20,6 +20,7 @@ RUN_EVALUATION = "evaluation.json"
 class Trial:
     """One training."""
 
+    source: Path
     seed: int
     manifest: Manifest | None
     tests: list[StoredEvaluation]  # in a sweep, the first is on the scenario that it trained on
@@ -120,7 +121,8 @@ def _add_sweep(sources: Sources, path: Path) -> None:
             groups[key] = Group(describe_choices(shown) or cell.label, cell.scenario, shown)
             study.groups.append(groups[key])
         manifest = read_manifest(folder.run) if (folder.run / MANIFEST).exists() else None
-        groups[key].trials.append(Trial(cell.seed, manifest, [folder.read(t) for t in cell.tests]))
+        tests = [folder.read(test) for test in cell.tests]
+        groups[key].trials.append(Trial(folder.path, cell.seed, manifest, tests))
     sources.studies += studies.values()
     sources.commands.append(index.command)
     sources.files.append((index.file, index.source))
@@ -142,7 +144,7 @@ def _add_runs(sources: Sources, folders: list[Path]) -> None:
             study.groups.append(group)
         else:
             study.notes.append(f"{folder} counts as seed {manifest.seed} of {group.label}.")
-        group.trials.append(Trial(manifest.seed, manifest, []))
+        group.trials.append(Trial(folder, manifest.seed, manifest, []))
         sources.commands += manifest.commands
         if (folder / RUN_EVALUATION).exists():
             _add_results(sources, folder / RUN_EVALUATION)

@@ -7,8 +7,9 @@ from collections.abc import Iterable
 from importlib.metadata import version
 from itertools import product
 from pathlib import Path
+from typing import Any, cast
 
-from ...envs.core.errors import UsageError
+from ...envs.core.errors import UsageError, as_path
 from ...envs.registry import MISSIONS
 from ..files import check_replaceable, write_atomically, write_csv, write_json
 from . import exports
@@ -35,8 +36,13 @@ def report(
     from .figures import plain_text, saved
     from .sections import evaluation_section, study_section, tournament_section
 
-    paths = [Path(p) for p in ([sources] if isinstance(sources, str | os.PathLike) else sources)]
-    found, page = read_sources(paths), Path(out)
+    several = isinstance(sources, Iterable) and not isinstance(sources, str)
+    paths = [as_path("a source", path) for path in (cast(Any, sources) if several else [sources])]
+    found, page = read_sources(paths), as_path("out", out)
+    figures, csv, marl_eval = (
+        None if path is None else as_path(name, path)
+        for name, path in (("figures", figures), ("csv", csv), ("marl_eval", marl_eval))
+    )
     _check_targets(page, figures, csv, marl_eval)
     curves = exports.marl_eval(found)
     if marl_eval and not curves:
@@ -64,25 +70,25 @@ def report(
             for block, kind in product(section.blocks, _FIGURE_KINDS):
                 if figures and block.figure:
                     name = f"{number}_{block.title.lower().replace(' ', '_')}.{kind}"
-                    write_atomically(Path(figures, name), saved(block.figure, kind))
+                    write_atomically(figures / name, saved(block.figure, kind))
     if csv:
-        write_csv(Path(csv), exports.CSV_HEADER, exports.csv_rows(found))
+        write_csv(csv, exports.CSV_HEADER, exports.csv_rows(found))
     if marl_eval:
-        write_json(Path(marl_eval), curves)
+        write_json(marl_eval, curves)
     return page
 
 
-def _check_targets(
-    page: Path, figures: Where | None, csv: Where | None, curves: Where | None
-) -> None:
-    targets = [Path(target).resolve() for target in (page, figures, csv, curves) if target]
+def _check_targets(page: Path, figures: Path | None, csv: Path | None, curves: Path | None) -> None:
+    targets = [target.resolve() for target in (page, figures, csv, curves) if target]
     if len(set(targets)) < len(targets):
         raise UsageError("the page and the other files each need a name of their own")
+    if page.suffix.lower() in (".pdf", ".png", ".svg", ".csv", ".json", ".md"):
+        raise UsageError(f"a report is an HTML page, so it cannot be {page}")
     check_replaceable(page, _PAGE_START, "a report")
-    if figures and Path(figures).is_file():
-        raise UsageError(f"{os.fspath(figures)} is a file. Give --figures a folder")
+    if figures and figures.is_file():
+        raise UsageError(f"{figures} is a file. Give --figures a folder")
     if csv:
-        check_replaceable(Path(csv), ",".join(exports.CSV_HEADER), "a report's table")
+        check_replaceable(csv, ",".join(exports.CSV_HEADER), "a report's table")
     if curves:
         starts = tuple(f'{{\n  "{mission.id}": {{' for mission in MISSIONS)
-        check_replaceable(Path(curves), starts, "marl-eval's data")
+        check_replaceable(curves, starts, "marl-eval's data")

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import Field, PrivateAttr
 
 from ...envs.core.errors import UsageError, check_format, plain_name
 from ...envs.core.settings import OneOrMore, Section, check, flatten
@@ -55,6 +55,11 @@ class SweepFile(Section):
     hp: Any = Field({})
     variants: Any = Field({})  # to `Variant`, by labels that keep their spelling
     evaluate: Evaluate
+    _typed: dict[str, str] = PrivateAttr({})
+
+    def as_typed(self, hp: Mapping[str, Any]) -> dict[str, Any]:
+        """A user's own trainer may tell `LR` from `lr`."""
+        return {self._typed[key]: value for key, value in hp.items()}
 
 
 def parse_sweep(text: str) -> SweepFile:
@@ -63,15 +68,17 @@ def parse_sweep(text: str) -> SweepFile:
     tests = _plain_keys(
         _table("evaluate", values), {"scenario": "scenarios", "baseline": "baselines"}
     )
-    variants, named = {}, _table("variants", values)
+    variants, named, typed = {}, _table("variants", values), _spellings(values)
     for label in named:
         try:
             changes = _plain_keys(_table(label, named), {})
+            typed = _spellings(changes) | typed
             variants[label] = check(Variant, changes | _flat_tables(changes), "key")
         except UsageError as error:
             raise UsageError(f"variant {label!r}: {error}") from None
     tidied = values | _flat_tables(values) | {"evaluate": tests, "variants": variants}
     sweep = check(SweepFile, tidied, "key")
+    sweep._typed = typed
     if (sweep.steps is None) == (sweep.minutes is None):
         raise UsageError("give steps or minutes, as the budget of each cell, and not both")
     return sweep
@@ -91,6 +98,10 @@ def _table(key: str, values: Mapping[str, Any]) -> dict[str, Any]:
     if not isinstance(table, dict):
         raise UsageError(f"{key}: should be a table, not {table!r}")
     return table
+
+
+def _spellings(values: Mapping[str, Any]) -> dict[str, str]:
+    return {plain_name(key): key for key in flatten(_table("hp", values), str.strip)}
 
 
 def _flat_tables(values: Mapping[str, Any]) -> dict[str, Any]:

@@ -109,7 +109,9 @@ def _seeded(
     if trainer is None:
         _check_lists("hp", sweep.hp, Hyperparameters.model_validate({}).model_dump())
         hp = load_hyperparameters(mission, chosen["preset"], hp).model_dump()
-    elif not IMPORT_PATH.fullmatch(trainer):
+    elif IMPORT_PATH.fullmatch(trainer):
+        hp = sweep.as_typed(hp)
+    else:
         raise UsageError(f'trainer: should be "ppo" or "module:function", not {trainer!r}')
     plan = sweep.evaluate
     rival = agents.opponent(plan.opponent) if plan.opponent else opponent

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ...agents.stored import MAX_BYTES, read_stored
-from ...envs.core.errors import UsageError, whole_number
+from ...envs.core.errors import UsageError, as_path, whole_number
 from ...envs.core.toml import read_text
 from ...evaluation.cells import SWEEP_INDEX, CellFolder, SweepIndex
 from ...evaluation.files import check_empty, claim, write_json
@@ -80,7 +80,7 @@ def sweep(
 
     A cell that fails is listed in the result's `errors`, and the others go on.
     """
-    source = Path(file)
+    source = as_path("file", file)
     try:
         plan = parse_sweep(text := read_text(source))
         cells = cells_of(plan, source.parent)
@@ -89,7 +89,7 @@ def sweep(
     if cluster is not None and workers is not None:
         raise UsageError("give --workers or --cluster, not both")
     workers = whole_number("workers", _cores() if workers is None else workers, 1, 1024)
-    result = Sweep(Path("runs", source.stem) if out is None else Path(out), cells)
+    result = Sweep(Path("runs", source.stem) if out is None else as_path("out", out), cells)
     _check_folder(result.folder)
     if dry_run:
         return result
