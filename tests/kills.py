@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import signal
 import subprocess
 import sys
 import tempfile
@@ -15,7 +16,7 @@ from safetensors.numpy import load_file
 
 from tests.support import GHOST, TINY
 
-STEPS = 12_000
+STEPS = 6000
 
 
 def train(out):
@@ -47,29 +48,44 @@ def saved(out):
     return runs
 
 
-def await_moment(process, out, rng, in_a_save):
-    """Any moment from the launch on, or one in which a file is half written."""
-    old, drafts = set(files_in(out, ".draft")), set()
-    wanted, deadline = rng.randint(1, 7), time.monotonic() + rng.uniform(0, 12)
-    while process.poll() is None and len(drafts) < wanted:
-        drafts |= set(files_in(out, ".draft")) - old
-        if not in_a_save and time.monotonic() > deadline:
-            return
-    if not in_a_save:
-        time.sleep(rng.uniform(0, 0.3))
-
-
-def kill(process, with_children):
+def children_of(process):
     with suppress(psutil.NoSuchProcess):
-        children = psutil.Process(process.pid).children(recursive=True)
-        for victim in [*children * with_children, process]:
+        return psutil.Process(process.pid).children(recursive=True)
+    return []
+
+
+def kill_in_a_save(process, out, rng):
+    """With its children, which are looked up beforehand since a save is over in a moment."""
+    seen, children = set(files_in(out, ".draft")), []
+    for _ in range(rng.randint(3, 12)):
+        children = children_of(process)
+        while process.poll() is None and not (drafts := set(files_in(out, ".draft")) - seen):
+            pass
+        if process.poll() is not None:
+            return children
+        seen |= drafts
+    for victim in [*children, process]:
+        with suppress(psutil.NoSuchProcess):
             victim.kill()
-        for child in children:  # which must end by themselves if they were spared
-            deadline = time.monotonic() + 60
-            with suppress(psutil.NoSuchProcess):
-                while child.status() != psutil.STATUS_ZOMBIE:
-                    assert time.monotonic() < deadline, "a cell outlived its sweep"
-                    time.sleep(0.02)
+    return children
+
+
+def kill_at_any_time(process, out, rng):
+    """Its children must end by themselves."""
+    with suppress(subprocess.TimeoutExpired):
+        process.wait(rng.uniform(0, 8))
+    children = children_of(process)
+    process.kill()
+    return children
+
+
+def await_end(children):
+    deadline = time.monotonic() + 60
+    for child in children:
+        with suppress(psutil.NoSuchProcess):
+            while child.status() != psutil.STATUS_ZOMBIE:
+                assert time.monotonic() < deadline, "a cell outlived its sweep"
+                time.sleep(0.02)
 
 
 def check_finished(out):
@@ -85,15 +101,13 @@ def torment(command, folder, kills, seed):
     """Gives the number of kills that left a file half written."""
     rng, done, torn, runs, before = random.Random(seed), 0, 0, 0, {}
     while True:
-        out, in_a_save = folder / f"run, n° {runs}", done % 2 == 0
+        out, kill = folder / f"run, n° {runs}", (kill_in_a_save, kill_at_any_time)[done % 2]
         old = set(files_in(out, ".draft"))
         line = [sys.executable, "-m", "hullbreach.cli", *command(out)]
         with tempfile.TemporaryFile() as log, subprocess.Popen(line, stdout=log, stderr=log) as job:
-            if done < kills:
-                await_moment(job, out, rng, in_a_save)
-            if killed := done < kills and job.poll() is None:
-                kill(job, in_a_save)
-            job.wait()
+            children = kill(job, out, rng) if done < kills else []
+            killed = job.wait() == -signal.SIGKILL
+            await_end(children)
             log.seek(0)
             assert killed or job.returncode == 0, log.read().decode()
         now = saved(out)

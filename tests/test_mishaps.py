@@ -30,6 +30,7 @@ def no_space(*arguments):
     raise OSError(errno.ENOSPC, "No space left on device")
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no SIGKILL")
 @pytest.mark.parametrize("command", [kills.train, kills.sweep])
 def test_a_killed_run_resumes(command, tmp_path):
     kills.torment(command, tmp_path, kills=2, seed=1)
