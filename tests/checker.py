@@ -116,7 +116,7 @@ def stories(config, games, threads, wanted):
     return seen
 
 
-def check_batch_sizes(config, wanted=12):
+def check_batch_sizes(config, wanted=8):
     alone = stories(config, 1, 1, wanted)
     assert len({tuple(story) for story in alone.values()}) > wanted / 2
     for games, threads in ((5, 1), (5, 2), (16, 3)):

@@ -10,6 +10,11 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+@pytest.fixture(autouse=True)
+def _no_waiting_between_frames(monkeypatch):
+    monkeypatch.setattr("hullbreach.envs.adapters.rendering.RENDER_FPS", 0)
+
+
 @pytest.fixture
 def uncompiled():
     """The dice count on integer overflow, of which NumPy warns in plain Python."""

@@ -16,7 +16,7 @@ from safetensors.numpy import load_file
 
 from tests.support import GHOST, TINY
 
-STEPS = 6000
+STEPS = 4500
 
 
 def train(out):

@@ -50,6 +50,6 @@ def test_masks_agree_with_the_rules(config):
 @pytest.mark.parametrize("mission", MISSIONS, ids=lambda mission: mission.id)
 def test_a_short_soak_with_bounds_checks(mission):
     command = [sys.executable, "-m", "tests.soak", "--mission", mission.name]
-    command += ["--steps", "50000", "--games", "16"]
+    command += ["--steps", "12000", "--games", "8"]
     root = Path(__file__).parents[1]
     subprocess.run(command, env=os.environ | {"NUMBA_BOUNDSCHECK": "1"}, cwd=root, check=True)

@@ -9,6 +9,11 @@ from pathlib import Path
 import pytest
 
 from hullbreach.envs.core import jit
+from hullbreach.envs.digital_download import actions as download_actions
+from hullbreach.envs.digital_download import state as download_state
+from hullbreach.envs.ghost_in_the_machine import actions as ghost_actions
+from hullbreach.envs.ghost_in_the_machine import state as ghost_state
+from hullbreach.envs.ghost_in_the_machine.rules import templates
 from hullbreach.envs.registry import MISSIONS
 
 ROOT = Path(__file__).parents[1]
@@ -106,3 +111,9 @@ def test_with_nowhere_to_keep_a_cache_it_still_compiles():
     )
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert (done.stdout, "NUMBA_CACHE_DIR" in done.stderr) == ("7\n", True)
+
+
+def test_the_sizes_in_the_records_fit_their_tables():
+    assert len(download_actions.NAMES) == download_state.ACTIONS
+    assert len(templates.BEARING) == ghost_state.MANEUVERS
+    assert len(ghost_actions.MEANINGS) < 64  # a ship's options are the bits of one number

@@ -2,8 +2,6 @@
 
 import re
 import shlex
-import subprocess
-import sys
 from itertools import pairwise
 from pathlib import Path
 
@@ -39,10 +37,10 @@ def save_examples(page, folder):
 
 
 @pytest.mark.parametrize("page", [p for p in PAGES if snippets(p, "python")], ids=lambda p: p.name)
-def test_a_pages_python_runs(page, tmp_path):
+def test_a_pages_python_runs(page, tmp_path, monkeypatch):
     save_examples(page, tmp_path)
-    code = "\n".join(snippets(page, "python"))
-    subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True)
+    monkeypatch.chdir(tmp_path)
+    exec("\n".join(snippets(page, "python")), {"__name__": "__main__"})
 
 
 def commands(page):

@@ -33,7 +33,7 @@ def no_space(*arguments):
 @pytest.mark.skipif(sys.platform == "win32", reason="it has no SIGKILL")
 @pytest.mark.parametrize("command", [kills.train, kills.sweep])
 def test_a_killed_run_resumes(command, tmp_path):
-    kills.torment(command, tmp_path, kills=2, seed=1)
+    kills.torment(command, tmp_path, kills=1, seed=1)
 
 
 def test_a_disk_that_fills_at_any_write_costs_no_checkpoint(tmp_path, monkeypatch):

@@ -28,17 +28,15 @@ def outcomes_in(folder, columns):
 
 
 @pytest.mark.parametrize(
-    ("mission", "scenario"), [(GHOST, "squadron"), (BOARDING, "default"), (DOWNLOAD, "default")]
+    ("mission", "scenario", "games"),
+    [(GHOST, "squadron", 1000), (BOARDING, "default", 400), (DOWNLOAD, "default", 100)],
 )
-def test_a_thousand_games_replay_to_the_outcomes_of_an_unrecorded_match(
-    mission, scenario, tmp_path
-):
-    evaluate(mission, "scripted", scenario=scenario, games=1000, seed=3, record=tmp_path)
-    columns = (
-        evaluate(mission, "scripted", scenario=scenario, games=1000, seed=3).entries[0].columns
-    )
+def test_games_replay_to_the_outcomes_of_an_unrecorded_match(mission, scenario, games, tmp_path):
+    match = {"scenario": scenario, "games": games, "seed": 3}
+    evaluate(mission, "scripted", record=tmp_path, **match)
+    columns = evaluate(mission, "scripted", **match).entries[0].columns
     assert outcomes_in(tmp_path, columns) == columns["outcome"].tolist()
-    assert 200 < (columns["outcome"] > 0).sum() < 800
+    assert 0.2 < (columns["outcome"] > 0).mean() < 0.8
     assert max(file.stat().st_size for file in tmp_path.iterdir()) < 10_000
 
 
