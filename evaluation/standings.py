@@ -127,8 +127,9 @@ class Tournament(Result):
 
     def __init__(self, standings: Standings) -> None:
         self.standings = standings
-        self.ratings: list[dict[str, Any]] = self.to_dict()["ratings"]
-        self.matrix: list[dict[str, Any]] = self.to_dict()["matrix"]
+        content = self.to_dict()
+        self.ratings: list[dict[str, Any]] = content["ratings"]
+        self.matrix: list[dict[str, Any]] = content["matrix"]
 
     def to_dict(self) -> dict[str, Any]:
         return self.standings.model_dump(mode="json")

@@ -113,7 +113,7 @@ def _add_sweep(sources: Sources, path: Path) -> None:
         )
         folder = CellFolder.of(path, cell)
         if folder.missing(cell):
-            why = f"failed: {folder.failure()}" if folder.failure() else "is not done"
+            why = f"failed: {cause}" if (cause := folder.failure()) else "is not done"
             study.notes.append(f"Left out: {cell.label}, seed {cell.seed}, which {why}")
             continue
         if (key := (cell.mission, cell.label)) not in groups:

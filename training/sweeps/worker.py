@@ -63,7 +63,9 @@ def _train(cell: Cell, folder: CellFolder, device: str) -> AgentChoice:
 
 def work(cell: Cell, folder: CellFolder, device: str) -> None:
     agent, mission = _train(cell, folder, device), find_mission(cell.mission)
-    for test in (test for test in cell.tests if test in folder.missing(cell)):
+    for test in cell.tests:
+        if folder.result(test).exists():
+            continue
         agents = labelled(test.baselines) if test.baselines else {}
         result = evaluate(
             cell.mission,
