@@ -45,7 +45,7 @@ types: install
 	scratch=$$(mktemp -d) && trap 'rm -r "$$scratch"' EXIT && cd "$$scratch" && \
 	ln -s "$(CURDIR)" hullbreach && \
 	$(BIN)/mypy --config-file hullbreach/pyproject.toml --cache-dir "$(CURDIR)/.mypy_cache" \
-		--explicit-package-bases $(addprefix hullbreach/,envs agents evaluation training cli)
+		--explicit-package-bases $(addprefix hullbreach/,envs storage agents evaluation training cli)
 
 # Rewrites the committed playthroughs and the manual's tables and pictures of the games.
 generated: install

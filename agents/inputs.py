@@ -12,12 +12,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..envs.core.errors import UsageError
-from ..envs.core.jit import entry_point, source_digest
-from ..envs.core.mission import Mission
-from ..envs.core.records import Floats, Ints, Mask
-from ..envs.core.view import View
-from .runs import Architecture
+from ..envs.engine.compiling import entry_point, source_digest
+from ..envs.engine.view import View
+from ..envs.kit.errors import UsageError
+from ..envs.kit.mission import Mission
+from ..envs.kit.records import Floats, Ints, Mask
+from ..storage.runs import Architecture
 
 
 class Inputs(NamedTuple):

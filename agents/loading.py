@@ -9,12 +9,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any, cast
 
-from ..envs.core.errors import UsageError, plain_name, unknown
-from ..envs.core.mission import BOTH, Mission
-from ..envs.core.view import Agent, AgentChoice, Spec
+from ..envs.engine.view import Agent, AgentChoice, Spec
+from ..envs.kit.errors import UsageError, plain_name, unknown
+from ..envs.kit.mission import BOTH, Mission
+from ..storage.runs import Run, open_run
 from .names import IMPORT_PATH, parse_agent
 from .pretrained import is_shipped, pretrained_run
-from .runs import Run, open_run
 from .sampling import RandomAgent
 from .scripted import automaton, scripted_agent
 from .search import Search

@@ -5,8 +5,8 @@ import re
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..envs.core.errors import UsageError, plain_name
-from ..envs.core.settings import parse_assignments
+from ..envs.kit.errors import UsageError, plain_name
+from ..envs.scenarios.overrides import parse_assignments
 
 IMPORT_PATH = re.compile(r"[A-Za-z_][\w.]*:[A-Za-z_][\w.]*")
 MAX_OPTIONS = 64

@@ -11,10 +11,10 @@ from itertools import pairwise
 import torch
 from torch import Tensor, nn
 
-from ..envs.core.errors import UsageError
-from ..envs.core.mission import Mission
+from ..envs.kit.errors import UsageError
+from ..envs.kit.mission import Mission
+from ..storage.runs import Architecture
 from .inputs import Inputs, Reader
-from .runs import Architecture
 
 _MASKED = -1e8
 

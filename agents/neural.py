@@ -8,12 +8,12 @@ import safetensors.torch
 import torch
 from safetensors import SafetensorError
 
-from ..envs.core.errors import UsageError
-from ..envs.core.mission import BOTH
-from ..envs.core.records import Floats, Ints
-from ..envs.core.view import Spec, View
+from ..envs.engine.view import Spec, View
+from ..envs.kit.errors import UsageError
+from ..envs.kit.mission import BOTH
+from ..envs.kit.records import Floats, Ints
+from ..storage.runs import Run, weights_file
 from .network import Network, find_device
-from .runs import Run, weights_file
 from .sampling import sample_actions
 
 
@@ -23,14 +23,14 @@ class NeuralAgent:
     def __init__(self, network: Network, greedy: bool = True, version: str = "") -> None:
         self.network, self.greedy, self.version = network, greedy, version
 
-    def weigh(self, view: View) -> tuple[Floats, Floats]:
+    def policy_and_value(self, view: View) -> tuple[Floats, Floats]:
         """For each active seat, the chance of each action, and the value."""
         log_chances, values = self._forward(view)
         return log_chances.softmax(dim=1).cpu().numpy(), values[:, 0].cpu().numpy()
 
     def act(self, view: View) -> Ints:
         if not self.greedy:
-            return sample_actions(view, self.weigh(view)[0])
+            return sample_actions(view, self.policy_and_value(view)[0])
         actions = np.zeros(view.active.shape, np.int64)
         actions[view.active] = self._forward(view)[0].argmax(dim=1).cpu().numpy()
         return actions

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..envs.core.dice import fraction
-from ..envs.core.records import Ints
-from ..envs.core.view import Spec, View
+from ..envs.engine.view import Spec, View
+from ..envs.kit.dice import fraction
+from ..envs.kit.records import Ints
 
 
 def sample_actions(view: View, weights: NDArray[Any]) -> Ints:

@@ -12,12 +12,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..envs.core.dice import derive, fraction
-from ..envs.core.errors import whole_number
-from ..envs.core.game import ANY_SIDE, NO_WINNER, Task
-from ..envs.core.games import Games
-from ..envs.core.records import Bools, Ints, Records, copy_records
-from ..envs.core.view import Spec, View
+from ..envs.engine.games import Games
+from ..envs.engine.view import Spec, View
+from ..envs.kit.dice import derive, fraction
+from ..envs.kit.errors import whole_number
+from ..envs.kit.game import ANY_SIDE, NO_WINNER, Task
+from ..envs.kit.records import Bools, Ints, Records, copy_records
 from .scripted import scripted_agent
 
 VERSION = "1"
@@ -59,7 +59,7 @@ class Search:
         self.version = f"{VERSION}, budget {self.budget}, horizon {self.horizon}"
         self._script = scripted_agent(spec.config.mission)(spec)
         self._table = Games(spec.config, 1)
-        self._sides = np.array(spec.config.cast.sides)
+        self._sides = np.array(spec.config.seating.sides)
 
     def act(self, view: View) -> Ints:
         """Seats that decide together are planned in turn, each knowing the earlier choices."""
@@ -116,7 +116,7 @@ class Search:
         table, engine, side = self._table, self._table.engine, asked.side[game]
         records, actions = copy_records(asked.games, game), asked.actions[game]
         actions[:, asked.seat] = action
-        table.run(engine.redraw, (), records, side, derive(asked.seeds[game], copy))
+        table.run(engine.resample_hidden, (), records, side, derive(asked.seeds[game], copy))
         steps = np.full(len(game), Task.STEP)
         table.run(engine.play, (table.log, 0), records, steps, asked.agents[game], actions)
         self._script.play_on(table, ANY_SIDE, records, self.horizon - (records["mover"] != side))

@@ -10,12 +10,13 @@ import numba
 import numpy as np
 
 from hullbreach.agents import make_agent
-from hullbreach.envs.core.batch import Batch, BatchOptions
-from hullbreach.envs.core.config import load_config
 from hullbreach.envs.digital_download import MISSION
 from hullbreach.envs.digital_download.rewards import weights
 from hullbreach.envs.digital_download.rewards.prospects import TERMS, Term, decks_left, fill_terms
 from hullbreach.envs.digital_download.rules.ending import lead_of
+from hullbreach.envs.engine.opponents import build_batch
+from hullbreach.envs.engine.options import BatchOptions
+from hullbreach.envs.scenarios.files import load_config
 
 GAMES = {"default": 10_000, "asymmetric": 2500, "duel": 2500}
 RANDOM_SHARE, LAMBDA, RIDGE = 0.02, 0.97, 300.0
@@ -35,7 +36,7 @@ def measure(games, scenario):
 def play(scenario, games):
     """For each step: red's terms less blue's, the clock, and which games go on."""
     config = load_config(MISSION, scenario, {})
-    batch = Batch(config, games, 7, BatchOptions(restart=False, copy=False))
+    batch = build_batch(config, games, 7, BatchOptions(restart=False, copy=False))
     agents = [make_agent(name, batch.spec) for name in ("scripted", "random")]
     view, live, rng = batch.reset(), np.ones(games, bool), np.random.default_rng(0)
     history = []

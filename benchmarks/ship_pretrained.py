@@ -5,8 +5,8 @@ import sys
 from pathlib import Path
 
 from hullbreach.agents.pretrained import folder_for
-from hullbreach.agents.runs import open_run, read_manifest
 from hullbreach.envs.registry import find_mission
+from hullbreach.storage.runs import open_run, read_manifest
 from hullbreach.training.folder import copy_policy
 
 for source in map(Path, sys.argv[1:]):

@@ -5,7 +5,7 @@ import io
 import sys
 from contextlib import suppress
 
-from ..envs.core.errors import UsageError
+from ..envs.kit.errors import UsageError
 from .commands import app
 
 __all__ = ["main"]

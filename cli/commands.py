@@ -11,12 +11,12 @@ import typer
 from typer import Argument, Option
 
 from .. import evaluation, training
-from ..agents.runs import read_manifest
 from ..envs import UsageError, list_missions
-from ..envs.core.errors import as_path
-from ..envs.core.settings import parse_assignments
+from ..envs.kit.errors import as_path
 from ..envs.registry import find_mission
+from ..envs.scenarios.overrides import parse_assignments
 from ..evaluation.results import check_csv_target
+from ..storage.runs import read_manifest
 from . import listing, research, watching
 from .options import (
     Agents,

@@ -8,7 +8,7 @@ from typing import Any
 
 from ..agents.loading import built_in_agents
 from ..envs import list_missions
-from ..envs.core.settings import describe
+from ..envs.kit.settings import describe
 from ..envs.registry import find_mission
 from ..evaluation.tables import text_table
 from ..training.hyperparameters import Hyperparameters, load_hyperparameters, presets_of

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from ..envs.core.errors import as_path
+from ..envs.kit.errors import as_path
 
 AGENTS = (
     "random, scripted, hijack, search, pretrained, RUN, RUN@STEP or module:name; "

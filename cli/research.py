@@ -9,8 +9,8 @@ import typer
 from typer import Argument, Option
 
 from .. import evaluation, training
-from ..envs.core.errors import as_path
-from ..envs.core.settings import parse_assignments
+from ..envs.kit.errors import as_path
+from ..envs.scenarios.overrides import parse_assignments
 from .options import (
     AGENTS,
     Agents,

@@ -10,9 +10,9 @@ import typer
 from typer import Argument, Option
 
 from .. import evaluation
-from ..envs.core.errors import UsageError
-from ..envs.core.settings import parse_assignments
+from ..envs.kit.errors import UsageError
 from ..envs.registry import find_mission
+from ..envs.scenarios.overrides import parse_assignments
 from ..evaluation.lineup import config_for
 from .options import AGENTS, Device, Mission, Scenario, Settings
 

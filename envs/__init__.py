@@ -2,9 +2,9 @@
 
 from . import boarding_action, digital_download, ghost_in_the_machine
 from .catalogue import list_missions
-from .core.batch import Batch
-from .core.errors import UsageError
-from .core.view import Spec, View
+from .engine.batch import Batch
+from .engine.view import Spec, View
+from .kit.errors import UsageError
 from .registry import make_batch, register_missions
 
 __all__ = [

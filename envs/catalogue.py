@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from .core.config import load_config, read_scenario, scenario_files
-from .core.mission import Mission
-from .core.records import features_of
-from .core.settings import describe, flatten
+from .kit.mission import Mission
+from .kit.records import features_of
+from .kit.settings import describe, flatten
 from .registry import MISSIONS, find_mission
+from .scenarios.files import load_config, read_scenario, scenario_files
 
 
 def list_missions(mission: str | None = None) -> list[dict[str, Any]]:
@@ -26,6 +26,6 @@ def _entry(mission: Mission) -> dict[str, Any]:
         "settings": describe(mission.settings),
         "defaults": flatten(load_config(mission, "default", {}).values),
         "features": dict(mission.features),
-        "state": dict(features_of(mission.state)),
+        "state": dict(features_of(mission.state_features)),
         "actions": dict(mission.actions),
     }

@@ -11,10 +11,12 @@ from . import boarding_action, digital_download, ghost_in_the_machine
 from .adapters import factory
 from .adapters.single import MissionEnv
 from .adapters.vector import MissionVectorEnv
-from .core.batch import Batch, BatchOptions
-from .core.config import ScenarioChoice
-from .core.errors import UsageError, plain_name, unknown
-from .core.mission import Mission
+from .engine.batch import Batch
+from .engine.opponents import build_batch
+from .engine.options import BatchOptions
+from .kit.errors import UsageError, plain_name, unknown
+from .kit.mission import Mission
+from .scenarios.files import ScenarioChoice
 
 MISSIONS = [ghost_in_the_machine.MISSION, boarding_action.MISSION, digital_download.MISSION]
 _BATCH_OPTIONS = (
@@ -55,7 +57,7 @@ def make_batch(
     config, options = factory.split_keywords(
         find_mission(mission), scenario, keywords, _BATCH_OPTIONS
     )
-    return Batch(config, num_games, seed, BatchOptions(threads=threads, **options))
+    return build_batch(config, num_games, seed, BatchOptions(threads=threads, **options))
 
 
 def single_env(mission: str, **keywords: Any) -> MissionEnv:

@@ -6,11 +6,11 @@ from dataclasses import replace
 from typing import Any
 
 from ..agents.loading import identity, label_of
-from ..envs.core.batch import BatchOptions
-from ..envs.core.config import ScenarioChoice
-from ..envs.core.errors import whole_number
-from ..envs.core.view import AgentChoice
+from ..envs.engine.options import BatchOptions
+from ..envs.engine.view import AgentChoice
+from ..envs.kit.errors import whole_number
 from ..envs.registry import find_mission
+from ..envs.scenarios.files import ScenarioChoice
 from .lineup import Agents, config_for, labelled, opponent_for
 from .match import Match
 from .progress import progress_bar

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..agents.loading import identity, make_agent
-from ..envs.core.legality import Referee
-from ..envs.core.view import Agent, AgentChoice, Spec, View
+from ..envs.engine.legality import ActionValidator
+from ..envs.engine.view import Agent, AgentChoice, Spec, View
 
 
 @dataclass(eq=False)
@@ -34,7 +34,7 @@ class Seated:
 
     def __init__(self, entrant: Entrant, choice: AgentChoice, device: str, spec: Spec) -> None:
         self._entrant, self._side = entrant, str(spec.side)
-        self._referee, self._warm = Referee(spec.config, "replace"), False
+        self._validator, self._warm = ActionValidator(spec.config, "replace"), False
         try:
             self.agent: Agent = make_agent(choice, spec, device)
         except (Exception, SystemExit) as error:
@@ -49,7 +49,7 @@ class Seated:
             start = time.perf_counter()
             chosen = self.agent.act(view)
             seconds = time.perf_counter() - start
-            actions, illegal = self._referee.vet_all(chosen, masks, agents)
+            actions, illegal = self._validator.check_all(chosen, masks, agents)
         except (Exception, SystemExit) as error:
             raise ForfeitError(self._side, error) from error
         entrant = self._entrant

@@ -7,11 +7,12 @@ from typing import Any
 
 from ..agents.loading import label_of, run_of
 from ..agents.names import is_self
-from ..envs.core.config import Config, ScenarioChoice, load_config
-from ..envs.core.errors import UsageError
-from ..envs.core.mission import Mission
-from ..envs.core.settings import combined
-from ..envs.core.view import AgentChoice
+from ..envs.engine.config import Config
+from ..envs.engine.view import AgentChoice
+from ..envs.kit.errors import UsageError
+from ..envs.kit.mission import Mission
+from ..envs.scenarios.files import ScenarioChoice, load_config
+from ..envs.scenarios.overrides import combined
 
 Agents = AgentChoice | Iterable[AgentChoice] | Mapping[str, AgentChoice]
 

@@ -10,15 +10,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..agents.loading import identity, make_agent
-from ..agents.runs import Score
-from ..envs.core.batch import Batch, BatchOptions
-from ..envs.core.config import Config
-from ..envs.core.errors import whole_number
-from ..envs.core.records import Bools, record_at
-from ..envs.core.view import Agent, AgentChoice
+from ..envs.engine.batch import Batch
+from ..envs.engine.config import Config
+from ..envs.engine.opponents import build_batch
+from ..envs.engine.options import BatchOptions
+from ..envs.engine.view import Agent, AgentChoice
+from ..envs.kit.errors import whole_number
+from ..envs.kit.records import Bools, record_at
+from ..storage.runs import Score
 from .entrant import Seated
 from .replays.file import Player
-from .replays.recording import Reel, Seat
+from .replays.recording import MatchRecorder, Seat
 
 MAX_GAMES = 10_000_000
 _GAMES_AT_ONCE = 2048
@@ -36,19 +38,21 @@ class Match:
         self, config: Config, agent: AgentChoice, games: int, seed: int, options: BatchOptions
     ) -> None:
         games = whole_number("games", games, 1, MAX_GAMES)
-        self._games = config.mission.share_out(str(options.side), games)
+        self._games = config.mission.games_by_side(str(options.side), games)
         self._games_of = seed, options.stream
         # Equal rounds, since an agent with memory counts on a steady number of rows.
         most = max(self._games.values())
         rows = math.ceil(most / math.ceil(most / _GAMES_AT_ONCE))
         self._seats: list[tuple[Batch, Agent]] = []
         for side in self._games:
-            batch = Batch(config, rows, seed, replace(options, side=side, restart=False))
+            batch = build_batch(config, rows, seed, replace(options, side=side, restart=False))
             self._seats.append((batch, make_agent(agent, batch.spec, options.device)))
         self.agent, self.opponent = self._seats[0][1], self._seats[0][0].opponent
 
     def play(
-        self, on_progress: Callable[[int], None] = lambda games: None, reel: Reel | None = None
+        self,
+        on_progress: Callable[[int], None] = lambda games: None,
+        reel: MatchRecorder | None = None,
     ) -> Columns:
         """A value for each game: side, id, outcome, illegal actions and the mission's report."""
         rounds, done = [], 0
@@ -66,7 +70,7 @@ class Match:
         return joined(rounds)
 
 
-def _seats_of(batch: Batch, agent: Agent, reel: Reel) -> dict[str, Seat]:
+def _seats_of(batch: Batch, agent: Agent, reel: MatchRecorder) -> dict[str, Seat]:
     mission, side = batch.spec.config.mission, str(batch.spec.side)
 
     def seat(label: str, player: Agent | None) -> Seat:

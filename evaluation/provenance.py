@@ -1,31 +1,13 @@
-"""What all results share: where they came from, and their JSON."""
+"""What all results share: their JSON."""
 
 import json
 import os
-import shlex
-import sys
 from abc import ABC, abstractmethod
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any, ClassVar
 
-from pydantic import Field
-
-from ..agents.stored import OfGames
-from ..envs.core.errors import as_path
-from .files import check_replaceable, write_json
-
-
-def command_line() -> str:
-    """Ours goes by its plain name, since results are shared and its path is this machine's."""
-    program, *arguments = sys.argv or [""]
-    ours = Path(program).stem == "hullbreach" or Path(program).parts[-2:] == ("cli", "__main__.py")
-    return shlex.join(["hullbreach" if ours else program, *arguments])
-
-
-class Citable(OfGames):
-    hullbreach: str = Field(default_factory=lambda: version("hullbreach"))
-    command: str = Field(default_factory=command_line)
+from ..envs.kit.errors import as_path
+from ..storage.files import check_replaceable, write_json
 
 
 class Result(ABC):

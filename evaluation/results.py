@@ -5,19 +5,19 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import combinations
 from pathlib import Path
-from typing import Annotated, Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
-from pydantic import BaseModel, Field
 
-from ..agents.stored import games_of
-from ..envs.core.config import Config
-from ..envs.core.errors import as_path
-from ..envs.core.records import Bools
-from .files import check_replaceable, write_csv
+from ..envs.engine.config import Config
+from ..envs.kit.errors import as_path
+from ..envs.kit.records import Bools
+from ..storage.evaluations import Tally
+from ..storage.files import check_replaceable, write_csv
+from ..storage.headings import Citable, command_line, games_of
 from .match import Columns, by_side, by_starter
-from .provenance import Citable, Result, command_line
-from .statistics import Interval, frequencies, paired_interval, wilson
+from .provenance import Result
+from .statistics import frequencies, paired_interval, wilson
 from .tables import as_text
 
 _CSV_START = ("format", "mission", "rules_version", "scenario", "config_hash", "seed", "agent")
@@ -30,36 +30,6 @@ _NOT_AVERAGED = (
     "illegal_actions",
     "opponent_illegal_actions",
 )
-
-
-class Tally(BaseModel):
-    games: int
-    wins: int
-    win_rate: float
-    ci95: Interval
-
-
-class Summary(Tally):
-    """What reports read of one agent's results."""
-
-    agent: str
-    opponent: str
-    side: str
-    by_side: dict[str, Tally]
-    by_starter: dict[str, Tally]
-
-
-class StoredEvaluation(Citable):
-    """What reports read of an evaluation's JSON."""
-
-    kind: str = "evaluation"
-    results: list[Summary] = Field(min_length=1)
-    # In a sweep, a 1 for each game that the last agent won, and a 0 for the others.
-    won: Annotated[str, Field(pattern=r"^[01]*$")] = ""
-
-    def games_won(self) -> Bools:
-        won: Bools = np.array(list(self.won)) == "1"
-        return won
 
 
 class Entry(NamedTuple):

@@ -5,9 +5,10 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from ..envs.core.mission import BOTH
-from .provenance import Citable, Result
-from .results import Tally
+from ..envs.kit.mission import BOTH
+from ..storage.evaluations import Tally
+from ..storage.headings import Citable
+from .provenance import Result
 from .statistics import Interval
 from .tables import Table, percent_range
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..envs.core.records import Bools
+from ..envs.kit.records import Bools
 
 Interval = tuple[float, float]
 Z = NormalDist().inv_cdf(0.975)

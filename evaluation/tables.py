@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from rich import box, table
 from rich.console import Console
 
-from ..envs.core.mission import BOTH
+from ..envs.kit.mission import BOTH
 
 
 def text_table(header: Sequence[str], rows: Iterable[Sequence[str]], left: int = 1) -> str:

@@ -5,13 +5,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..agents.stored import games_of
-from ..envs.core.config import Config
-from ..envs.core.mission import BOTH
+from ..envs.engine.config import Config
+from ..envs.kit.mission import BOTH
+from ..storage.evaluations import Tally
+from ..storage.headings import games_of
 from .entrant import Entrant, ForfeitError
 from .match import Columns
 from .ratings import rate
-from .results import Tally, starter_won
+from .results import starter_won
 from .standings import Forfeit, Pairing, Standing, Standings
 from .statistics import Interval, shared_games_interval, wilson_around
 

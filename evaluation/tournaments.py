@@ -11,17 +11,19 @@ from typing import Any
 import numpy as np
 
 from ..agents.loading import identity, make_agent, sides_of
-from ..envs.core.batch import BatchOptions, rules_play
-from ..envs.core.config import Config, ScenarioChoice
-from ..envs.core.errors import UsageError, one_of, whole_number
-from ..envs.core.mission import BOTH, Mission
-from ..envs.core.view import make_spec
+from ..envs.engine.batch import rules_play
+from ..envs.engine.config import Config
+from ..envs.engine.options import BatchOptions
+from ..envs.engine.view import make_spec
+from ..envs.kit.errors import UsageError, one_of, whole_number
+from ..envs.kit.mission import BOTH, Mission
 from ..envs.registry import find_mission
+from ..envs.scenarios.files import ScenarioChoice
 from .entrant import Entrant, ForfeitError, Seated
 from .lineup import Agents, config_for, labelled
 from .match import MAX_GAMES, Match
 from .progress import progress_bar
-from .replays.recording import Reel, recording
+from .replays.recording import MatchRecorder, recording
 from .standings import Tournament
 from .tabulating import Meeting, tabulate
 
@@ -118,7 +120,7 @@ def _meet(
     games: int,
     seed: int,
     options: BatchOptions,
-    reel: Reel | None,
+    reel: MatchRecorder | None,
 ) -> Meeting:
     first, second = pair
     # One object on both sides may have memory.

@@ -9,8 +9,9 @@ from hullbreach.agents.sampling import RandomAgent
 from hullbreach.envs.adapters import spaces
 from hullbreach.envs.adapters.aec import MissionAECEnv
 from hullbreach.envs.adapters.parallel import MissionParallelEnv
-from hullbreach.envs.core.batch import Batch, BatchOptions
-from hullbreach.envs.core.records import record_at
+from hullbreach.envs.engine.opponents import build_batch
+from hullbreach.envs.engine.options import BatchOptions
+from hullbreach.envs.kit.records import record_at
 from tests.support import run_uncompiled
 
 SEED = 7
@@ -18,13 +19,13 @@ RANDOM = RandomAgent(None)
 
 
 def make(config, games, **options):
-    return Batch(config, games, SEED, BatchOptions(**options))
+    return build_batch(config, games, SEED, BatchOptions(**options))
 
 
 def check_views(config, steps=60, games=64):
     """Spaces, masks, rewards and restarts."""
     mission = config.mission
-    features, states = map(spaces.feature_space, (mission.observation, mission.state))
+    features, states = map(spaces.feature_space, (mission.observation, mission.state_features))
     batch = make(config, games, state=True, final_observation=True, illegal="raise")
     view, finished = batch.reset(), 0
     while steps > 0 or not finished:
@@ -126,7 +127,7 @@ def check_batch_sizes(config, wanted=8):
 def check_forms_agree(config, games=2, copy_every=7):
     """The batch and both PettingZoo forms play the same games, and copies go on identically."""
     batch, parallel, aec = make(config, 1), MissionParallelEnv(config), MissionAECEnv(config)
-    view, names = batch.reset(), config.cast.names
+    view, names = batch.reset(), config.seating.names
     for game in range(games):
         seed = SEED if game == 0 else None
         observations, _ = parallel.reset(seed=seed)

@@ -8,10 +8,11 @@ import numpy as np
 from hullbreach.agents import make_agent
 from hullbreach.cli.listing import mission_tables
 from hullbreach.envs.adapters.rendering import Renderer
-from hullbreach.envs.core.batch import Batch, BatchOptions
-from hullbreach.envs.core.config import load_config
-from hullbreach.envs.core.records import record_at
+from hullbreach.envs.engine.opponents import build_batch
+from hullbreach.envs.engine.options import BatchOptions
+from hullbreach.envs.kit.records import record_at
 from hullbreach.envs.registry import find_mission
+from hullbreach.envs.scenarios.files import load_config
 from tests import interface
 from tests.support import BOARDING, DOWNLOAD, GHOST
 
@@ -43,7 +44,7 @@ _TABLE = re.compile(r"(<!-- generated: (\w+) (\w+) -->\n).*?(<!-- end -->)", re.
 
 def start(mission, scenario, changes, agent, seed):
     config = load_config(find_mission(mission), scenario, changes)
-    batch = Batch(config, 1, seed, BatchOptions(restart=False, recording=True))
+    batch = build_batch(config, 1, seed, BatchOptions(restart=False, recording=True))
     return batch, batch.reset(), make_agent(agent, batch.spec)
 
 

@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 from PIL import Image
 
 from hullbreach.envs.adapters.rendering import Renderer
-from hullbreach.envs.core.game import ANY_SIDE
+from hullbreach.envs.kit.game import ANY_SIDE
 from hullbreach.evaluation import evaluate, load_replay
 from hullbreach.evaluation.replays.animation import as_gif
 from hullbreach.evaluation.replays.file import read_replay

@@ -15,10 +15,11 @@ import numpy as np
 import psutil
 
 from hullbreach.agents import make_agent
-from hullbreach.envs.core.batch import Batch, BatchOptions
-from hullbreach.envs.core.config import load_config, scenario_files
-from hullbreach.envs.core.features import FEATURE_LIMIT
+from hullbreach.envs.engine.opponents import build_batch
+from hullbreach.envs.engine.options import BatchOptions
+from hullbreach.envs.kit.features import FEATURE_LIMIT
 from hullbreach.envs.registry import MISSIONS
+from hullbreach.envs.scenarios.files import load_config, scenario_files
 from hullbreach.evaluation.replays.playback import Playback
 from tests.checker import check_position
 from tests.variety import random_config
@@ -29,7 +30,7 @@ MOST_GROWTH_MB = 8  # over the first quarter's peak
 
 def play(config, agent, games, seed):
     oracle = import_module(f"tests.{config.mission.name}.oracle")
-    batch = Batch(config, games, seed, BatchOptions(reward="shaped", illegal="raise"))
+    batch = build_batch(config, games, seed, BatchOptions(reward="shaped", illegal="raise"))
     view, player, finished = batch.reset(), make_agent(agent, batch.spec), 0
     for step in range(ROUNDS):
         assert np.abs(view.observation).max() <= FEATURE_LIMIT  # which NaN fails too
@@ -58,7 +59,7 @@ def watch(config, rng):
 
 
 def require_bounds_checks(mission):
-    batch = Batch(load_config(mission, "default", {}), 1, 0, BatchOptions())
+    batch = build_batch(load_config(mission, "default", {}), 1, 0, BatchOptions())
     batch.reset()
     try:
         batch.games.look(np.array([[10**6]]))

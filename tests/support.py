@@ -5,8 +5,8 @@ from unittest.mock import patch
 
 import numpy as np
 
-from hullbreach.envs.core import dice
-from hullbreach.envs.core.engine import Engine, plain_engine
+from hullbreach.envs.engine.kernels import Engine, plain_engine
+from hullbreach.envs.kit import dice
 
 GHOST, BOARDING, DOWNLOAD = "ghost_in_the_machine", "boarding_action", "digital_download"
 TINY = {

@@ -10,9 +10,9 @@ from gymnasium.utils.env_checker import data_equivalence
 from gymnasium.wrappers.vector import RecordEpisodeStatistics
 
 from hullbreach.envs import UsageError, boarding_action, make_batch
-from hullbreach.envs.core import theme
 from hullbreach.envs.ghost_in_the_machine import env, parallel_env
 from hullbreach.envs.ghost_in_the_machine.scene import style
+from hullbreach.envs.kit import theme
 from hullbreach.evaluation import evaluate, load_replay
 from tests.support import BOARDING, GHOST
 

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from hullbreach.envs.core.config import load_config, scenario_files
 from hullbreach.envs.registry import MISSIONS
+from hullbreach.envs.scenarios.files import load_config, scenario_files
 from tests import checker
 
 

@@ -15,7 +15,7 @@ import psutil
 import pytest
 
 from hullbreach.envs import UsageError
-from hullbreach.evaluation.cells import CellFolder
+from hullbreach.storage.sweeps import CellFolder
 from hullbreach.training import sweep
 from tests.support import GHOST
 

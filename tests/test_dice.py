@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy.stats import chisquare
 
-from hullbreach.envs.core import dice
-from hullbreach.envs.core.records import new_records, record_at
+from hullbreach.envs.kit import dice
+from hullbreach.envs.kit.records import new_records, record_at
 from tests.support import d6, scripted_dice
 
 

@@ -8,12 +8,12 @@ from pathlib import Path
 
 import pytest
 
-from hullbreach.envs.core import jit
 from hullbreach.envs.digital_download import actions as download_actions
 from hullbreach.envs.digital_download import state as download_state
 from hullbreach.envs.ghost_in_the_machine import actions as ghost_actions
 from hullbreach.envs.ghost_in_the_machine import state as ghost_state
 from hullbreach.envs.ghost_in_the_machine.rules import templates
+from hullbreach.envs.kit import jit
 from hullbreach.envs.registry import MISSIONS
 
 ROOT = Path(__file__).parents[1]
@@ -83,7 +83,7 @@ def test_the_cache_key_covers_every_file_with_a_rule():
 def test_an_edit_in_another_file_is_compiled_and_announced(tmp_path):
     (tmp_path / "kernel.py").write_text(
         "from pathlib import Path\n"
-        "from hullbreach.envs.core import jit\n"
+        "from hullbreach.envs.kit import jit\n"
         "from law import answer\n"
         "def run():\n"
         "    return answer()\n"
@@ -93,7 +93,7 @@ def test_an_edit_in_another_file_is_compiled_and_announced(tmp_path):
     results = []
     for value in (1, 1, 22):
         law = (
-            f"from hullbreach.envs.core.jit import rule\n@rule\ndef answer():\n    return {value}\n"
+            f"from hullbreach.envs.kit.jit import rule\n@rule\ndef answer():\n    return {value}\n"
         )
         (tmp_path / "law.py").write_text(law)
         done = subprocess.run(
@@ -105,7 +105,7 @@ def test_an_edit_in_another_file_is_compiled_and_announced(tmp_path):
 
 def test_with_nowhere_to_keep_a_cache_it_still_compiles():
     code = (
-        "from hullbreach.envs.core import jit\n"
+        "from hullbreach.envs.kit import jit\n"
         "def run():\n    return 7\n"  # from no file, so Numba finds no folder for it
         "with jit.announce_compiling('it'):\n    print(jit.entry_point(run, 'test', '')())"
     )

@@ -10,7 +10,8 @@ import sys
 import pytest
 
 from hullbreach.envs import UsageError
-from hullbreach.evaluation import evaluate, files, write_dataset
+from hullbreach.evaluation import evaluate, write_dataset
+from hullbreach.storage import files
 from hullbreach.training import RunWriter, sweep, train
 from hullbreach.training.log import RecordWriter
 from tests import kills

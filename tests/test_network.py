@@ -9,7 +9,7 @@ from hullbreach.agents.inputs import Reader
 from hullbreach.agents.network import Network
 from hullbreach.agents.neural import NeuralAgent
 from hullbreach.envs import make_batch
-from hullbreach.envs.core.view import narrowed
+from hullbreach.envs.engine.view import narrowed
 from hullbreach.envs.registry import MISSIONS
 from hullbreach.training.hyperparameters import Hyperparameters, load_hyperparameters
 
@@ -60,10 +60,10 @@ def test_a_row_holds_the_features_that_are_named_after_its_action(mission):
 @each_mission
 def test_a_policy_weighs_only_legal_actions_whatever_else_is_in_the_batch(mission):
     view, agent = midgame(mission), agent_with(mission, Hyperparameters())
-    chances, values = agent.weigh(view)
+    chances, values = agent.policy_and_value(view)
     np.testing.assert_array_equal(chances > 0, view.action_mask[view.active])
     last = narrowed(view, np.arange(20, 24))
-    own_chances, own_values = agent.weigh(last)
+    own_chances, own_values = agent.policy_and_value(last)
     np.testing.assert_allclose(own_chances, chances[-last.active.sum() :], atol=1e-5)
     np.testing.assert_allclose(own_values, values[-last.active.sum() :], atol=1e-5)
 
@@ -74,6 +74,8 @@ def test_the_blind_preset_reads_one_feature_and_the_mask(mission):
     agent, (clock,) = agent_with(mission, hp), hp.only
     noise = np.random.default_rng(0).random(view.observation.shape, np.float32)
     scrambled = np.where(np.array(list(mission.features)) == clock, view.observation, noise)
-    chances = agent.weigh(view)[0]
-    np.testing.assert_array_equal(agent.weigh(replace(view, observation=scrambled))[0], chances)
-    assert not np.array_equal(agent.weigh(replace(view, observation=noise))[0], chances)
+    chances = agent.policy_and_value(view)[0]
+    np.testing.assert_array_equal(
+        agent.policy_and_value(replace(view, observation=scrambled))[0], chances
+    )
+    assert not np.array_equal(agent.policy_and_value(replace(view, observation=noise))[0], chances)

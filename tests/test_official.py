@@ -9,8 +9,8 @@ from gymnasium.utils.env_checker import check_env
 from pettingzoo import test as official
 from stable_baselines3.common.env_checker import check_env as sb3_check_env
 
-from hullbreach.envs.core.config import scenario_files
 from hullbreach.envs.registry import MISSIONS
+from hullbreach.envs.scenarios.files import scenario_files
 
 CASES = [(m.id, {"scenario": name}) for m in MISSIONS for name in scenario_files(m)]
 CASES += [(m.id, {"mask": "info", "reward": "shaped"}) for m in MISSIONS]

@@ -13,9 +13,10 @@ from hullbreach.agents import make_agent
 from hullbreach.agents.names import parse_agent
 from hullbreach.envs import UsageError, ghost_in_the_machine, make_batch
 from hullbreach.envs.boarding_action.scenario.plan import tidy_plan
-from hullbreach.envs.core.config import load_config
-from hullbreach.envs.core.settings import flatten, parse_assignments
+from hullbreach.envs.kit.settings import flatten
 from hullbreach.envs.registry import MISSIONS
+from hullbreach.envs.scenarios.files import load_config
+from hullbreach.envs.scenarios.overrides import parse_assignments
 from hullbreach.evaluation import evaluate, report
 from hullbreach.training import exploit, make_vec_env, sweep, train
 from tests.boarding_action.variety import random_plan

@@ -13,12 +13,12 @@ from starlette.testclient import TestClient
 from hullbreach.cli.play.server import listen, make_app
 from hullbreach.cli.play.session import Session
 from hullbreach.envs.boarding_action.actions import carry_out
-from hullbreach.envs.core.config import load_config
-from hullbreach.envs.core.errors import UsageError
-from hullbreach.envs.core.events import Log
-from hullbreach.envs.core.records import new_records, record_at
 from hullbreach.envs.ghost_in_the_machine.rules.ending import judge_cards
+from hullbreach.envs.kit.errors import UsageError
+from hullbreach.envs.kit.events import Log
+from hullbreach.envs.kit.records import new_records, record_at
 from hullbreach.envs.registry import MISSIONS, find_mission
+from hullbreach.envs.scenarios.files import load_config
 from hullbreach.evaluation import evaluate, load_replay
 from tests.support import BOARDING, DOWNLOAD, GHOST
 
@@ -89,7 +89,7 @@ def test_no_response_depends_on_a_secret_or_on_the_dice_to_come(mission, side):
     for step in range(14):
         real, seen = games.records.copy(), (table.look(), table.hint())
         assert "987654321" not in json.dumps(seen)
-        games.run(games.engine.redraw, (), games.records, own, np.array([step]))
+        games.run(games.engine.resample_hidden, (), games.records, own, np.array([step]))
         games.records["agent_key"] = real["agent_key"]
         assert (table.look(), table.hint()) == seen
         games.records["dice"], games.records["setup"] = real["dice"], real["setup"]

@@ -3,8 +3,8 @@ import shlex
 import pytest
 
 from hullbreach.agents.pretrained import folder_for, pretrained_run
-from hullbreach.envs.core.config import load_config
 from hullbreach.envs.registry import MISSIONS
+from hullbreach.envs.scenarios.files import load_config
 from hullbreach.evaluation import evaluate
 from hullbreach.training.hyperparameters import load_hyperparameters
 from tests.support import GHOST

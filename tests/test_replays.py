@@ -10,10 +10,10 @@ from PIL import Image
 from hullbreach.agents import make_agent
 from hullbreach.cli import main
 from hullbreach.envs import make_batch
-from hullbreach.envs.core.errors import UsageError
-from hullbreach.envs.core.scene import Label
-from hullbreach.envs.core.svg import element
-from hullbreach.envs.core.theme import TEXT
+from hullbreach.envs.drawing.svg import element
+from hullbreach.envs.kit.errors import UsageError
+from hullbreach.envs.kit.scene import Label
+from hullbreach.envs.kit.theme import TEXT
 from hullbreach.evaluation import evaluate, load_replay, tournament
 from hullbreach.evaluation.replays.file import ReplayFile, read_replay
 from tests.support import BOARDING, DOWNLOAD, GHOST
@@ -160,7 +160,7 @@ def test_a_neural_agents_thoughts_are_those_of_its_network(tiny_run, tmp_path):
     stored = read_replay(next(tmp_path.iterdir()))
     assert [t.likeliest[0][0] for t in stored.thoughts] == [a for s in stored.actions for a in s]
     batch = make_batch(GHOST, 1, scenario="seasoned", rounds=8, side="players", stream="evaluation")
-    chances, values = make_agent(tiny_run, batch.spec).weigh(batch.reset(seed=0))
+    chances, values = make_agent(tiny_run, batch.spec).policy_and_value(batch.reset(seed=0))
     assert stored.thoughts[1].value == pytest.approx(values[1], abs=1e-3)
     assert stored.thoughts[1].likeliest[0][1] == pytest.approx(chances[1].max(), abs=1e-3)
 

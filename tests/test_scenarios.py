@@ -8,9 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hullbreach.envs import UsageError, ghost_in_the_machine, make_batch
-from hullbreach.envs.core.config import load_config
-from hullbreach.envs.core.settings import describe, parse_assignments
 from hullbreach.envs.ghost_in_the_machine import MISSION
+from hullbreach.envs.kit.settings import describe
+from hullbreach.envs.scenarios.files import load_config
+from hullbreach.envs.scenarios.overrides import parse_assignments
 from tests.support import GHOST
 
 CLEAN = """format = 1

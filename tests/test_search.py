@@ -8,7 +8,7 @@ import pytest
 from hullbreach.agents import make_agent
 from hullbreach.agents.search import Search
 from hullbreach.envs import make_batch
-from hullbreach.envs.core.view import narrowed
+from hullbreach.envs.engine.view import narrowed
 from hullbreach.evaluation import evaluate
 from tests.support import BOARDING, DOWNLOAD, GHOST
 
@@ -43,7 +43,7 @@ def test_hidden_facts_and_future_dice_change_no_choice(mission, side):
     own, secrets, departures = np.full(6, games.config.mission.sides.index(side)), 0, 0
     for step in range(25):
         chosen, real = agent.act(view), games.records.copy()
-        games.run(games.engine.redraw, (), games.records, own, np.arange(6) + 99 * step)
+        games.run(games.engine.resample_hidden, (), games.records, own, np.arange(6) + 99 * step)
         games.records["agent_key"] = real["agent_key"]
         assert (games.records["dice"] != real["dice"]).all()
         np.testing.assert_array_equal(agent.act(view), chosen)

@@ -11,9 +11,9 @@ from hullbreach.agents.network import Network
 from hullbreach.agents.neural import NeuralAgent, read_tensors
 from hullbreach.agents.sampling import RandomAgent
 from hullbreach.envs import UsageError, make_batch
-from hullbreach.envs.core.batch import BatchOptions
-from hullbreach.envs.core.config import load_config
+from hullbreach.envs.engine.options import BatchOptions
 from hullbreach.envs.registry import find_mission
+from hullbreach.envs.scenarios.files import load_config
 from hullbreach.evaluation import evaluate
 from hullbreach.training import learner, make_vec_env, train
 from hullbreach.training.hyperparameters import Hyperparameters, load_hyperparameters

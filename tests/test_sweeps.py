@@ -7,7 +7,7 @@ import pytest
 
 from hullbreach.envs import UsageError
 from hullbreach.evaluation import evaluate
-from hullbreach.evaluation.cells import CellFolder
+from hullbreach.storage.sweeps import CellFolder
 from hullbreach.training import sweep
 from tests.support import BOARDING, GHOST, TINY
 

@@ -13,9 +13,9 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 from hullbreach.agents.inputs import Inputs
 from hullbreach.agents.neural import read_tensors
 from hullbreach.envs import UsageError
-from hullbreach.envs.core.batch import BatchOptions
-from hullbreach.envs.core.config import load_config
+from hullbreach.envs.engine.options import BatchOptions
 from hullbreach.envs.registry import MISSIONS
+from hullbreach.envs.scenarios.files import load_config
 from hullbreach.evaluation import evaluate
 from hullbreach.training import learner, make_vec_env, train
 from hullbreach.training.hyperparameters import load_hyperparameters, presets_of

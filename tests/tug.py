@@ -9,13 +9,13 @@ from typing import Annotated
 
 import numpy as np
 
-from hullbreach.envs.core.config import Config
-from hullbreach.envs.core.dice import roll
-from hullbreach.envs.core.game import ANY_SIDE, NO_WINNER, BaseGame
-from hullbreach.envs.core.jit import rule
-from hullbreach.envs.core.mission import Cast, Mission, Rules
-from hullbreach.envs.core.records import Feature, new_records
-from hullbreach.envs.core.settings import Section
+from hullbreach.envs.engine.config import Config
+from hullbreach.envs.kit.dice import roll
+from hullbreach.envs.kit.game import ANY_SIDE, NO_WINNER, BaseGame
+from hullbreach.envs.kit.jit import rule
+from hullbreach.envs.kit.mission import Mission, Rules, Seating
+from hullbreach.envs.kit.records import Feature, new_records
+from hullbreach.envs.kit.settings import Section
 
 
 class Game(BaseGame):
@@ -80,7 +80,7 @@ def observe(game, scenario, agent, out):
 
 
 @rule
-def survey(game, scenario, out):
+def fill_state(game, scenario, out):
     out.count, out.goal, out.agent = game.count / 10, game.goal / 10, game.agent
 
 
@@ -92,7 +92,7 @@ def score(game, scenario, shaped, totals):
 
 
 @rule
-def redraw(game, scenario, side):
+def resample_hidden(game, scenario, side):
     if side == 1:
         game.goal = max(5 + roll(game.dice, 6), game.count + 1)
 
@@ -101,8 +101,8 @@ def build(settings):
     return new_records(Scenario, 1)
 
 
-def cast(settings):
-    return Cast(("red_0", "blue_0", "red_1", "blue_1"), (0, 1, 0, 1), {0: 1, 1: 1, ANY_SIDE: 1})
+def seating(settings):
+    return Seating(("red_0", "blue_0", "red_1", "blue_1"), (0, 1, 0, 1), {0: 1, 1: 1, ANY_SIDE: 1})
 
 
 def report(games, scenario):
@@ -118,13 +118,13 @@ MISSION = Mission(
     sides=("red", "blue"),
     automaton=None,
     actions={"pass": "", "one": "", "two": ""},
-    rules=Rules(start, choose, advance, seat, legal, observe, survey, score, redraw),
+    rules=Rules(start, choose, advance, seat, legal, observe, fill_state, score, resample_hidden),
     game=Game,
     observation=Seen,
-    state=Seen,
+    state_features=Seen,
     settings=Settings,
     build=build,
-    cast=cast,
+    seating=seating,
     report=report,
     draw=None,
     narrate=None,

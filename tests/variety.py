@@ -5,7 +5,7 @@ from functools import cache
 from importlib import import_module
 
 from hullbreach.envs import UsageError
-from hullbreach.envs.core.config import load_config, scenario_files
+from hullbreach.envs.scenarios.files import load_config, scenario_files
 
 
 def draw_value(schema, rng):

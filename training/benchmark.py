@@ -14,12 +14,14 @@ import numpy as np
 
 from ..envs.adapters.aec import MissionAECEnv
 from ..envs.adapters.parallel import MissionParallelEnv
-from ..envs.core.batch import Batch, BatchOptions
-from ..envs.core.config import Config, ScenarioChoice, load_config
-from ..envs.core.errors import positive_number
-from ..envs.core.records import Ints, Mask
-from ..envs.core.settings import combined
+from ..envs.engine.config import Config
+from ..envs.engine.opponents import build_batch
+from ..envs.engine.options import BatchOptions
+from ..envs.kit.errors import positive_number
+from ..envs.kit.records import Ints, Mask
 from ..envs.registry import find_mission
+from ..envs.scenarios.files import ScenarioChoice, load_config
+from ..envs.scenarios.overrides import combined
 from ..evaluation.progress import progress_bar
 from .hyperparameters import load_hyperparameters
 
@@ -96,7 +98,7 @@ def _random_legal(rng: np.random.Generator, masks: Mask) -> Ints:
 
 
 def _batched(config: Config, num_games: int, seed: int, threads: int) -> Work:
-    batch = Batch(config, num_games, seed, BatchOptions(threads=threads, copy=False))
+    batch = build_batch(config, num_games, seed, BatchOptions(threads=threads, copy=False))
     rng, view = np.random.default_rng(seed), batch.reset()
 
     def work() -> tuple[int, float]:

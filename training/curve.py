@@ -8,9 +8,9 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, PercentFormatter
 
 from ..agents.names import is_self
-from ..agents.runs import Manifest
-from ..evaluation.files import write_atomically
 from ..evaluation.statistics import wilson
+from ..storage.files import write_atomically
+from ..storage.runs import Manifest
 
 _COLOURS = ("#0072B2", "#D55E00")
 

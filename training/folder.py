@@ -3,9 +3,9 @@
 import os
 from pathlib import Path
 
-from ..agents.runs import MANIFEST, Manifest, Run, weights_file
-from ..envs.core.errors import UsageError
-from ..evaluation.files import check_empty, claim, is_empty, write_atomically, write_json
+from ..envs.kit.errors import UsageError
+from ..storage.files import check_empty, claim, is_empty, write_atomically, write_json
+from ..storage.runs import MANIFEST, Manifest, Run, weights_file
 
 
 def check_idle(folder: Path) -> None:

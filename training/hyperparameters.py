@@ -7,10 +7,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from ..agents.runs import Architecture, Width, Widths
-from ..envs.core.errors import one_of
-from ..envs.core.mission import Mission
-from ..envs.core.settings import AnyCase, OneOrMore, Section, check, merge
+from ..envs.kit.errors import one_of
+from ..envs.kit.mission import Mission
+from ..envs.kit.settings import AnyCase, OneOrMore, Section, check, merge
+from ..storage.runs import Architecture, Width, Widths
 
 
 class Hyperparameters(Section):

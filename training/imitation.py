@@ -4,7 +4,7 @@ import numpy as np
 from stable_baselines3.common.callbacks import BaseCallback
 
 from ..agents.loading import make_agent
-from ..envs.core.records import Ints
+from ..envs.kit.records import Ints
 from .vec_env import MissionVecEnv
 
 

@@ -13,10 +13,13 @@ from stable_baselines3.common.utils import FloatSchedule
 
 from ..agents.names import is_self
 from ..agents.network import Network, find_device
-from ..agents.runs import Checkpoint
-from ..envs.core.batch import Batch, BatchOptions
-from ..envs.core.config import Config, load_config, scenario_files
-from ..envs.core.errors import one_of
+from ..envs.engine.batch import Batch
+from ..envs.engine.config import Config
+from ..envs.engine.opponents import build_batch
+from ..envs.engine.options import BatchOptions
+from ..envs.kit.errors import one_of
+from ..envs.scenarios.files import load_config, scenario_files
+from ..storage.runs import Checkpoint
 from .hyperparameters import Hyperparameters
 from .imitation import Lesson
 from .ppo import Policy, build_model
@@ -55,12 +58,12 @@ class Learner:
         for name in hp.also:
             name = one_of("scenario in also", name, scenario_files(mission))
             configs[f"_on_{name}"] = load_config(mission, name, {})
-        shares = mission.share_out(str(options.side), max(hp.num_games // len(configs), 2))
+        shares = mission.games_by_side(str(options.side), max(hp.num_games // len(configs), 2))
         for (suffix, scenario), (side, rows) in product(configs.items(), shares.items()):
             own = replace(options, side=side, copy=False)
             if is_self(options.opponent):
                 own = replace(own, opponent=partial(Pool, rows=rows, hp=hp, rng=rng))
-            self.batches.append(batch := Batch(scenario, rows, seed, own))
+            self.batches.append(batch := build_batch(scenario, rows, seed, own))
             if isinstance(batch.opponent, Pool):
                 self.pools[side + suffix] = batch.opponent
         self._first_game = start.games

@@ -8,13 +8,13 @@ from typing import Any
 
 from ..agents.loading import label_of
 from ..agents.names import is_self, names_code
-from ..agents.runs import Manifest, Run
-from ..agents.stored import games_of
-from ..envs.core.config import ScenarioChoice, load_config
-from ..envs.core.errors import UsageError, plain_name, positive_number, whole_number
-from ..envs.core.mission import BOTH, Mission
-from ..envs.core.settings import check, flatten, merge
-from ..envs.core.view import AgentChoice
+from ..envs.engine.view import AgentChoice
+from ..envs.kit.errors import UsageError, plain_name, positive_number, whole_number
+from ..envs.kit.mission import BOTH, Mission
+from ..envs.kit.settings import check, flatten, merge
+from ..envs.scenarios.files import ScenarioChoice, load_config
+from ..storage.headings import games_of
+from ..storage.runs import Manifest, Run
 from .hyperparameters import Hyperparameters, load_hyperparameters
 
 DEFAULT_MINUTES = 3.0

@@ -10,7 +10,7 @@ from stable_baselines3.common.type_aliases import Schedule
 from torch import Tensor
 
 from ..agents.network import Network
-from ..envs.core.errors import UsageError
+from ..envs.kit.errors import UsageError
 from .hyperparameters import Hyperparameters
 from .imitation import Lesson
 from .optimizer import OPTIMIZERS

@@ -11,8 +11,8 @@ from stable_baselines3.common.buffers import RolloutBuffer
 from torch import Tensor
 
 from ..agents.inputs import Inputs, Reader
-from ..agents.runs import Architecture
-from ..envs.core.batch import Batch
+from ..envs.engine.batch import Batch
+from ..storage.runs import Architecture
 from .vec_env import MissionVecEnv
 
 

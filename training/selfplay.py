@@ -8,8 +8,8 @@ import numpy as np
 from ..agents.loading import identity, make_agent
 from ..agents.network import Network
 from ..agents.neural import NeuralAgent
-from ..envs.core.records import Ints
-from ..envs.core.view import Agent, Spec, View, narrowed
+from ..envs.engine.view import Agent, Spec, View, narrowed
+from ..envs.kit.records import Ints
 from .hyperparameters import Hyperparameters
 
 SCRIPTED, _UNMET = -1, -2  # past versions are numbered by their steps

@@ -15,19 +15,20 @@ from rich.progress import Progress
 
 from ..agents.loading import identity
 from ..agents.neural import NeuralAgent, load_weights
-from ..agents.runs import Checkpoint, Manifest, Run, Score, open_run, weights_file
-from ..envs.core.batch import BatchOptions
-from ..envs.core.config import ScenarioChoice, restore_config
-from ..envs.core.errors import UsageError, as_path
-from ..envs.core.mission import Mission
-from ..envs.core.settings import as_table, check, combined
-from ..envs.core.view import AgentChoice
+from ..envs.engine.options import BatchOptions
+from ..envs.engine.view import AgentChoice
+from ..envs.kit.errors import UsageError, as_path
+from ..envs.kit.mission import Mission
+from ..envs.kit.settings import check
 from ..envs.registry import find_mission
-from ..evaluation.files import claim
+from ..envs.scenarios.files import ScenarioChoice, restore_config
+from ..envs.scenarios.overrides import as_table, combined
 from ..evaluation.match import Match, scores_of
 from ..evaluation.progress import progress_bar
-from ..evaluation.provenance import command_line
-from . import storage
+from ..storage.files import claim
+from ..storage.headings import command_line
+from ..storage.runs import Checkpoint, Manifest, Run, Score, open_run, weights_file
+from . import checkpoints
 from .curve import draw_curve
 from .folder import check_idle, check_resumable, check_unused, write_manifest
 from .hyperparameters import Hyperparameters
@@ -131,7 +132,7 @@ class _Training:
         for checkpoint in self.manifest.checkpoints[-self.hp.pool_size :] if learner.pools else ():
             load_weights(learner.network, weights_file(self.folder, checkpoint.steps))
             learner.remember(checkpoint.steps, learner.network)
-        storage.load_checkpoint(self.folder, self.start, learner.network, learner.optimizer)
+        checkpoints.load_checkpoint(self.folder, self.start, learner.network, learner.optimizer)
 
     def _note_opponent(self) -> None:
         manifest, opponent = self.manifest, self.learner.batches[0].opponent
@@ -151,7 +152,7 @@ class _Training:
         return self.seconds / (60 * (self.manifest.minutes or 0))
 
     def run(self, bar: Progress) -> None:
-        storage.clear_leftovers(self.folder, self.manifest)
+        checkpoints.clear_leftovers(self.folder, self.manifest)
         if self.spent >= 1:
             draw_curve(self.folder, self.manifest)  # it may have been stopped just before that
             bar.console.print(f"{self.folder} has used its budget. Give a larger one to go on.")
@@ -211,7 +212,7 @@ class _Training:
         checkpoint = Checkpoint(
             steps=learner.steps, seconds=self.seconds, games=learner.games, validation=scores
         )
-        storage.save_checkpoint(
+        checkpoints.save_checkpoint(
             self.folder, self.manifest, checkpoint, learner.network, learner.optimizer
         )
         learner.remember(learner.steps, learner.network)

@@ -13,11 +13,11 @@ from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvS
 
 from ..envs.adapters import spaces
 from ..envs.adapters.rendering import RENDER_FPS, Renderer
-from ..envs.core.batch import Batch
-from ..envs.core.errors import UsageError, one_of, whole_number
-from ..envs.core.games import MAX_GAMES
-from ..envs.core.records import Bools, Floats
-from ..envs.core.view import View
+from ..envs.engine.batch import Batch
+from ..envs.engine.games import MAX_GAMES
+from ..envs.engine.view import View
+from ..envs.kit.errors import UsageError, one_of, whole_number
+from ..envs.kit.records import Bools, Floats
 from ..envs.registry import find_mission, make_batch
 from .selfplay import Pool
 
@@ -177,6 +177,6 @@ def make_vec_env(
         raise UsageError("SB3 keeps observations across steps, so copy must stay true")
     keywords.setdefault("final_observation", True)
     found, games = find_mission(mission), whole_number("num_games", num_games, 1, MAX_GAMES)
-    shares = found.share_out(found.pick_side(side), games).items()
+    shares = found.games_by_side(found.pick_side(side), games).items()
     batches = [make_batch(mission, count, seed, side=own, **keywords) for own, count in shares]
     return MissionVecEnv(batches, render_mode)

@@ -10,17 +10,16 @@ from importlib.metadata import version
 from typing import Any
 
 from ..agents.names import is_self
-from ..agents.runs import Checkpoint, Manifest, Score
-from ..agents.stored import games_of
-from ..envs.core.batch import BatchOptions
-from ..envs.core.config import ScenarioChoice, load_config
-from ..envs.core.errors import UsageError, as_path, whole_number
-from ..envs.core.settings import combined
-from ..envs.core.view import AgentChoice
+from ..envs.engine.options import BatchOptions
+from ..envs.engine.view import AgentChoice
+from ..envs.kit.errors import UsageError, as_path, whole_number
 from ..envs.registry import find_mission
-from ..evaluation.files import claim
+from ..envs.scenarios.files import ScenarioChoice, load_config
+from ..envs.scenarios.overrides import combined
 from ..evaluation.match import Match, scores_of
-from ..evaluation.provenance import command_line
+from ..storage.files import claim
+from ..storage.headings import command_line, games_of
+from ..storage.runs import Checkpoint, Manifest, Score
 from .folder import check_unused, write_manifest
 from .plan import opponent_name
 

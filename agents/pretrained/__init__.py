@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from ...envs.core.errors import UsageError
-from ...envs.core.mission import BOTH, Mission
-from ..runs import Run, open_run
+from ...envs.kit.errors import UsageError
+from ...envs.kit.mission import BOTH, Mission
+from ...storage.runs import Run, open_run
 
 
 def folder_for(mission: Mission) -> Path:

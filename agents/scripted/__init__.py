@@ -4,9 +4,9 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import cast
 
-from ...envs.core.errors import UsageError
-from ...envs.core.mission import Mission
-from ...envs.core.view import Spec
+from ...envs.engine.view import Spec
+from ...envs.kit.errors import UsageError
+from ...envs.kit.mission import Mission
 from .script import Script
 
 

@@ -9,10 +9,10 @@ from ...envs.boarding_action.actions import BREACH, FIRST_MOVE, NAMES, is_legal
 from ...envs.boarding_action.forecast import Prospect, fighting, prospect
 from ...envs.boarding_action.rules.ending import objectives_destroyed, victory_points
 from ...envs.boarding_action.state import FIRST_ENEMY, Game, Phase, Scenario, Side
-from ...envs.core.errors import UsageError, one_of
-from ...envs.core.game import PASS
-from ...envs.core.jit import rule
-from ...envs.core.view import Spec
+from ...envs.engine.view import Spec
+from ...envs.kit.errors import UsageError, one_of
+from ...envs.kit.game import PASS
+from ...envs.kit.jit import rule
 from .script import Script
 
 VERSION = "1"

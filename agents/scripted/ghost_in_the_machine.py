@@ -6,9 +6,7 @@ of thumb, averaged over the helm die. On the hijackers' side it is the Hijack AI
 
 import math
 
-from ...envs.core.game import PASS
-from ...envs.core.jit import rule
-from ...envs.core.view import Spec
+from ...envs.engine.view import Spec
 from ...envs.ghost_in_the_machine import actions
 from ...envs.ghost_in_the_machine.forecast import HELM_CHANCE, asteroid_maneuvers
 from ...envs.ghost_in_the_machine.play import hijack_action
@@ -20,6 +18,8 @@ from ...envs.ghost_in_the_machine.rules.infection import helm_is_out
 from ...envs.ghost_in_the_machine.rules.movement import may_choose, power_change
 from ...envs.ghost_in_the_machine.rules.ships import in_play, is_player, moves_later, nearest_enemy
 from ...envs.ghost_in_the_machine.state import MANEUVERS, Difficulty, Game, Phase, Scenario
+from ...envs.kit.game import PASS
+from ...envs.kit.jit import rule
 from .script import Script
 
 VERSION = "1"

@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from ...envs.core.autoplay import Autoplay, Autoplayer
-from ...envs.core.engine import compile_script
-from ...envs.core.games import Games
-from ...envs.core.jit import announce_compiling, source_digest
-from ...envs.core.records import Bools, Ints, Records
-from ...envs.core.view import Spec, View
+from ...envs.engine.autoplay import Autoplay, Autoplayer
+from ...envs.engine.compiling import announce_compiling, source_digest
+from ...envs.engine.games import Games
+from ...envs.engine.kernels import compile_script
+from ...envs.engine.view import Spec, View
+from ...envs.kit.records import Bools, Ints, Records
 from ...envs.registry import find_mission
 
 Pick = Callable[..., int]

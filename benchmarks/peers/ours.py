@@ -69,9 +69,10 @@ def alone(mission: str) -> float:
 
 def training(mission: str) -> tuple[float, float]:
     """Samples a second of PPO with the default preset, and the share of the time in the batch."""
-    from hullbreach.envs.core.batch import Batch, BatchOptions
-    from hullbreach.envs.core.config import load_config
+    from hullbreach.envs.engine.batch import Batch
+    from hullbreach.envs.engine.options import BatchOptions
     from hullbreach.envs.registry import find_mission
+    from hullbreach.envs.scenarios.files import load_config
     from hullbreach.training.hyperparameters import load_hyperparameters
     from hullbreach.training.learner import Learner, torch_threads
 

@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from ...envs.core.events import Event, take_events
-from ...envs.core.game import Task
-from ...envs.core.games import Games
-from ...envs.core.guide import Decision
-from ...envs.core.records import Ints, Records, copy_records, record_at
-from ...envs.core.svg import css, markup
+from ...envs.drawing.svg import css, markup
+from ...envs.engine.games import Games
+from ...envs.kit.events import Event, take_events
+from ...envs.kit.game import Task
+from ...envs.kit.guide import Decision
+from ...envs.kit.records import Ints, Records, copy_records, record_at
 from ...evaluation.replays.playback import Playback
 
 
@@ -36,7 +36,7 @@ class _Trials:
         copies = copy_records(self._known, np.zeros(count, np.int64))
         agents = np.repeat(self._agents, count, axis=0)
         actions = np.where(agents == self._agent, action, self._others)
-        table.run(table.engine.redraw, (), copies, np.full(count, self._side), seeds)
+        table.run(table.engine.resample_hidden, (), copies, np.full(count, self._side), seeds)
         table.log["count"] = 0
         steps = np.full(count, Task.STEP)
         table.run(table.engine.play, (table.log, 0), copies, steps, agents, actions)

@@ -8,12 +8,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...agents.loading import identity, label_of, make_agent
-from ...envs.core.batch import BatchOptions, seat_sides
-from ...envs.core.config import Config
-from ...envs.core.errors import UsageError
-from ...envs.core.legality import Referee
-from ...envs.core.records import Records
-from ...envs.core.view import Agent, AgentChoice, View, make_spec
+from ...envs.engine.batch import seat_sides
+from ...envs.engine.config import Config
+from ...envs.engine.legality import ActionValidator
+from ...envs.engine.options import BatchOptions
+from ...envs.engine.view import Agent, AgentChoice, View, make_spec
+from ...envs.kit.errors import UsageError
+from ...envs.kit.records import Records
 from ...evaluation.replays.file import Player, ending_of
 from ...evaluation.replays.playback import Playback
 from ...evaluation.replays.recording import Seat, write_up
@@ -38,7 +39,7 @@ class _Moment(NamedTuple):
 def _ask(agent: Agent, config: Config, view: View) -> list[int]:
     masks, agents, active = view.action_mask.copy(), view.agent.copy(), view.active.copy()
     try:
-        actions, _ = Referee(config, "replace").vet_all(agent.act(view), masks, agents)
+        actions, _ = ActionValidator(config, "replace").check_all(agent.act(view), masks, agents)
     except (Exception, SystemExit) as error:
         raise AgentError from error
     chosen: list[int] = actions[active].tolist()

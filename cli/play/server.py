@@ -17,9 +17,9 @@ from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from ...envs.core.errors import UsageError, whole_number
-from ...envs.core.svg import css
-from ...envs.core.theme import HEIGHT, WIDTH
+from ...envs.drawing.svg import css
+from ...envs.kit.errors import UsageError, whole_number
+from ...envs.kit.theme import HEIGHT, WIDTH
 from ...evaluation.replays.page import PAGES
 from .match import AgentError
 from .session import Session

@@ -4,9 +4,9 @@ import secrets
 from collections.abc import Sequence
 
 from ...agents.loading import label_of, make_agent, sides_of
-from ...envs.core.config import Config
-from ...envs.core.errors import UsageError, one_of, whole_number
-from ...envs.core.view import AgentChoice, make_spec
+from ...envs.engine.config import Config
+from ...envs.engine.view import AgentChoice, make_spec
+from ...envs.kit.errors import UsageError, one_of, whole_number
 from .match import Match
 
 

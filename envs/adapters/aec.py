@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 from pettingzoo import AECEnv
 
-from ..core.errors import unknown
-from ..core.game import PASS
-from ..core.records import Mask
+from ..kit.errors import unknown
+from ..kit.game import PASS
+from ..kit.records import Mask
+from .multi_agent import Table
 from .spaces import pack
-from .table import Table
 
 
 class MissionAECEnv(Table, AECEnv):  # type: ignore[misc]
@@ -31,7 +31,7 @@ class MissionAECEnv(Table, AECEnv):  # type: ignore[misc]
             self._was_dead_step(action)
             return
         agent = self._queue[0]
-        action, illegal = self._referee.vet(action, self._mask_of(agent), agent)
+        action, illegal = self._validator.check(action, self._mask_of(agent), agent)
         self._illegal[agent] += illegal
         self._chosen[self._queue.pop(0)] = action
         self._cumulative_rewards[self.agent_selection] = 0.0

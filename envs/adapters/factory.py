@@ -3,10 +3,12 @@
 from collections.abc import Collection
 from typing import Any
 
-from ..core.config import Config, ScenarioChoice, load_config
-from ..core.errors import UsageError, unknown
-from ..core.mission import Mission
-from ..core.settings import combined, describe
+from ..engine.config import Config
+from ..kit.errors import UsageError, unknown
+from ..kit.mission import Mission
+from ..kit.settings import describe
+from ..scenarios.files import ScenarioChoice, load_config
+from ..scenarios.overrides import combined
 from .aec import MissionAECEnv
 from .parallel import MissionParallelEnv
 from .single import MissionEnv

@@ -6,10 +6,10 @@ from typing import Any
 
 from pettingzoo import ParallelEnv
 
-from ..core.errors import UsageError, unknown
-from ..core.game import PASS
+from ..kit.errors import UsageError, unknown
+from ..kit.game import PASS
+from .multi_agent import Table
 from .spaces import pack
-from .table import Table
 
 ByAgent = dict[str, Any]
 
@@ -37,7 +37,7 @@ class MissionParallelEnv(Table, ParallelEnv):  # type: ignore[misc]
         _, _, _, masks, active = self.games.desk.everyone
         chosen, replaced = {}, []
         for agent, name in enumerate(self.possible_agents):
-            action, illegal = self._referee.vet(actions[name], masks[agent], agent)
+            action, illegal = self._validator.check(actions[name], masks[agent], agent)
             if active[agent]:
                 chosen[agent] = action
             if illegal:

@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..core.errors import one_of
-from ..core.game import ANY_SIDE
-from ..core.games import Games
-from ..core.records import record_at
-from ..core.scene import Scene
+from ..engine.games import Games
+from ..kit.errors import one_of
+from ..kit.game import ANY_SIDE
+from ..kit.records import record_at
+from ..kit.scene import Scene
 
 RENDER_MODES = ["human", "rgb_array", "ansi"]
 RENDER_FPS = 2
@@ -34,7 +34,7 @@ class Renderer:
         if self.mode == "ansi":
             story = [mission.narrate(scenario, event) for event in games.events]
             return "\n".join([*story, *_text_board(scene), *scene.caption])
-        from ..core.raster import rasterise
+        from ..drawing.raster import rasterise
 
         pixels = rasterise(scene)
         if self.mode == "rgb_array":

@@ -5,12 +5,12 @@ from typing import Any
 import gymnasium
 import numpy as np
 
-from ..core.config import Config
-from ..core.errors import UsageError
-from ..core.records import Bools
+from ..engine.config import Config
+from ..kit.errors import UsageError
+from ..kit.records import Bools
 from . import spaces
+from .one_side import Turns, plain_seed
 from .rendering import RENDER_FPS, RENDER_MODES, Renderer
-from .turns import Turns, plain_seed
 
 
 class MissionEnv(gymnasium.Env[Any, Any]):

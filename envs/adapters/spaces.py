@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
-from ..core.errors import one_of
-from ..core.features import FEATURE_LIMIT
-from ..core.mission import Mission
-from ..core.records import dtype_of
+from ..kit.errors import one_of
+from ..kit.features import FEATURE_LIMIT
+from ..kit.mission import Mission
+from ..kit.records import dtype_of
 
 
 def mask_is_in_info(mask: str) -> bool:

@@ -6,13 +6,13 @@ import numpy as np
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
-from ..core.config import Config
-from ..core.errors import UsageError
-from ..core.game import PASS
-from ..core.records import Bools
+from ..engine.config import Config
+from ..kit.errors import UsageError
+from ..kit.game import PASS
+from ..kit.records import Bools
 from . import spaces
+from .one_side import Result, Turns, plain_seed
 from .rendering import RENDER_FPS, Renderer
-from .turns import Result, Turns, plain_seed
 
 
 class MissionVectorEnv(VectorEnv[Any, Any, Any]):

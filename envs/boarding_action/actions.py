@@ -1,9 +1,9 @@
 """The action space: its names, which are legal, and what each does."""
 
-from ..core.bits import span
-from ..core.events import Log
-from ..core.game import PASS
-from ..core.jit import rule
+from ..kit.bits import span
+from ..kit.events import Log
+from ..kit.game import PASS
+from ..kit.jit import rule
 from .rules import movement
 from .rules.arrival import deep_strike, enter_by_breach, open_landing_sites, walk_on
 from .rules.charges import charge, may_charge, may_charge_at

@@ -7,9 +7,9 @@ phase are counted model by model.
 import math
 from typing import NamedTuple
 
-from ..core.bits import count_bits
-from ..core.game import PASS
-from ..core.jit import rule
+from ..kit.bits import count_bits
+from ..kit.game import PASS
+from ..kit.jit import rule
 from .actions import FIRST_CHARGE, FIRST_SHOT
 from .rules.arrival import MOVE, breach_point
 from .rules.charges import CHARGE

@@ -1,8 +1,8 @@
 """Events in the rulebook's words."""
 
-from ..core.events import NOBODY, Event
-from ..core.text import text_of
-from ..core.turn_based import verdict
+from ..kit.events import NOBODY, Event
+from ..kit.names import text_of
+from ..kit.turn_based import verdict
 from .events import Kind
 from .state import Scenario, Side, Squad
 

@@ -1,11 +1,11 @@
 """Running the rules from one real choice to the next."""
 
-from ..core.bits import count_bits, lowest_bit, random_bit
-from ..core.dice import roll
-from ..core.events import Log
-from ..core.game import PASS
-from ..core.jit import rule
-from ..core.records import Mask
+from ..kit.bits import count_bits, lowest_bit, random_bit
+from ..kit.dice import roll
+from ..kit.events import Log
+from ..kit.game import PASS
+from ..kit.jit import rule
+from ..kit.records import Mask
 from .actions import BREACH, FIRST_SITE, carry_out, find_options, is_legal
 from .rules.setup import shuffle_sites
 from .rules.turns import next_in_set_up, next_in_turn
@@ -61,7 +61,7 @@ def legal(game: Game, scenario: Scenario, agent: int, mask: Mask) -> bool:
 
 
 @rule
-def redraw(game: Game, scenario: Scenario, side: int) -> None:
+def resample_hidden(game: Game, scenario: Scenario, side: int) -> None:
     """The only secret is which defender stands where, until the reveal."""
     if side == Side.ATTACKER and not game.revealed:
         shuffle_sites(game, scenario)

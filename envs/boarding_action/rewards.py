@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..core.jit import rule
-from ..core.records import Floats, Records
-from ..core.turn_based import pay
+from ..kit.jit import rule
+from ..kit.records import Floats, Records
+from ..kit.turn_based import pay
 from .rules.ending import objectives_destroyed, points_yielded
 from .state import Entry, Game, Scenario, Side
 

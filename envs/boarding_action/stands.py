@@ -3,9 +3,9 @@
 import math
 from typing import NamedTuple
 
-from ..core.bits import count_bits, has
-from ..core.game import PASS
-from ..core.jit import rule
+from ..kit.bits import count_bits, has
+from ..kit.game import PASS
+from ..kit.jit import rule
 from .actions import (
     BREACH,
     FIRST_CHARGE,

@@ -7,9 +7,9 @@ in half inches. Units are numbered like the agents: first the attacker's, then t
 from enum import IntEnum
 from typing import Annotated
 
-from ..core.records import Array, Bytes
-from ..core.text import Text
-from ..core.turn_based import TurnGame, TurnScenario
+from ..kit.names import Text
+from ..kit.records import Array, Bytes
+from ..kit.turn_based import TurnGame, TurnScenario
 
 MAX_WIDTH, MAX_HEIGHT = 72, 48
 MAX_UNITS, MAX_MODELS, MAX_OBJECTIVES = 6, 12, 3

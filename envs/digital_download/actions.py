@@ -4,10 +4,10 @@ Directions are from the facing of the model that acts. The schemas `near_N` bega
 the side that decides, and `far_N` on the other.
 """
 
-from ..core.bits import has, lowest_bit
-from ..core.events import Log, emit
-from ..core.game import PASS
-from ..core.jit import rule
+from ..kit.bits import has, lowest_bit
+from ..kit.events import Log, emit
+from ..kit.game import PASS
+from ..kit.jit import rule
 from .events import Kind
 from .rules import cache, exes, movement, pylons, schemas, turns
 from .rules.attacks import attack, may_attack

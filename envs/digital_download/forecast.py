@@ -5,9 +5,9 @@ The observation and the scripted agent both read these. Routes are taken to be s
 
 from typing import NamedTuple
 
-from ..core.bits import count_bits, has, lowest_bit
-from ..core.events import NOBODY
-from ..core.jit import rule
+from ..kit.bits import count_bits, has, lowest_bit
+from ..kit.events import NOBODY
+from ..kit.jit import rule
 from .actions import FIRST_BLINK, FIRST_ENTRY, FIRST_STEP, schema_for, step_square
 from .rules.attacks import from_the_rear
 from .rules.cache import is_ready_to_download

@@ -1,9 +1,9 @@
 """Events in the rulebook's words."""
 
-from ..core.bits import count_bits, lowest_bit
-from ..core.events import Event
-from ..core.text import text_of
-from ..core.turn_based import verdict
+from ..kit.bits import count_bits, lowest_bit
+from ..kit.events import Event
+from ..kit.names import text_of
+from ..kit.turn_based import verdict
 from .events import Kind
 from .rules.models import program_of, side_of
 from .state import HALF, LARGE, MAX_MODELS, Scenario

@@ -1,8 +1,8 @@
 """Running the rules from one real choice to the next."""
 
-from ..core.events import Log
-from ..core.jit import rule
-from ..core.records import Mask
+from ..kit.events import Log
+from ..kit.jit import rule
+from ..kit.records import Mask
 from .actions import carry_out, find_options, offer_cards
 from .rules.decks import shuffle
 from .rules.turns import between_cards
@@ -35,7 +35,7 @@ def legal(game: Game, scenario: Scenario, agent: int, mask: Mask) -> bool:
 
 
 @rule
-def redraw(game: Game, scenario: Scenario, side: int) -> None:
+def resample_hidden(game: Game, scenario: Scenario, side: int) -> None:
     """The only secret is the order of the enemy's deck."""
     shuffle(game, scenario, 1 - side)
     if game.phase == Phase.ORDER:

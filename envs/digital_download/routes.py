@@ -4,9 +4,9 @@ from typing import Annotated
 
 import numpy as np
 
-from ..core.jit import rule
-from ..core.records import Array, Bytes
-from ..core.stack import on_stack
+from ..kit.jit import rule
+from ..kit.records import Array, Bytes
+from ..kit.stack import on_stack
 from .actions import FIRST_ENTRY, FIRST_STEP
 from .forecast import destination
 from .rules.cycles import budget

@@ -8,9 +8,9 @@ within its side, plus MAX_MODELS for blue. Sets of models are bits.
 from enum import IntEnum
 from typing import Annotated
 
-from ..core.records import Array, Bytes
-from ..core.text import Text
-from ..core.turn_based import TurnGame, TurnScenario
+from ..kit.names import Text
+from ..kit.records import Array, Bytes
+from ..kit.turn_based import TurnGame, TurnScenario
 
 SIZE = 17
 MAX_PROGRAMS, MAX_MODELS, MAX_RESISTORS = 5, 10, 24

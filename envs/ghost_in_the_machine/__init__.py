@@ -6,8 +6,8 @@ from typing import Any
 from ..adapters.aec import MissionAECEnv
 from ..adapters.factory import make_aec, make_parallel
 from ..adapters.parallel import MissionParallelEnv
-from ..core.config import ScenarioChoice
-from ..core.mission import Automaton, Mission, Rules
+from ..kit.mission import Automaton, Mission, Rules
+from ..scenarios.files import ScenarioChoice
 from . import actions, narration, observation, play, rewards, scenario, scene, state
 
 __all__ = ["env", "parallel_env"]
@@ -28,16 +28,16 @@ MISSION = Mission(
         seat=play.seat,
         legal=play.legal,
         observe=observation.observe,
-        survey=observation.survey,
+        fill_state=observation.fill_state,
         score=rewards.score,
-        redraw=play.redraw,
+        resample_hidden=play.resample_hidden,
     ),
     game=state.Game,
     observation=observation.Observation,
-    state=observation.State,
+    state_features=observation.State,
     settings=scenario.Settings,
     build=scenario.build,
-    cast=scenario.cast,
+    seating=scenario.seating,
     report=rewards.report,
     draw=scene.draw,
     narrate=narration.narrate,

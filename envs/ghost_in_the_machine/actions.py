@@ -3,9 +3,9 @@
 An action names an enemy by its slot, and the nearest enemy (centre to centre) is in slot 0.
 """
 
-from ..core.events import NOBODY
-from ..core.game import PASS
-from ..core.jit import rule
+from ..kit.events import NOBODY
+from ..kit.game import PASS
+from ..kit.jit import rule
 from .rules import templates
 from .rules.actions import may_lock
 from .rules.combat import has_shot

@@ -4,10 +4,10 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from ..core.bits import lowest_bit
-from ..core.features import FEATURE_LIMIT
-from ..core.jit import rule
-from ..core.records import Array, Feature
+from ..kit.bits import lowest_bit
+from ..kit.features import FEATURE_LIMIT
+from ..kit.jit import rule
+from ..kit.records import Array, Feature
 from .rules.geometry import (
     CORNER,
     TOLERANCE,

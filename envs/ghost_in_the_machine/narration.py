@@ -1,6 +1,6 @@
 """Events in the rulebook's words."""
 
-from ..core.events import Event
+from ..kit.events import Event
 from .events import Kind
 from .rules.templates import NAMES
 from .state import Action, Ending, Scenario

@@ -1,11 +1,11 @@
 """Running the rules from one real choice to the next."""
 
-from ..core.bits import lowest_bit
-from ..core.dice import roll
-from ..core.events import NOBODY, Log
-from ..core.game import PASS
-from ..core.jit import rule
-from ..core.records import Mask
+from ..kit.bits import lowest_bit
+from ..kit.dice import roll
+from ..kit.events import NOBODY, Log
+from ..kit.game import PASS
+from ..kit.jit import rule
+from ..kit.records import Mask
 from .actions import (
     FIRST_ATTACK,
     FIRST_MANEUVER,
@@ -108,7 +108,7 @@ def seat(game: Game, scenario: Scenario, side: int, place: int) -> int:
 
 
 @rule
-def redraw(game: Game, scenario: Scenario, side: int) -> None:
+def resample_hidden(game: Game, scenario: Scenario, side: int) -> None:
     """The only secret is a player's dial, from Planning until it is flown."""
     if side == Side.PLAYERS:
         return

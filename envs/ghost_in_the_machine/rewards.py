@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..core.jit import rule
-from ..core.records import Floats, Records
+from ..kit.jit import rule
+from ..kit.records import Floats, Records
 from .state import Ending, Game, Scenario, Status
 
 # Shaping, in XP.

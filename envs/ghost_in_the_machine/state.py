@@ -6,8 +6,8 @@ The board's origin is its south-west corner, with x to the east and y to the nor
 from enum import IntEnum
 from typing import Annotated
 
-from ..core.game import BaseGame
-from ..core.records import Array
+from ..kit.game import BaseGame
+from ..kit.records import Array
 
 BOARD = 914.4
 BASE = 40.0

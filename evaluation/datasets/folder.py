@@ -10,10 +10,9 @@ from zipfile import BadZipFile
 import numpy as np
 from pydantic import BaseModel
 
-from ...agents.stored import read_stored
-from ...envs.core.errors import UsageError, as_path
+from ...envs.kit.errors import UsageError, as_path
+from ...storage.headings import Citable, read_stored
 from ..match import Columns, joined
-from ..provenance import Citable
 
 INDEX = "dataset.json"
 

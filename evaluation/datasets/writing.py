@@ -11,13 +11,15 @@ from typing import Any
 import numpy as np
 
 from ...agents.loading import identity, label_of, make_agent
-from ...agents.stored import games_of
-from ...envs.core.batch import Batch, BatchOptions
-from ...envs.core.config import ScenarioChoice
-from ...envs.core.errors import as_path, plain_name, whole_number
-from ...envs.core.view import Agent, AgentChoice
+from ...envs.engine.batch import Batch
+from ...envs.engine.opponents import build_batch
+from ...envs.engine.options import BatchOptions
+from ...envs.engine.view import Agent, AgentChoice
+from ...envs.kit.errors import as_path, plain_name, whole_number
 from ...envs.registry import find_mission
-from ..files import claim_empty, write_atomically, write_json
+from ...envs.scenarios.files import ScenarioChoice
+from ...storage.files import claim_empty, write_atomically, write_json
+from ...storage.headings import games_of
 from ..lineup import config_for, opponent_for
 from ..match import MAX_GAMES, Columns, joined
 from ..progress import progress_bar
@@ -53,9 +55,9 @@ def write_dataset(
     rows = min(whole_number("shard_games", shard_games, 1, MAX_SHARD_GAMES), games)
     rival = opponent_for(agent, opponent)
     options = BatchOptions(None, rival, reward, threads=threads, device=device, restart=False)
-    shares = found.share_out(side, games)
+    shares = found.games_by_side(side, games)
     batches = [
-        Batch(config, min(rows, count), seed, replace(options, side=own))
+        build_batch(config, min(rows, count), seed, replace(options, side=own))
         for own, count in shares.items()
     ]
     players = [make_agent(agent, batch.spec, device) for batch in batches]

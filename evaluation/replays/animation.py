@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 
 from PIL import Image
 
-from ...envs.core.raster import rasterise
-from ...envs.core.scene import Label, Line, Polygon, Scene, rectangle
-from ...envs.core.theme import MARGIN, PANEL, TEXT
+from ...envs.drawing.raster import rasterise
+from ...envs.kit.scene import Label, Line, Polygon, Scene, rectangle
+from ...envs.kit.theme import MARGIN, PANEL, TEXT
 from .playback import Playback
 
 _CAPTION, _LETTERS = 30, 130

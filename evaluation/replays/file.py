@@ -9,13 +9,14 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from ...agents.stored import OfGames, read_stored
-from ...envs.core.config import Config, restore_config
-from ...envs.core.errors import UsageError
-from ...envs.core.game import NO_WINNER
-from ...envs.core.games import MAX_GAME_ID
-from ...envs.core.records import Records
+from ...envs.engine.config import Config
+from ...envs.engine.games import MAX_GAME_ID
+from ...envs.kit.errors import UsageError
+from ...envs.kit.game import NO_WINNER
+from ...envs.kit.records import Records
 from ...envs.registry import find_mission
+from ...envs.scenarios.files import restore_config
+from ...storage.headings import OfGames, read_stored
 from .playback import Playback
 
 MAX_FILE_BYTES = 8 * 2**20

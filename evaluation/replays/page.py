@@ -7,10 +7,10 @@ from typing import Any
 
 import jinja2
 
-from ...envs.core.config import Config
-from ...envs.core.game import ANY_SIDE
-from ...envs.core.scene import Scene
-from ...envs.core.svg import css, element
+from ...envs.drawing.svg import css, element
+from ...envs.engine.config import Config
+from ...envs.kit.game import ANY_SIDE
+from ...envs.kit.scene import Scene
 from .file import ReplayFile, Thought
 from .playback import Playback
 

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from ...envs.core.config import Config
-from ...envs.core.errors import UsageError
-from ...envs.core.records import Mask, Records, copy_records, record_at
-from ...envs.core.solo import SoloGame
-from ...envs.core.view import View, make_view
+from ...envs.engine.config import Config
+from ...envs.engine.solo import SoloGame
+from ...envs.engine.view import View, make_view
+from ...envs.kit.errors import UsageError
+from ...envs.kit.records import Mask, Records, copy_records, record_at
 
 
 class Playback:

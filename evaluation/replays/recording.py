@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...agents.stored import games_of
-from ...envs.core.config import Config
-from ...envs.core.errors import UsageError, as_path, whole_number
-from ...envs.core.games import Games
-from ..files import claim_empty, write_atomically
+from ...envs.engine.config import Config
+from ...envs.engine.games import Games
+from ...envs.kit.errors import UsageError, as_path, whole_number
+from ...storage.files import claim_empty, write_atomically
+from ...storage.headings import games_of
 from .file import Ending, Player, ReplayFile, Thought, ending_of
 
 _LIKELIEST = 4
@@ -43,7 +43,7 @@ def write_up(
         thoughts=[],
     )
     agents = [seats[side].agent for side in config.mission.sides]
-    if any(hasattr(agent, "weigh") for agent in agents):
+    if any(hasattr(agent, "policy_and_value") for agent in agents):
         stored.thoughts = _thoughts(stored, config, agents)
     return stored
 
@@ -52,10 +52,12 @@ def _thoughts(stored: ReplayFile, config: Config, agents: Sequence[Any]) -> list
     """They go in the file, so that it needs no run to show them."""
     thoughts = []
     for step, (playback, actions) in enumerate(stored.walk(config)):
-        if not (actions and hasattr(agents[playback.mover], "weigh")):
+        if not (actions and hasattr(agents[playback.mover], "policy_and_value")):
             continue
         view = playback.view()
-        weighed = zip(view.agent[view.active], *agents[playback.mover].weigh(view), strict=True)
+        weighed = zip(
+            view.agent[view.active], *agents[playback.mover].policy_and_value(view), strict=True
+        )
         for (agent, chances, value), mask in zip(
             weighed, view.action_mask[view.active], strict=True
         ):
@@ -72,7 +74,7 @@ class Recorder:
         self.folder, self.losses, self.first = folder, losses, first
         self._names: set[str] = set()
 
-    def reel(self, agent: str, opponent: str, loser: str | None = None) -> "Reel":
+    def reel(self, agent: str, opponent: str, loser: str | None = None) -> "MatchRecorder":
         """For one match. The losses that count are the agent's, or those of the side `loser`."""
         wanted = f"{_slug(agent)}_vs_{_slug(opponent)}"
         name, copies = wanted, 1
@@ -80,7 +82,7 @@ class Recorder:
             copies += 1
             name = f"{wanted}-{copies}"
         self._names.add(name.lower())
-        return Reel(self, name, agent, opponent, loser)
+        return MatchRecorder(self, name, agent, opponent, loser)
 
 
 @contextmanager
@@ -101,7 +103,7 @@ def _slug(label: str) -> str:
     return re.sub(r"\W+", "-", label, flags=re.ASCII).strip("-")[-60:] or "agent"
 
 
-class Reel:
+class MatchRecorder:
     def __init__(
         self, recorder: Recorder, name: str, agent: str, opponent: str, loser: str | None
     ) -> None:

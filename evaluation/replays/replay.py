@@ -3,9 +3,9 @@
 import os
 from pathlib import Path
 
-from ...envs.core.errors import UsageError, as_path, whole_number
-from ...envs.core.mission import SPECTATOR
-from ..files import check_replaceable, write_atomically
+from ...envs.kit.errors import UsageError, as_path, whole_number
+from ...envs.kit.mission import SPECTATOR
+from ...storage.files import check_replaceable, write_atomically
 from .file import ReplayFile, read_replay
 
 
@@ -38,7 +38,7 @@ class Replay:
         self, file: str | os.PathLike[str], viewpoint: str = SPECTATOR, width: int = 900
     ) -> Path:
         """A page (.html) that opens on the `viewpoint`, or an animation (.gif) of that `width`."""
-        file, side = as_path("file", file), self._config.mission.looker(viewpoint)
+        file, side = as_path("file", file), self._config.mission.viewpoint_side(viewpoint)
         if file.suffix.lower() == ".html":
             from .page import PAGE_START, as_page
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
+from ...storage.evaluations import Summary, Tally
 from ..lineup import unused_label
-from ..results import Summary, Tally
 from ..statistics import wilson
 from .sources import Sources, Study
 from .summaries import points_of, rates_at, shared_steps

@@ -7,8 +7,8 @@ from statistics import fmean
 
 from matplotlib.figure import Figure
 
-from ...envs.core.mission import BOTH
-from ..results import StoredEvaluation, Summary
+from ...envs.kit.mission import BOTH
+from ...storage.evaluations import StoredEvaluation, Summary
 from ..standings import Pairing, Standings
 from ..statistics import Interval, seeds_difference, seeds_interval
 from ..tables import Table, percent_range, points_range

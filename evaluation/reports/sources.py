@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ...agents.runs import MANIFEST, Manifest, read_manifest
-from ...agents.stored import read_stored
-from ...envs.core.errors import UsageError
-from ..cells import SWEEP_INDEX, CellFolder, SweepIndex, describe_choices, digest
+from ...envs.kit.errors import UsageError
+from ...storage.evaluations import StoredEvaluation
+from ...storage.headings import read_stored
+from ...storage.runs import MANIFEST, Manifest, read_manifest
+from ...storage.sweeps import SWEEP_INDEX, CellFolder, SweepIndex, describe_choices, digest
 from ..lineup import unused_label
-from ..results import StoredEvaluation
 from ..standings import Standings
 
 RUN_EVALUATION = "evaluation.json"

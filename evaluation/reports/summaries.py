@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...agents.runs import Manifest, Score
-from ..results import StoredEvaluation, Summary
+from ...storage.evaluations import StoredEvaluation, Summary
+from ...storage.runs import Manifest, Score
 from ..statistics import Interval, seeds_interval, shared_games_interval, wilson
 from .sources import Group
 

@@ -9,9 +9,9 @@ from itertools import product
 from pathlib import Path
 from typing import Any, cast
 
-from ...envs.core.errors import UsageError, as_path
+from ...envs.kit.errors import UsageError, as_path
 from ...envs.registry import MISSIONS
-from ..files import check_replaceable, write_atomically, write_csv, write_json
+from ...storage.files import check_replaceable, write_atomically, write_csv, write_json
 from . import exports
 from .sources import read_sources
 

@@ -4,10 +4,10 @@ from hullbreach.envs.boarding_action import MISSION, actions, play
 from hullbreach.envs.boarding_action.rules import setup, turns, units
 from hullbreach.envs.boarding_action.rules.objectives import name_objective
 from hullbreach.envs.boarding_action.state import Game, Phase
-from hullbreach.envs.core.config import load_config
-from hullbreach.envs.core.events import Log, take_events
-from hullbreach.envs.core.game import seed_game
-from hullbreach.envs.core.records import new_records, record_at
+from hullbreach.envs.kit.events import Log, take_events
+from hullbreach.envs.kit.game import seed_game
+from hullbreach.envs.kit.records import new_records, record_at
+from hullbreach.envs.scenarios.files import load_config
 from tests.support import scripted_dice
 
 BARE = "\n".join(["." * 48] * 48)

@@ -8,7 +8,7 @@ from hullbreach.envs.boarding_action.rules.deck import objective_squares
 from hullbreach.envs.boarding_action.rules.routes import way_from
 from hullbreach.envs.boarding_action.rules.squares import in_sight
 from hullbreach.envs.boarding_action.scenario.plan import as_deck
-from hullbreach.envs.core.records import record_at
+from hullbreach.envs.kit.records import record_at
 from tests.boarding_action import oracle
 from tests.boarding_action.board import Fight, block, column
 from tests.support import BOARDING

@@ -3,7 +3,7 @@ import pytest
 from hullbreach.envs.boarding_action import rewards
 from hullbreach.envs.boarding_action.rules import ending
 from hullbreach.envs.boarding_action.state import Phase, Side
-from hullbreach.envs.core.game import NO_WINNER
+from hullbreach.envs.kit.game import NO_WINNER
 from tests.boarding_action.board import Fight, row
 
 

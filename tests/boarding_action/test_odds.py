@@ -8,7 +8,7 @@ import pytest
 from hullbreach.envs.boarding_action.events import Kind
 from hullbreach.envs.boarding_action.rules import ending, morale, objectives, shooting
 from hullbreach.envs.boarding_action.state import FIRST_ENEMY
-from hullbreach.envs.core import dice
+from hullbreach.envs.kit import dice
 from tests.boarding_action.board import Fight
 
 

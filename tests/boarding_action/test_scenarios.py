@@ -4,8 +4,8 @@ import pytest
 
 from hullbreach.envs import UsageError
 from hullbreach.envs.boarding_action import MISSION
-from hullbreach.envs.core.config import load_config
-from hullbreach.envs.core.records import record_at
+from hullbreach.envs.kit.records import record_at
+from hullbreach.envs.scenarios.files import load_config
 from hullbreach.evaluation import evaluate
 from tests.boarding_action import oracle
 from tests.boarding_action.board import BARE, block
@@ -53,7 +53,7 @@ def plan_with(squares, character):
 def test_a_file_gives_its_own_profiles_weapons_rosters_and_deck(tmp_path):
     config = load(tmp_path, OWN)
     scenario = record_at(config.record)
-    assert config.cast.names == ("boarder_0", "defender_0")
+    assert config.seating.names == ("boarder_0", "defender_0")
     assert [squad.cost for squad in scenario.squads[:2]] == [130, 24]
     assert (scenario.deck.width, scenario.squads[0].models[2].melee.strength) == (24, 10)
     (result,) = evaluate(BOARDING, "scripted", scenario=config, games=50).results

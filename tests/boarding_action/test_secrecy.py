@@ -7,7 +7,7 @@ import pytest
 
 from hullbreach.envs import boarding_action, make_batch
 from hullbreach.envs.boarding_action.state import Phase
-from hullbreach.envs.core.records import record_at
+from hullbreach.envs.kit.records import record_at
 from tests.support import BOARDING
 
 SEED = 5

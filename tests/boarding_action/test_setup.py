@@ -10,7 +10,7 @@ from hullbreach.envs import make_batch
 from hullbreach.envs.boarding_action.events import Kind
 from hullbreach.envs.boarding_action.rules import ending
 from hullbreach.envs.boarding_action.state import Entry, Phase, Side
-from hullbreach.envs.core.records import record_at
+from hullbreach.envs.kit.records import record_at
 from tests.boarding_action import oracle
 from tests.boarding_action.board import BARE, Board, block
 from tests.checker import RANDOM

@@ -4,14 +4,14 @@ The large schema covers x and y from 6 to 10. The medium ones stand upright besi
 homes are at [1, 8] and [15, 8].
 """
 
-from hullbreach.envs.core.config import load_config
-from hullbreach.envs.core.events import Log, take_events
-from hullbreach.envs.core.game import seed_game
-from hullbreach.envs.core.records import new_records, record_at
 from hullbreach.envs.digital_download import MISSION, actions, play
 from hullbreach.envs.digital_download.observation import Observation, observe
 from hullbreach.envs.digital_download.rules import ending, schemas, turns
 from hullbreach.envs.digital_download.state import Cache, Game, Phase
+from hullbreach.envs.kit.events import Log, take_events
+from hullbreach.envs.kit.game import seed_game
+from hullbreach.envs.kit.records import new_records, record_at
+from hullbreach.envs.scenarios.files import load_config
 from tests.support import scripted_dice
 
 LAYOUT = {"west_1": [4, 8], "west_2": [4, 4], "west_3": [1, 8]}
@@ -65,7 +65,7 @@ class Board:
 
     @property
     def agent(self):
-        return self.config.cast.names[self.game.acting]
+        return self.config.seating.names[self.game.acting]
 
     def square(self, model):
         return self.models[model].x, self.models[model].y

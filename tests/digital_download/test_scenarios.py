@@ -5,9 +5,9 @@ import re
 import pytest
 
 from hullbreach.envs import UsageError
-from hullbreach.envs.core.config import load_config
-from hullbreach.envs.core.records import record_at
 from hullbreach.envs.digital_download import MISSION
+from hullbreach.envs.kit.records import record_at
+from hullbreach.envs.scenarios.files import load_config
 from hullbreach.evaluation import evaluate
 from tests.digital_download.board import LAYOUT
 from tests.generated import ROOT
@@ -54,7 +54,7 @@ def load(tmp_path, text):
 def test_a_file_gives_its_own_programs_and_layout(tmp_path):
     config = load(tmp_path, OWN)
     scenario = record_at(config.record)
-    assert config.cast.names == ("red_0", "red_1", "blue_0", "blue_1", "blue_2")
+    assert config.seating.names == ("red_0", "red_1", "blue_0", "blue_1", "blue_2")
     assert (scenario.programs[3].cs, scenario.programs[3].exes) == (7, 0b11)
     assert [schema[:4] for schema in scenario.server.schemas.tolist()[1:]] == [
         (8, 4, 2, 1), (4, 8, 1, 1), (1, 1, 1, 1), (8, 12, 2, 1), (12, 8, 1, 1), (15, 8, 1, 1)

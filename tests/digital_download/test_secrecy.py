@@ -8,9 +8,9 @@ import pytest
 
 from hullbreach.agents import make_agent
 from hullbreach.envs import digital_download, make_batch
-from hullbreach.envs.core.records import record_at
 from hullbreach.envs.digital_download.actions import FIRST_CARD
 from hullbreach.envs.digital_download.state import Phase
+from hullbreach.envs.kit.records import record_at
 from tests.support import DOWNLOAD
 
 

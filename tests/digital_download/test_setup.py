@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from hullbreach.envs import make_batch
-from hullbreach.envs.core.records import record_at
 from hullbreach.envs.digital_download.state import Cache
+from hullbreach.envs.kit.records import record_at
 from tests.digital_download.board import BLUE, EAST_3, RED, WEST_3, Board
 from tests.digital_download.oracle import Table, footprint, invariants
 from tests.support import DOWNLOAD

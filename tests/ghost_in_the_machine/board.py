@@ -2,14 +2,14 @@
 
 import math
 
-from hullbreach.envs.core.config import load_config
-from hullbreach.envs.core.events import Log, take_events
-from hullbreach.envs.core.game import seed_game
-from hullbreach.envs.core.records import new_records, record_at
 from hullbreach.envs.ghost_in_the_machine import MISSION
 from hullbreach.envs.ghost_in_the_machine.rules import combat, ending, movement, rounds, setup
 from hullbreach.envs.ghost_in_the_machine.rules.templates import NAMES
 from hullbreach.envs.ghost_in_the_machine.state import Game, Status
+from hullbreach.envs.kit.events import Log, take_events
+from hullbreach.envs.kit.game import seed_game
+from hullbreach.envs.kit.records import new_records, record_at
+from hullbreach.envs.scenarios.files import load_config
 from tests.support import scripted_dice
 
 HIT, CRITICAL, STATIONS, BLANK = (8, 1), (8, 4), (8, 5), (8, 7)

@@ -6,12 +6,12 @@ from unittest.mock import patch
 
 import pytest
 
-from hullbreach.envs.core import dice
 from hullbreach.envs.ghost_in_the_machine.events import Kind
 from hullbreach.envs.ghost_in_the_machine.rules import combat
 from hullbreach.envs.ghost_in_the_machine.rules.actions import may_lock, perform_action
 from hullbreach.envs.ghost_in_the_machine.rules.damage import deal_damage
 from hullbreach.envs.ghost_in_the_machine.state import Action, Status
+from hullbreach.envs.kit import dice
 from tests.ghost_in_the_machine.board import (
     ALPHA,
     BLANK,

@@ -5,11 +5,11 @@ import pytest
 
 from hullbreach.agents import make_agent
 from hullbreach.envs import make_batch
-from hullbreach.envs.core.records import new_records, record_at
 from hullbreach.envs.ghost_in_the_machine import MISSION, play
 from hullbreach.envs.ghost_in_the_machine.observation import Observation, observe
 from hullbreach.envs.ghost_in_the_machine.rules.templates import NAMES
 from hullbreach.envs.ghost_in_the_machine.state import Status
+from hullbreach.envs.kit.records import new_records, record_at
 from tests.checker import RANDOM
 from tests.ghost_in_the_machine.board import ALPHA, BLANK, ELITE, FIRST, NORTH, SECOND, WEST, Board
 from tests.support import GHOST, d6, first_legal

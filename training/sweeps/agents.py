@@ -7,12 +7,12 @@ from typing import Any
 
 from ...agents.loading import built_in_agents, make_agent, run_of
 from ...agents.names import IMPORT_PATH, is_self, parse_agent
-from ...agents.runs import MANIFEST, Run, weights_file
-from ...envs.core.config import Config
-from ...envs.core.errors import plain_name
-from ...envs.core.view import make_spec
+from ...envs.engine.config import Config
+from ...envs.engine.view import make_spec
+from ...envs.kit.errors import plain_name
 from ...envs.registry import find_mission
-from ...evaluation.cells import CellFolder
+from ...storage.runs import MANIFEST, Run, weights_file
+from ...storage.sweeps import CellFolder
 from ..folder import copy_policy
 from .cell import Cell
 
@@ -22,7 +22,7 @@ class CellAgents:
 
     def __init__(self, config: Config, side: str, home: Path) -> None:
         self._config = config.seated
-        self._sides, self._home = list(config.mission.share_out(side, 2)), home
+        self._sides, self._home = list(config.mission.games_by_side(side, 2)), home
         self.runs: dict[str, str] = {}
 
     def player(self, agent: str) -> str:

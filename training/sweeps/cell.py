@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ...evaluation.cells import Key, ListedCell, ListedTest
+from ...storage.sweeps import Key, ListedCell, ListedTest
 
 
 class Test(ListedTest):

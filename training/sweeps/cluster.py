@@ -6,10 +6,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from ...agents.runs import MANIFEST
-from ...envs.core.errors import UsageError
-from ...evaluation.cells import CellFolder
-from ...evaluation.files import write_atomically, writing
+from ...envs.kit.errors import UsageError
+from ...storage.files import write_atomically, writing
+from ...storage.runs import MANIFEST
+from ...storage.sweeps import CellFolder
 from .cell import Cell
 from .local import Order, run_cell
 

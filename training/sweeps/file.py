@@ -5,9 +5,9 @@ from typing import Annotated, Any
 
 from pydantic import Field, PrivateAttr
 
-from ...envs.core.errors import UsageError, check_format, plain_name
-from ...envs.core.settings import OneOrMore, Section, check, flatten
-from ...envs.core.toml import parse_toml
+from ...envs.kit.errors import UsageError, check_format, plain_name
+from ...envs.kit.settings import OneOrMore, Section, check, flatten
+from ...envs.scenarios.toml import parse_toml
 from ...evaluation.match import MAX_GAMES
 
 SWEEP_FORMAT = 1

@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from ...agents.names import IMPORT_PATH, is_self, parse_agent
-from ...envs.core.config import Config, is_path, load_config, scenario_files
-from ...envs.core.errors import UsageError, plain_name
-from ...envs.core.mission import Mission
-from ...envs.core.settings import flatten
+from ...envs.engine.config import Config
+from ...envs.kit.errors import UsageError, plain_name
+from ...envs.kit.mission import Mission
+from ...envs.kit.settings import flatten
 from ...envs.registry import find_mission
-from ...evaluation.cells import digest
+from ...envs.scenarios.files import is_path, load_config, scenario_files
+from ...storage.sweeps import digest
 from ..hyperparameters import Hyperparameters, load_hyperparameters
 from ..plan import side_to_train
 from .agents import CellAgents

@@ -11,8 +11,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from ...evaluation.cells import CellFolder
-from ...evaluation.files import write_atomically, writing
+from ...storage.files import write_atomically, writing
+from ...storage.sweeps import CellFolder
 from .cell import Cell
 
 INTERRUPTED = 130  # the status of a cell that Ctrl-C stopped, which is no failure

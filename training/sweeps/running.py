@@ -7,13 +7,13 @@ from contextlib import closing, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
-from ...agents.stored import MAX_BYTES, read_stored
-from ...envs.core.errors import UsageError, as_path, whole_number
-from ...envs.core.toml import read_text
-from ...evaluation.cells import SWEEP_INDEX, CellFolder, SweepIndex
-from ...evaluation.files import check_empty, claim, write_json
+from ...envs.kit.errors import UsageError, as_path, whole_number
+from ...envs.scenarios.toml import read_text
 from ...evaluation.progress import progress_bar
 from ...evaluation.tables import Table
+from ...storage.files import check_empty, claim, write_json
+from ...storage.headings import MAX_BYTES, read_stored
+from ...storage.sweeps import SWEEP_INDEX, CellFolder, SweepIndex
 from .agents import copy_runs
 from .cell import Cell
 from .cluster import connect, run_on_cluster

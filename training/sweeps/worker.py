@@ -14,16 +14,16 @@ from typing import Any
 
 from ...agents.loading import import_named
 from ...agents.names import names_code
-from ...agents.runs import MANIFEST
-from ...agents.stored import read_stored
-from ...envs.core.config import restore_config
-from ...envs.core.errors import UsageError
-from ...envs.core.view import AgentChoice
+from ...envs.engine.view import AgentChoice
+from ...envs.kit.errors import UsageError
 from ...envs.registry import find_mission
+from ...envs.scenarios.files import restore_config
 from ...evaluation import evaluate
-from ...evaluation.cells import CellFolder, Trained
-from ...evaluation.files import claim, write_atomically, write_json
 from ...evaluation.lineup import labelled, unused_label
+from ...storage.files import claim, write_atomically, write_json
+from ...storage.headings import read_stored
+from ...storage.runs import MANIFEST
+from ...storage.sweeps import CellFolder, Trained
 from .cell import Cell
 from .local import INTERRUPTED
 

@@ -3,8 +3,8 @@
 This is a baseline, and frozen: a better player gets a new name.
 """
 
-from ....envs.core.errors import one_of
-from ....envs.core.view import Spec
+from ....envs.engine.view import Spec
+from ....envs.kit.errors import one_of
 from ..script import Script
 from .decisions import pick
 from .style import STYLES

@@ -1,8 +1,5 @@
 """The next act of an activation. The plan is made anew for each."""
 
-from ....envs.core.bits import lowest_bit
-from ....envs.core.game import PASS
-from ....envs.core.jit import rule
 from ....envs.digital_download import actions, forecast
 from ....envs.digital_download.routes import find_routes, new_routes, route_to
 from ....envs.digital_download.rules.cache import may_interrupt
@@ -10,6 +7,9 @@ from ....envs.digital_download.rules.cycles import budget
 from ....envs.digital_download.rules.models import enemies_in_play
 from ....envs.digital_download.rules.schemas import ram_to_move
 from ....envs.digital_download.state import ACTIONS, MAX_MODELS, Game, Scenario
+from ....envs.kit.bits import lowest_bit
+from ....envs.kit.game import PASS
+from ....envs.kit.jit import rule
 from .style import Style
 from .worth import (
     Aims,

@@ -1,13 +1,13 @@
 """Every kind of decision."""
 
-from ....envs.core.bits import lowest_bit
-from ....envs.core.game import PASS
-from ....envs.core.jit import rule
 from ....envs.digital_download import actions, forecast
 from ....envs.digital_download.rules.cache import is_ready_to_download
 from ....envs.digital_download.rules.models import models_left, side_of
 from ....envs.digital_download.rules.squares import in_noise, offset
 from ....envs.digital_download.state import ACTIONS, LARGE, Game, Phase, ProgramType, Scenario
+from ....envs.kit.bits import lowest_bit
+from ....envs.kit.game import PASS
+from ....envs.kit.jit import rule
 from .activation import next_act
 from .style import Style
 from .worth import aims_of, is_last_deck, worth_of_square

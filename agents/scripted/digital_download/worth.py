@@ -2,15 +2,15 @@
 
 from typing import NamedTuple
 
-from ....envs.core.bits import count_bits, has, lowest_bit
-from ....envs.core.events import NOBODY
-from ....envs.core.jit import rule
 from ....envs.digital_download.forecast import Outlook, stake
 from ....envs.digital_download.rules import pylons
 from ....envs.digital_download.rules.cache import is_ready_to_download
 from ....envs.digital_download.rules.models import enemies_in_play, models_of, program_of, side_of
 from ....envs.digital_download.rules.squares import in_sight, steps
 from ....envs.digital_download.state import LARGE, Cache, Exe, Game, ProgramType, Scenario
+from ....envs.kit.bits import count_bits, has, lowest_bit
+from ....envs.kit.events import NOBODY
+from ....envs.kit.jit import rule
 from .style import Style
 
 

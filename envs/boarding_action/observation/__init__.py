@@ -1,6 +1,6 @@
 """What a unit sees, and the whole state for centralised critics."""
 
 from .features import Observation, State
-from .surroundings import observe, survey
+from .surroundings import fill_state, observe
 
-__all__ = ["Observation", "State", "observe", "survey"]
+__all__ = ["Observation", "State", "fill_state", "observe"]

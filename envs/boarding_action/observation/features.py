@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from ...core.records import Array, Feature
+from ...kit.records import Array, Feature
 from ..actions import NAMES
 from ..state import MAX_HEIGHT, MAX_MODELS, MAX_OBJECTIVES, MAX_UNITS, MAX_WIDTH
 

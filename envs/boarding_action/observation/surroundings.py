@@ -1,8 +1,8 @@
 """Filling in the features, measured from a unit's centre."""
 
-from ...core.bits import count_bits, has
-from ...core.features import clip
-from ...core.jit import rule
+from ...kit.bits import count_bits, has
+from ...kit.features import clip
+from ...kit.jit import rule
 from ..actions import is_legal
 from ..forecast import fighting, prospect
 from ..rules.arrival import breach_point
@@ -186,7 +186,7 @@ def _fill_force(game: Game, scenario: Scenario, index: int, out: Force) -> None:
 
 
 @rule
-def survey(game: Game, scenario: Scenario, out: State) -> None:
+def fill_state(game: Game, scenario: Scenario, out: State) -> None:
     _fill_clock(game, scenario, out.game)
     if game.breach:
         area, (x, y) = out.breach_area, breach_point(game, scenario)

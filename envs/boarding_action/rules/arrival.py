@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from ...core.bits import count_bits, has, lowest_bit
-from ...core.dice import roll
-from ...core.events import NOBODY, Log, emit
-from ...core.jit import rule
+from ...kit.bits import count_bits, has, lowest_bit
+from ...kit.dice import roll
+from ...kit.events import NOBODY, Log, emit
+from ...kit.jit import rule
 from ..events import Kind
 from ..state import CHARTED, Entry, Game, Scenario, Side
 from .deck import SECTIONS, breach_area

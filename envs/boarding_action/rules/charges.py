@@ -1,8 +1,8 @@
 """Moves in the Assault phase: charging, piling in and consolidating."""
 
-from ...core.bits import has, lowest_bit
-from ...core.events import NOBODY, Log, emit
-from ...core.jit import rule
+from ...kit.bits import has, lowest_bit
+from ...kit.events import NOBODY, Log, emit
+from ...kit.jit import rule
 from ..events import Kind
 from ..state import FIRST_ENEMY, Game, Profile, Scenario, Unit
 from .movement import add_models, any_in_crates, difficult_ground, may_move

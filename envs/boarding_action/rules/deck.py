@@ -1,8 +1,8 @@
 """Laying out the deck: rooms, doorways, crates and the six breach areas."""
 
-from ...core.bits import span
-from ...core.dice import Stream, roll
-from ...core.jit import rule
+from ...kit.bits import span
+from ...kit.dice import Stream, roll
+from ...kit.jit import rule
 from ..state import COLUMNS, Deck, Game, Scenario
 from .squares import inside
 

@@ -1,10 +1,10 @@
 """Victory points and the length of the game."""
 
-from ...core.bits import count_bits, has
-from ...core.dice import roll
-from ...core.events import NOBODY, Log, emit
-from ...core.jit import rule
-from ...core.turn_based import end_on_points
+from ...kit.bits import count_bits, has
+from ...kit.dice import roll
+from ...kit.events import NOBODY, Log, emit
+from ...kit.jit import rule
+from ...kit.turn_based import end_on_points
 from ..events import Kind
 from ..state import Game, Scenario, Side, Squad
 from .charges import can_wreck_in_melee

@@ -1,8 +1,8 @@
 """Fighting in the Assault phase. A melee is a set of units joined by contact, as bits."""
 
-from ...core.bits import count_bits, has, lowest_bit, span
-from ...core.events import NOBODY, Log, emit
-from ...core.jit import rule
+from ...kit.bits import count_bits, has, lowest_bit, span
+from ...kit.events import NOBODY, Log, emit
+from ...kit.jit import rule
 from ..events import Kind
 from ..state import FIRST_ENEMY, Engagement, Game, Profile, Scenario, Side
 from .charges import consolidate, pile_in

@@ -1,9 +1,9 @@
 """Morale, falling back and regrouping."""
 
-from ...core.bits import has
-from ...core.dice import roll
-from ...core.events import NOBODY, Log, emit
-from ...core.jit import rule
+from ...kit.bits import has
+from ...kit.dice import roll
+from ...kit.events import NOBODY, Log, emit
+from ...kit.jit import rule
 from ..events import Kind
 from ..state import CHARTED, FAR, Game, Scenario
 from .placing import Heading, chart_for, march, scramble, survey_ground

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ...core.bits import count_bits, has, lowest_bit, span
-from ...core.dice import roll
-from ...core.events import NOBODY, Log, emit
-from ...core.jit import rule
+from ...kit.bits import count_bits, has, lowest_bit, span
+from ...kit.dice import roll
+from ...kit.events import NOBODY, Log, emit
+from ...kit.jit import rule
 from ..events import Kind
 from ..state import CHARTED, FIRST_ENEMY, Game, Route, Scenario, Unit
 from .arrival import MOVE

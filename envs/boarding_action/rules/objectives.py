@@ -1,8 +1,8 @@
 """Naming, finding and damaging objectives."""
 
-from ...core.dice import roll
-from ...core.events import NOBODY, Log, emit
-from ...core.jit import rule
+from ...kit.dice import roll
+from ...kit.events import NOBODY, Log, emit
+from ...kit.jit import rule
 from ..events import Kind
 from ..state import FAR, MAX_OBJECTIVES, MAX_WIDTH, Game, Scenario, Weapon
 from .deck import objective_squares

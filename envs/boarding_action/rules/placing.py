@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from ...core.bits import has, lowest_bit, widen
-from ...core.jit import rule
+from ...kit.bits import has, lowest_bit, widen
+from ...kit.jit import rule
 from ..state import CHARTED, MAX_MODELS, Board, Game, Model, Route, Scenario, Unit
 from .routes import add_sources, begin_flood, chart, spread, way_from
 from .squares import fill, near, squared

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ...core.bits import lowest_bit, widen
-from ...core.jit import rule
+from ...kit.bits import lowest_bit, widen
+from ...kit.jit import rule
 from ..state import FAR, MAX_HEIGHT, MAX_WIDTH, Board, Flood, Route
 
 STEP, DIAGONAL = 2, 3

@@ -1,9 +1,9 @@
 """The start of a game, and the defender's hidden set-up."""
 
-from ...core.bits import has, random_bit
-from ...core.dice import roll
-from ...core.events import NOBODY, Log, emit
-from ...core.jit import rule
+from ...kit.bits import has, random_bit
+from ...kit.dice import roll
+from ...kit.events import NOBODY, Log, emit
+from ...kit.jit import rule
 from ..events import Kind
 from ..state import MAX_OBJECTIVES, NO_SITE, SITES, Game, Marker, Phase, Scenario, Side
 from .deck import lay_deck

@@ -1,9 +1,9 @@
 """The Shooting phase."""
 
-from ...core.bits import has, lowest_bit
-from ...core.dice import roll
-from ...core.events import NOBODY, Log, emit
-from ...core.jit import rule
+from ...kit.bits import has, lowest_bit
+from ...kit.dice import roll
+from ...kit.events import NOBODY, Log, emit
+from ...kit.jit import rule
 from ..events import Kind
 from ..state import FIRST_ENEMY, NEVER, Game, Model, Profile, Scenario, Unit, WeaponType
 from .objectives import hit_objective, wreck_chance

@@ -1,7 +1,7 @@
 """The lattice of sites from which agents choose places."""
 
-from ...core.bits import count_bits, has, lowest_bit, span
-from ...core.jit import rule
+from ...kit.bits import count_bits, has, lowest_bit, span
+from ...kit.jit import rule
 from ..state import LATTICE, SITES, Board, Deck, Game
 from .placing import NOWHERE, Choice
 from .squares import in_sight, squared

@@ -1,7 +1,7 @@
 """Range, contact and sight."""
 
-from ...core.bits import has, span, widen
-from ...core.jit import rule
+from ...kit.bits import has, span, widen
+from ...kit.jit import rule
 from ..state import COLUMNS, Board, Deck
 
 CONTACT = 2  # the square of the greatest range at which two pieces touch

@@ -1,7 +1,7 @@
 """The order of play: who acts next, and all that happens in between."""
 
-from ...core.events import NOBODY, Log, emit
-from ...core.jit import rule
+from ...kit.events import NOBODY, Log, emit
+from ...kit.jit import rule
 from ..events import Kind
 from ..state import Game, Phase, Scenario, Side
 from .arrival import roll_breach

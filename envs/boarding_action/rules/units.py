@@ -1,8 +1,8 @@
 """Units and their models on the deck."""
 
-from ...core.bits import count_bits, has, lowest_bit, widen
-from ...core.events import Log, emit
-from ...core.jit import rule
+from ...kit.bits import count_bits, has, lowest_bit, widen
+from ...kit.events import Log, emit
+from ...kit.jit import rule
 from ..events import Kind
 from ..state import FIRST_ENEMY, MAX_MODELS, Deck, Game, Model, Scenario, Side, Squad, Unit
 from .squares import CONTACT, in_sight, near, squared

@@ -1,9 +1,9 @@
 """From a hit to a casualty."""
 
-from ...core.bits import has
-from ...core.dice import roll
-from ...core.events import NOBODY, Log, emit
-from ...core.jit import rule
+from ...kit.bits import has
+from ...kit.dice import roll
+from ...kit.events import NOBODY, Log, emit
+from ...kit.jit import rule
 from ..events import Kind
 from ..state import NEVER, Game, Profile, Scenario, Weapon
 from .units import remove_model

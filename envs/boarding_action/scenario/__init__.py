@@ -3,7 +3,7 @@
 The values of the `default` scenario are in `scenarios/default.toml`.
 """
 
-from .record import build, cast, unit_names
+from .record import build, seating, unit_names
 from .settings import Settings
 
-__all__ = ["Settings", "build", "cast", "unit_names"]
+__all__ = ["Settings", "build", "seating", "unit_names"]

@@ -6,8 +6,8 @@ from typing import Annotated, Literal, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
-from ...core.errors import plain_name, unknown
-from ...core.settings import AnyCase, Name, OneOrMore, Section
+from ...kit.errors import plain_name, unknown
+from ...kit.settings import AnyCase, Name, OneOrMore, Section
 from ..state import BANDS, MAX_MODELS
 
 _GUN_RULES, _MELEE_RULES = {"melta", "gets_hot", "flame", "rending"}, {"power", "fist", "rending"}

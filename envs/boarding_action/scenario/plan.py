@@ -4,7 +4,7 @@ from statistics import mode
 
 import numpy as np
 
-from ...core.records import Bools, Ints, new_records, record_at
+from ...kit.records import Bools, Ints, new_records, record_at
 from ..rules.deck import objective_squares
 from ..state import MAX_HEIGHT, MAX_WIDTH, Deck
 

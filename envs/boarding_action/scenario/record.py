@@ -2,10 +2,10 @@
 
 from statistics import mode
 
-from ...core.mission import Cast
-from ...core.records import Records, new_records, record_at
-from ...core.text import write_text
-from ...core.turn_based import cast_of
+from ...kit.mission import Seating
+from ...kit.names import write_text
+from ...kit.records import Records, new_records, record_at
+from ...kit.turn_based import seating_of
 from ..rules.wounds import NO_ARMOUR
 from ..state import MAX_WEAPONS, NEVER, Profile, Scenario, Side, Squad, Weapon, WeaponType
 from . import odds
@@ -19,11 +19,11 @@ _PREFIXES = ("boarder", "defender")
 
 
 def unit_names(scenario: Scenario) -> tuple[str, ...]:
-    return cast_of(_PREFIXES, *(scenario.agent_count[side] for side in Side)).names
+    return seating_of(_PREFIXES, *(scenario.agent_count[side] for side in Side)).names
 
 
-def cast(settings: Settings) -> Cast:
-    return cast_of(_PREFIXES, len(settings.rosters.attacker), len(settings.rosters.defender))
+def seating(settings: Settings) -> Seating:
+    return seating_of(_PREFIXES, len(settings.rosters.attacker), len(settings.rosters.defender))
 
 
 def build(settings: Settings) -> Records:

@@ -5,8 +5,8 @@ from typing import Annotated, Literal, Self
 import numpy as np
 from pydantic import AfterValidator, Field, field_validator, model_validator
 
-from ...core.settings import AnyCase, OneOrMore, Section
-from ...core.text import NamedRows
+from ...kit.names import NamedRows
+from ...kit.settings import AnyCase, OneOrMore, Section
 from ..rules.deck import SECTIONS, breach_area
 from ..state import MAX_HEIGHT, MAX_OBJECTIVES, MAX_UNITS, MAX_WEAPONS, MAX_WIDTH
 from .armoury import Kit, ProfileRow, WeaponRow, by_slot, muster, tidy_unit

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from ...core import theme
-from ...core.bits import has
-from ...core.grid import Grid
-from ...core.scene import Label, Line, Polygon, Scene
+from ...kit import theme
+from ...kit.bits import has
+from ...kit.grid import Grid
+from ...kit.scene import Label, Line, Polygon, Scene
 from ..rules.deck import SECTIONS, breach_area
 from ..state import Game, Scenario, Side
 from . import style

@@ -1,6 +1,6 @@
 """The rules in short, and how a game stands."""
 
-from ...core.guide import Measure
+from ...kit.guide import Measure
 from ..rules.ending import victory_points
 from ..state import Game, Scenario, Side
 from . import style

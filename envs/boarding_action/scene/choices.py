@@ -8,14 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from ...core import theme
-from ...core.bits import has
-from ...core.events import Event
-from ...core.game import PASS
-from ...core.grid import Grid
-from ...core.guide import Choice, Decision, Offer, Pins, crosshair, percent
-from ...core.scene import Circle, Line, Point, Polygon, Shape, figure
-from ...core.text import text_of
+from ...kit import theme
+from ...kit.bits import has
+from ...kit.events import Event
+from ...kit.game import PASS
+from ...kit.grid import Grid
+from ...kit.guide import Choice, Decision, Offer, Pins, crosshair, percent
+from ...kit.names import text_of
+from ...kit.scene import Circle, Line, Point, Polygon, Shape, figure
 from ..actions import (
     BREACH,
     FIRST_CHARGE,

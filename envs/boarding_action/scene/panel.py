@@ -1,10 +1,10 @@
 """The panel beside the deck: the turn, the score, a card for each unit, and a key."""
 
-from ...core import theme
-from ...core.bits import count_bits, has
-from ...core.scene import Label, Line, Point, Polygon, Scene, Shape, dashes, figure, rectangle
-from ...core.text import text_of
-from ...core.turn_based import verdict
+from ...kit import theme
+from ...kit.bits import count_bits, has
+from ...kit.names import text_of
+from ...kit.scene import Label, Line, Point, Polygon, Scene, Shape, dashes, figure, rectangle
+from ...kit.turn_based import verdict
 from ..narration import WINNERS, tag_of
 from ..rules.ending import victory_points
 from ..scenario import unit_names

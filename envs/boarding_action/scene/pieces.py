@@ -2,11 +2,11 @@
 
 import math
 
-from ...core import theme
-from ...core.bits import has, lowest_bit
-from ...core.grid import Grid
-from ...core.guide import badge
-from ...core.scene import Box, Circle, Label, Line, Point, Polygon, Scene, dashes, rectangle
+from ...kit import theme
+from ...kit.bits import has, lowest_bit
+from ...kit.grid import Grid
+from ...kit.guide import badge
+from ...kit.scene import Box, Circle, Label, Line, Point, Polygon, Scene, dashes, rectangle
 from ..narration import tag_of
 from ..rules.units import centre_of, enemy_at, units_of
 from ..state import FIRST_ENEMY, NO_SITE, SITES, Game, Phase, Place, Scenario, Side

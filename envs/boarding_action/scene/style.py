@@ -1,7 +1,7 @@
 """What each piece looks like."""
 
-from ...core.scene import Colour, Label, Line, Point, Polygon, Shape, figure
-from ...core.theme import BLUE, DIM, ORANGE, SPACE, TEXT
+from ...kit.scene import Colour, Label, Line, Point, Polygon, Shape, figure
+from ...kit.theme import BLUE, DIM, ORANGE, SPACE, TEXT
 from ..state import Objective, Profile
 
 FLOOR = Colour(24, 31, 50)

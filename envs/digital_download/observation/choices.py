@@ -1,8 +1,8 @@
 """The features that describe each legal action."""
 
-from ...core.bits import lowest_bit
-from ...core.features import clip
-from ...core.jit import rule
+from ...kit.bits import lowest_bit
+from ...kit.features import clip
+from ...kit.jit import rule
 from .. import actions, forecast
 from ..forecast import Outlook
 from ..rules.cache import is_ready_to_download

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from ...core.records import Array, Feature
+from ...kit.records import Array, Feature
 from .. import actions
 from ..state import MAX_MODELS, MAX_PROGRAMS, SCHEMAS, SIZE
 

@@ -2,11 +2,11 @@
 
 from typing import Annotated
 
-from ...core.bits import lowest_bit
-from ...core.features import clip
-from ...core.jit import rule
-from ...core.records import Array
-from ...core.stack import on_stack
+from ...kit.bits import lowest_bit
+from ...kit.features import clip
+from ...kit.jit import rule
+from ...kit.records import Array
+from ...kit.stack import on_stack
 from .. import forecast
 from ..actions import FIRST_FACING, FIRST_STEP
 from ..forecast import Outlook, affordable

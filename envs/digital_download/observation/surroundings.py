@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from ...core.bits import count_bits, has, lowest_bit
-from ...core.events import NOBODY
-from ...core.features import clip
-from ...core.jit import rule
+from ...kit.bits import count_bits, has, lowest_bit
+from ...kit.events import NOBODY
+from ...kit.features import clip
+from ...kit.jit import rule
 from .. import forecast
 from ..actions import CAPTURE, schema_for
 from ..forecast import Outlook
@@ -234,7 +234,7 @@ def observe(game: Game, scenario: Scenario, agent: int, seen: Observation) -> No
 
 
 @rule
-def survey(game: Game, scenario: Scenario, out: State) -> None:
+def fill_state(game: Game, scenario: Scenario, out: State) -> None:
     frame, model = (
         Frame(MIDDLE, MIDDLE, NORTH, Side.RED.value),
         eyes_of(game, scenario, game.acting),

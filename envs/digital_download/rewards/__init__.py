@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...core.jit import rule
-from ...core.records import Floats, Records, record_at
-from ...core.turn_based import pay
+from ...kit.jit import rule
+from ...kit.records import Floats, Records, record_at
+from ...kit.turn_based import pay
 from ..rules.ending import lead_of, victory_points
 from ..state import MAX_MODELS, Cache, Game, Scenario, Side
 from .prospects import decks_left, prospects_of

@@ -7,11 +7,11 @@ import math
 from enum import IntEnum, auto
 from typing import Annotated
 
-from ...core.bits import has, lowest_bit
-from ...core.events import NOBODY
-from ...core.jit import rule
-from ...core.records import Array
-from ...core.stack import on_stack
+from ...kit.bits import has, lowest_bit
+from ...kit.events import NOBODY
+from ...kit.jit import rule
+from ...kit.records import Array
+from ...kit.stack import on_stack
 from .. import forecast
 from ..rules.decks import cards_from
 from ..rules.ending import point_lines

@@ -1,9 +1,9 @@
 """Attacks."""
 
-from ...core.bits import has
-from ...core.dice import roll
-from ...core.events import Log, emit
-from ...core.jit import rule
+from ...kit.bits import has
+from ...kit.dice import roll
+from ...kit.events import Log, emit
+from ...kit.jit import rule
 from ..events import Kind
 from ..state import Game, Scenario
 from .models import between, program_of, push, suffer

@@ -1,8 +1,8 @@
 """The data cache: downloading, interrupting, picking up and escaping."""
 
-from ...core.bits import has
-from ...core.events import Log, emit
-from ...core.jit import rule
+from ...kit.bits import has
+from ...kit.events import Log, emit
+from ...kit.jit import rule
 from ..events import Kind
 from ..state import FREE, LARGE, SIZE, Cache, Exe, Game, Phase, Scenario
 from .cycles import budget, spend

@@ -1,7 +1,7 @@
 """Spending CS. A cost that is more than the CS left is made up by overclocking."""
 
-from ...core.events import NOBODY, Log, emit
-from ...core.jit import rule
+from ...kit.events import NOBODY, Log, emit
+from ...kit.jit import rule
 from ..events import Kind
 from ..state import Game
 

@@ -1,8 +1,8 @@
 """Activation decks and re-calibration."""
 
-from ...core.bits import lowest_bit, random_bit
-from ...core.events import NOBODY, Log, emit
-from ...core.jit import rule
+from ...kit.bits import lowest_bit, random_bit
+from ...kit.events import NOBODY, Log, emit
+from ...kit.jit import rule
 from ..events import Kind
 from ..state import LARGE, Cache, Deck, Game, Scenario
 from .models import models_left, models_of, program_of, side_of

@@ -1,8 +1,8 @@
 """Victory points and the end of the game."""
 
-from ...core.events import NOBODY, Log, emit
-from ...core.jit import rule
-from ...core.turn_based import end_on_points
+from ...kit.events import NOBODY, Log, emit
+from ...kit.jit import rule
+from ...kit.turn_based import end_on_points
 from ..events import Kind
 from ..state import LARGE, Cache, Game, Scenario, Side
 from .models import models_left, models_of, side_of

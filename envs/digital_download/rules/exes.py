@@ -1,9 +1,9 @@
 """The .EXEs: Shove, Blink and Repair."""
 
-from ...core.bits import has
-from ...core.dice import roll
-from ...core.events import NOBODY, Log, emit
-from ...core.jit import rule
+from ...kit.bits import has
+from ...kit.dice import roll
+from ...kit.events import NOBODY, Log, emit
+from ...kit.jit import rule
 from ..events import Kind
 from ..state import Exe, Game, Phase, Scenario
 from .attacks import DIE

@@ -1,7 +1,7 @@
 """The server at the start: its two halves are equal under a half turn."""
 
-from ...core.dice import roll
-from ...core.jit import rule
+from ...kit.dice import roll
+from ...kit.jit import rule
 from ..state import HALF, LARGE, SCHEMAS, SIZE, Game, Scenario, Schema, Server
 
 MIDDLE, _LAST = SIZE // 2, SIZE - 1

@@ -1,8 +1,8 @@
 """Sides, models, and what happens to a model."""
 
-from ...core.bits import lowest_bit
-from ...core.events import NOBODY, Log, emit
-from ...core.jit import rule
+from ...kit.bits import lowest_bit
+from ...kit.events import NOBODY, Log, emit
+from ...kit.jit import rule
 from ..events import Kind
 from ..state import CACHE, FREE, MAX_MODELS, SIZE, Cache, Game, Program, Scenario
 from .squares import steps

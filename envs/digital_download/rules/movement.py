@@ -1,7 +1,7 @@
 """Steps and facing."""
 
-from ...core.events import NOBODY, Log, emit
-from ...core.jit import rule
+from ...kit.events import NOBODY, Log, emit
+from ...kit.jit import rule
 from ..events import Kind
 from ..state import SIZE, Game, Ground, Scenario
 from .cycles import budget, spend

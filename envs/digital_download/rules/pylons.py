@@ -1,8 +1,8 @@
 """Capturing pylons and the Node, and entering beside a pylon."""
 
-from ...core.bits import count_bits
-from ...core.events import NOBODY, Log, emit
-from ...core.jit import rule
+from ...kit.bits import count_bits
+from ...kit.events import NOBODY, Log, emit
+from ...kit.jit import rule
 from ..events import Kind
 from ..state import LARGE, SCHEMAS, Game, Scenario
 from .cycles import spend

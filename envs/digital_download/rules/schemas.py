@@ -3,9 +3,9 @@
 A move is a slide in one of the four facings' directions, or one of the two rotations below.
 """
 
-from ...core.bits import lowest_bit
-from ...core.events import NOBODY, Log, emit
-from ...core.jit import rule
+from ...kit.bits import lowest_bit
+from ...kit.events import NOBODY, Log, emit
+from ...kit.jit import rule
 from ..events import Kind
 from ..state import CACHE, FREE, PYLON, SCHEMAS, SIZE, Cache, Game, Ground, Place, Scenario, Schema
 from .squares import EAST, WEST, in_noise, is_free, offset, turned

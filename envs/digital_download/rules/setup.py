@@ -1,8 +1,8 @@
 """The start of a game."""
 
-from ...core.dice import roll
-from ...core.events import NOBODY, Log, emit
-from ...core.jit import rule
+from ...kit.dice import roll
+from ...kit.events import NOBODY, Log, emit
+from ...kit.jit import rule
 from ..events import Kind
 from ..state import Cache, Game, Phase, Scenario
 from .decks import gather

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...core.jit import rule
+from ...kit.jit import rule
 from ..state import CACHE, FREE, SIZE, Game, Ground
 
 # Directions run clockwise from the north. The even ones are the facings.

@@ -1,8 +1,8 @@
 """The order of play: cards and activations."""
 
-from ...core.bits import has, lowest_bit
-from ...core.events import NOBODY, Log, emit
-from ...core.jit import rule
+from ...kit.bits import has, lowest_bit
+from ...kit.events import NOBODY, Log, emit
+from ...kit.jit import rule
 from ..events import Kind
 from ..state import SCHEMAS, Game, Phase, Scenario
 from .decks import recalibrate

@@ -3,7 +3,7 @@
 The values of the `default` scenario are in `scenarios/default.toml`.
 """
 
-from .record import SIDES, build, cast
+from .record import SIDES, build, seating
 from .settings import Settings
 
-__all__ = ["SIDES", "Settings", "build", "cast"]
+__all__ = ["SIDES", "Settings", "build", "seating"]

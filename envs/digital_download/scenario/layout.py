@@ -5,9 +5,9 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from ...core.events import NOBODY
-from ...core.records import new_records, record_at
-from ...core.settings import AnyCase, OneOrMore, Section
+from ...kit.events import NOBODY
+from ...kit.records import new_records, record_at
+from ...kit.settings import AnyCase, OneOrMore, Section
 from ..rules.layout import MIDDLE, clearance, is_on_grid
 from ..rules.schemas import covers
 from ..state import HALF, LARGE, MAX_RESISTORS, SIZE, Server

@@ -4,11 +4,11 @@ from math import comb
 
 import numpy as np
 
-from ...core.events import NOBODY
-from ...core.mission import Cast
-from ...core.records import Records, new_records, record_at
-from ...core.text import write_text
-from ...core.turn_based import cast_of
+from ...kit.events import NOBODY
+from ...kit.mission import Seating
+from ...kit.names import write_text
+from ...kit.records import Records, new_records, record_at
+from ...kit.turn_based import seating_of
 from ..rules.attacks import DIE, HIT_FROM
 from ..state import MAX_MODELS, MAX_STABILITY, Exe, Program, ProgramType, Scenario
 from .settings import EXES, ProgramRow, Settings
@@ -16,8 +16,8 @@ from .settings import EXES, ProgramRow, Settings
 SIDES = ("red", "blue")
 
 
-def cast(settings: Settings) -> Cast:
-    return cast_of(SIDES, len(settings.collectives.red), len(settings.collectives.blue))
+def seating(settings: Settings) -> Seating:
+    return seating_of(SIDES, len(settings.collectives.red), len(settings.collectives.blue))
 
 
 def build(settings: Settings) -> Records:

@@ -4,9 +4,9 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from ...core.errors import one_of, unknown
-from ...core.settings import AnyCase, Name, Section
-from ...core.text import NamedRows
+from ...kit.errors import one_of, unknown
+from ...kit.names import NamedRows
+from ...kit.settings import AnyCase, Name, Section
 from ..rules.squares import DIRECTIONS
 from ..state import (
     MAX_ARMOUR,

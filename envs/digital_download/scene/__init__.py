@@ -1,9 +1,9 @@
 """The game as a picture: the server, and a panel with the score, RAM and cards beside it."""
 
-from ...core.grid import Grid
-from ...core.guide import Guide
-from ...core.scene import Scene
-from ...core.theme import HEIGHT, PANEL, WIDTH
+from ...kit.grid import Grid
+from ...kit.guide import Guide
+from ...kit.scene import Scene
+from ...kit.theme import HEIGHT, PANEL, WIDTH
 from ..state import SIZE, Game, Scenario
 from . import briefing, choices, style
 from .board import draw_board

@@ -1,8 +1,8 @@
 """The server itself: Noise, schemas, resistors, pylons and the Node."""
 
-from ...core import theme
-from ...core.grid import Grid
-from ...core.scene import Label, Line, Polygon, Scene
+from ...kit import theme
+from ...kit.grid import Grid
+from ...kit.scene import Label, Line, Polygon, Scene
 from ..narration import SCHEMA_TAGS
 from ..rules.squares import in_noise
 from ..state import LARGE, SCHEMAS, SIZE, Game

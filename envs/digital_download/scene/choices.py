@@ -1,12 +1,12 @@
 """A side's choices, on the server and in words."""
 
-from ...core import theme
-from ...core.bits import has, lowest_bit
-from ...core.game import PASS
-from ...core.grid import Grid
-from ...core.guide import Choice, Decision, Offer, badge, crosshair, percent
-from ...core.scene import Colour, Label, Polygon, Shape
-from ...core.text import text_of
+from ...kit import theme
+from ...kit.bits import has, lowest_bit
+from ...kit.game import PASS
+from ...kit.grid import Grid
+from ...kit.guide import Choice, Decision, Offer, badge, crosshair, percent
+from ...kit.names import text_of
+from ...kit.scene import Colour, Label, Polygon, Shape
 from .. import actions
 from ..narration import SCHEMA_TAGS, model_name, tag_of, tags_of
 from ..rules import attacks, exes, movement, pylons, schemas

@@ -1,10 +1,10 @@
 """The panel beside the server: the stage, the cache, each side's score, RAM and cards."""
 
-from ...core import theme
-from ...core.bits import has
-from ...core.scene import Label, Point, Polygon, Scene, Shape, rectangle
-from ...core.text import text_of
-from ...core.turn_based import verdict
+from ...kit import theme
+from ...kit.bits import has
+from ...kit.names import text_of
+from ...kit.scene import Label, Point, Polygon, Scene, Shape, rectangle
+from ...kit.turn_based import verdict
 from ..narration import WINNERS, tag_of, tags_of
 from ..rules.ending import point_lines, victory_points
 from ..rules.models import models_left, side_of

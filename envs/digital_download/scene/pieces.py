@@ -1,9 +1,9 @@
 """What stands on the server: models and the cache."""
 
-from ...core import theme
-from ...core.bits import has
-from ...core.grid import Grid
-from ...core.scene import Label, Line, Polygon, Scene, rectangle
+from ...kit import theme
+from ...kit.bits import has
+from ...kit.grid import Grid
+from ...kit.scene import Label, Line, Polygon, Scene, rectangle
 from ..forecast import cache_square
 from ..narration import tag_of
 from ..rules.models import program_of

@@ -1,8 +1,8 @@
 """What each piece looks like."""
 
-from ...core.events import NOBODY
-from ...core.scene import Colour, Label, Line, Point, Polygon, Shape, figure, regular
-from ...core.theme import BLUE, DIM, SPACE, TEXT
+from ...kit.events import NOBODY
+from ...kit.scene import Colour, Label, Line, Point, Polygon, Shape, figure, regular
+from ...kit.theme import BLUE, DIM, SPACE, TEXT
 from ..state import ProgramType
 
 NOISE = Colour(12, 15, 27)

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from ...core.records import Array, Feature
+from ...kit.records import Array, Feature
 from ..actions import ENEMY_SLOTS
 from ..forecast import Forecast
 from ..state import MAX_ASTEROIDS, MAX_PLAYERS, MAX_SHIPS

@@ -2,9 +2,9 @@
 
 import math
 
-from ...core.features import FEATURE_LIMIT
-from ...core.jit import rule
-from ...core.records import Array
+from ...kit.features import FEATURE_LIMIT
+from ...kit.jit import rule
+from ...kit.records import Array
 from ..actions import rank_by_distance, sets_dial
 from ..forecast import HORIZON, forecast_dial
 from ..rules import templates
@@ -136,7 +136,7 @@ def _fill_rocks(game: Game, scenario: Scenario, index: int, slots: Array[Rock]) 
 
 
 @rule
-def survey(game: Game, scenario: Scenario, out: State) -> None:
+def fill_state(game: Game, scenario: Scenario, out: State) -> None:
     _fill_clock(game, scenario, out.game)
     out.skill = scenario.skill_groups[game.skill_step].skill / 4
     for index in range(scenario.ships):

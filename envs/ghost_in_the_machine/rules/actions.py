@@ -1,7 +1,7 @@
 """The one action that a ship takes after it moves."""
 
-from ...core.events import NOBODY, Log, emit
-from ...core.jit import rule
+from ...kit.events import NOBODY, Log, emit
+from ...kit.jit import rule
 from ..events import Kind
 from ..state import MAX_RANGE, Action, Card, Game, Scenario, Ship
 from .boarding import board, boarding_target

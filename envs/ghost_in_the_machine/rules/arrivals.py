@@ -1,8 +1,8 @@
 """Hijacker formations coming onto the board."""
 
-from ...core.dice import roll
-from ...core.events import NOBODY, Log, emit
-from ...core.jit import rule
+from ...kit.dice import roll
+from ...kit.events import NOBODY, Log, emit
+from ...kit.jit import rule
 from ..events import Kind
 from ..state import BASE, BOARD, ROLLED_BEARING, Formation, Game, Scenario, Status
 from .geometry import HALF, Pose, compose, off_board, place

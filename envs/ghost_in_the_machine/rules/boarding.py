@@ -1,7 +1,7 @@
 """Boarding parties, and repelling them."""
 
-from ...core.events import NOBODY, Log, emit
-from ...core.jit import rule
+from ...kit.events import NOBODY, Log, emit
+from ...kit.jit import rule
 from ..events import Kind
 from ..state import Game, Scenario
 from .geometry import pose_of, within_range

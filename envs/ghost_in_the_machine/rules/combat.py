@@ -2,8 +2,8 @@
 
 import math
 
-from ...core.events import NOBODY, Log, emit
-from ...core.jit import rule
+from ...kit.events import NOBODY, Log, emit
+from ...kit.jit import rule
 from ..events import Kind
 from ..state import BASE, MAX_RANGE, RANGE_BAND, Action, Game, Scenario
 from .damage import Pool, deal_damage, roll_attack, roll_defence

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from ...core.dice import Stream, roll
-from ...core.events import NOBODY, Log, emit
-from ...core.jit import rule
+from ...kit.dice import Stream, roll
+from ...kit.events import NOBODY, Log, emit
+from ...kit.jit import rule
 from ..events import Kind
 from ..state import Game, Scenario, Status
 from .ending import remove

@@ -1,7 +1,7 @@
 """Leaving play, the end of the mission, and XP."""
 
-from ...core.events import NOBODY, Log, emit
-from ...core.jit import rule
+from ...kit.events import NOBODY, Log, emit
+from ...kit.jit import rule
 from ..events import Kind
 from ..state import Ending, Game, Scenario, Side, Status
 from .ships import in_play, is_clear, is_player

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from ...core.jit import rule
+from ...kit.jit import rule
 from ..state import BASE, BOARD, RANGE_BAND, Ship
 
 HALF = BASE / 2

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from ...core.dice import roll
-from ...core.events import NOBODY
-from ...core.jit import rule
+from ...kit.dice import roll
+from ...kit.events import NOBODY
+from ...kit.jit import rule
 from ..state import MANEUVERS, NO_MANEUVER, Action, Game, Scenario
 from .combat import has_shot
 from .geometry import Pose, compose, off_board, pose_of, squared, to_local, within_range

@@ -1,8 +1,8 @@
 """The virus: what it does to shields, helm and weapons, and how it is purged."""
 
-from ...core.dice import roll
-from ...core.events import NOBODY, Log, emit
-from ...core.jit import rule
+from ...kit.dice import roll
+from ...kit.events import NOBODY, Log, emit
+from ...kit.jit import rule
 from ..events import Kind
 from ..state import Game, Scenario, Ship
 from .geometry import TOLERANCE

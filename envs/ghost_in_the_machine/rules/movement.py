@@ -1,8 +1,8 @@
 """Flying a maneuver: Auxiliary Power, bumps, asteroids and the board's edge."""
 
-from ...core.bits import lowest_bit
-from ...core.events import NOBODY, Log, emit
-from ...core.jit import rule
+from ...kit.bits import lowest_bit
+from ...kit.events import NOBODY, Log, emit
+from ...kit.jit import rule
 from ..events import Kind
 from ..state import BASE, NO_MANEUVER, Card, Difficulty, Game, Scenario, Ship
 from .damage import deal_damage, roll_attack

@@ -1,7 +1,7 @@
 """The order of a round. Each phase is resolved once its ships have made their choices."""
 
-from ...core.events import NOBODY, Log, emit
-from ...core.jit import rule
+from ...kit.events import NOBODY, Log, emit
+from ...kit.jit import rule
 from ..events import Kind
 from ..state import Action, Game, Phase, Scenario
 from .actions import perform_action

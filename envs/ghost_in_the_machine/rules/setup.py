@@ -1,8 +1,8 @@
 """Laying out the map and deploying the players."""
 
-from ...core.dice import uniform
-from ...core.events import NOBODY
-from ...core.jit import rule
+from ...kit.dice import uniform
+from ...kit.events import NOBODY
+from ...kit.jit import rule
 from ..state import BOARD, NO_MANEUVER, RANGE_BAND, Game, Scenario, Status
 from .geometry import HALF, Pose, place, squared
 from .infection import infect

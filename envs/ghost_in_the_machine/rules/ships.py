@@ -2,8 +2,8 @@
 
 import math
 
-from ...core.events import NOBODY
-from ...core.jit import rule
+from ...kit.events import NOBODY
+from ...kit.jit import rule
 from ..state import Game, Scenario, Ship, Status
 from .geometry import CORNER, HALF, Pose, gap, overlap, pose_of, squared
 

@@ -9,7 +9,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from ...core.jit import rule
+from ...kit.jit import rule
 from ..state import BASE
 from .geometry import HALF, Pose, base_touches_circle, squared
 

@@ -3,7 +3,7 @@
 The values of the `default` scenario are in `scenarios/default.toml`.
 """
 
-from .record import build, cast, ship_names
+from .record import build, seating, ship_names
 from .settings import Settings
 
-__all__ = ["Settings", "build", "cast", "ship_names"]
+__all__ = ["Settings", "build", "seating", "ship_names"]

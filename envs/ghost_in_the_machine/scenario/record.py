@@ -2,18 +2,18 @@
 
 import math
 
-from ...core.game import ANY_SIDE
-from ...core.mission import Cast
-from ...core.records import Records, new_records, record_at
+from ...kit.game import ANY_SIDE
+from ...kit.mission import Seating
+from ...kit.records import Records, new_records, record_at
 from ..state import ROLLED_BEARING, Card, Difficulty, Scenario, Side
 from .settings import Settings
 from .ships import ShipClass
 
 
-def cast(settings: Settings) -> Cast:
+def seating(settings: Settings) -> Seating:
     players = settings.players
     hijackers = settings.hijacker_count() if settings.hijackers == "agents" else 0
-    return Cast(
+    return Seating(
         names=ship_names(players, players + hijackers),
         sides=(Side.PLAYERS.value,) * players + (Side.HIJACKERS.value,) * hijackers,
         seats={Side.PLAYERS: players, Side.HIJACKERS: hijackers, ANY_SIDE: players + hijackers},

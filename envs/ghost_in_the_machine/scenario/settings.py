@@ -4,8 +4,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from ...core.errors import unknown
-from ...core.settings import AnyCase, Name, OneOrMore, Section
+from ...kit.errors import unknown
+from ...kit.settings import AnyCase, Name, OneOrMore, Section
 from ..state import MAX_ASTEROIDS, MAX_HIJACKERS, MAX_PLAYERS, MAX_RANGE
 from .ships import FormationRow, ShipClass
 

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
-from ...core.settings import AnyCase, Name, OneOrMore, Section
+from ...kit.settings import AnyCase, Name, OneOrMore, Section
 from ..rules.templates import TOP_SPEED, Bearing, maneuver_at
 from ..state import MAX_PLAYERS, Difficulty
 

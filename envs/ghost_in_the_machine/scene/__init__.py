@@ -1,8 +1,8 @@
 """The game as a picture: the board, and a panel of ship cards beside it."""
 
-from ...core.guide import Guide
-from ...core.scene import Scene
-from ...core.theme import HEIGHT, PANEL, WIDTH
+from ...kit.guide import Guide
+from ...kit.scene import Scene
+from ...kit.theme import HEIGHT, PANEL, WIDTH
 from ..state import Game, Scenario
 from . import briefing, choices, style
 from .board import draw_board

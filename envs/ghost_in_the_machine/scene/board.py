@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from ...core import theme
-from ...core.scene import Circle, Colour, Glyph, Label, Polygon, Scene, rectangle
-from ...core.theme import BOARD_PIXELS, MARGIN
+from ...kit import theme
+from ...kit.scene import Circle, Colour, Glyph, Label, Polygon, Scene, rectangle
+from ...kit.theme import BOARD_PIXELS, MARGIN
 from ..rules.geometry import HALF
 from ..rules.ships import in_play
 from ..state import BOARD, Asteroid, Game, Scenario, Status

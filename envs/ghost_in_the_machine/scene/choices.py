@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...core import theme
-from ...core.game import PASS
-from ...core.guide import Choice, Decision, Offer, Pins, badge, crosshair, percent
-from ...core.scene import Colour, Line, Point, Polygon, Shape
+from ...kit import theme
+from ...kit.game import PASS
+from ...kit.guide import Choice, Decision, Offer, Pins, badge, crosshair, percent
+from ...kit.scene import Colour, Line, Point, Polygon, Shape
 from ..actions import (
     BATTLE_STATIONS,
     EVADE,

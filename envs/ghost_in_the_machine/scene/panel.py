@@ -1,8 +1,8 @@
 """The panel beside the board: the round, a card for each ship, and a key."""
 
-from ...core import theme
-from ...core.events import NOBODY
-from ...core.scene import Colour, Label, Line, Polygon, Scene, Shape, rectangle
+from ...kit import theme
+from ...kit.events import NOBODY
+from ...kit.scene import Colour, Label, Line, Polygon, Scene, Shape, rectangle
 from ..narration import ENDINGS, tag_of
 from ..rules.ships import in_play
 from ..scenario import ship_names

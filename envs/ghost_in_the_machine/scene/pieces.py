@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from ...core import theme
-from ...core.events import NOBODY
-from ...core.scene import Box, Glyph, Label, Line, Point, Polygon, Scene, dashes, rectangle
+from ...kit import theme
+from ...kit.events import NOBODY
+from ...kit.scene import Box, Glyph, Label, Line, Point, Polygon, Scene, dashes, rectangle
 from ..narration import tag_of
 from ..rules import templates
 from ..rules.geometry import HALF, Pose, pose_of

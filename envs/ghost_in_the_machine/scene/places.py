@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from ...core import theme
-from ...core.scene import Box, Point
-from ...core.theme import BOARD_PIXELS, MARGIN
+from ...kit import theme
+from ...kit.scene import Box, Point
+from ...kit.theme import BOARD_PIXELS, MARGIN
 from ..rules.geometry import HALF, Pose, from_local
 from ..state import BOARD
 

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from ...core.scene import Circle, Colour, Label, Point, Shape
-from ...core.theme import BLUE, ORANGE, SPACE
+from ...kit.scene import Circle, Colour, Label, Point, Shape
+from ...kit.theme import BLUE, ORANGE, SPACE
 from ..state import Scenario, Ship
 
 SIDES = PLAYER, HIJACKER = BLUE, ORANGE

@@ -1,1 +1,0 @@
-"""What all missions share."""

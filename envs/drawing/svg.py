@@ -1,0 +1,45 @@
+"""Shapes as SVG elements. The page that holds them gives the font and the joins of lines."""
+
+from collections.abc import Iterable
+from html import escape
+
+from ..kit.scene import Circle, Colour, Label, Line, Point, Shape
+
+
+def css(colour: Colour) -> str:
+    return f"#{bytes(colour if colour.alpha < 255 else colour[:3]).hex()}"
+
+
+def _number(value: float) -> str:
+    return f"{round(float(value), 1):g}"
+
+
+def _points(points: Iterable[Point]) -> str:
+    return " ".join(f"{_number(x)},{_number(y)}" for x, y in points)
+
+
+def _paint(fill: Colour | None, outline: Colour | None, width: float) -> str:
+    stroke = f' stroke="{css(outline)}" stroke-width="{_number(width)}"' if outline else ""
+    return f'fill="{css(fill) if fill else "none"}"{stroke}'
+
+
+def element(shape: Shape) -> str:
+    if isinstance(shape, Label):
+        x, y = shape.place
+        baseline = y + 0.35 * shape.size
+        return (
+            f'<text x="{_number(x)}" y="{_number(baseline)}" fill="{css(shape.colour)}" '
+            f'font-size="{_number(shape.size)}" text-anchor="{shape.anchor}">'
+            f"{escape(shape.text)}</text>"
+        )
+    if isinstance(shape, Line):
+        return f'<polyline points="{_points(shape.points)}" {_paint(None, *shape[1:])}/>'
+    paint = _paint(shape.fill, shape.outline, shape.width)
+    if isinstance(shape, Circle):
+        cx, cy, radius = map(_number, (*shape.centre, shape.radius))
+        return f'<circle cx="{cx}" cy="{cy}" r="{radius}" {paint}/>'
+    return f'<polygon points="{_points(shape.points)}" {paint}/>'
+
+
+def markup(shapes: Iterable[Shape]) -> str:
+    return "".join(map(element, shapes))

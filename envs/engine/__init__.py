@@ -1,0 +1,1 @@
+"""Compiling a mission, and playing batches of its games."""

@@ -1,0 +1,54 @@
+"""A mission with all of its settings decided."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from ..kit.mission import Mission, Seating
+from ..kit.records import Records
+from ..kit.settings import Section, check, merge
+
+
+@dataclass(frozen=True)
+class Config:
+    mission: Mission
+    scenario: str  # the name or file that it came from
+    settings: Section
+
+    @cached_property
+    def record(self) -> Records:
+        return self.mission.build(self.settings)
+
+    @cached_property
+    def seating(self) -> Seating:
+        return self.mission.seating(self.settings)
+
+    @property
+    def values(self) -> dict[str, Any]:
+        return self.settings.model_dump(mode="json")
+
+    @property
+    def hash(self) -> str:
+        """Equal for equal games, whatever the scenario is called."""
+        text = json.dumps([self.mission.id, self.values], sort_keys=True)
+        return hashlib.sha256(text.encode()).hexdigest()[:12]
+
+    @cached_property
+    def seated(self) -> "Config":
+        """With agents on both sides."""
+        return self.changed(self.mission.automaton.hand_over if self.mission.automaton else {})
+
+    def changed(self, changes: Mapping[str, Any]) -> "Config":
+        if not changes:
+            return self
+        settings = check(self.mission.settings, merge(self.values, changes))
+        return Config(self.mission, self.scenario, settings)
+
+    def __deepcopy__(self, memo: object) -> "Config":
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Config, (self.mission, self.scenario, self.settings)

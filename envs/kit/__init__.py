@@ -1,0 +1,1 @@
+"""All that a mission's author imports."""

@@ -1,0 +1,112 @@
+"""Settings as people write them: merged, then checked with pydantic."""
+
+import reprlib
+from collections.abc import Callable, Iterator, Mapping
+from typing import Annotated, Any, TypeVar, get_args, get_origin
+
+import numpy as np
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
+
+from .errors import UsageError, plain_name, unknown
+
+MAX_DEPTH = 8
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, strict=True, allow_inf_nan=False, defer_build=True
+    )
+
+
+S = TypeVar("S", bound=Section)
+AnyCase = BeforeValidator(lambda value: plain_name(value) if isinstance(value, str) else value)
+OneOrMore = BeforeValidator(lambda value: value if isinstance(value, list) else [value])
+Name = Annotated[str, AnyCase]
+
+
+def _leaves(
+    table: Mapping[Any, Any], path: tuple[str, ...], spell: Callable[[str], str]
+) -> Iterator[tuple[Any, Any]]:
+    for key, value in table.items():
+        place = (*path, *(spell(part) for part in str(key).split(".")))
+        if len(place) > MAX_DEPTH:
+            raise UsageError(f"{'.'.join(place[:MAX_DEPTH])} nests more than {MAX_DEPTH} deep")
+        if isinstance(value, Mapping):
+            yield from _leaves(value, place, spell)
+        elif isinstance(value, list | tuple):
+            yield place, [item.item() if isinstance(item, np.generic) else item for item in value]
+        else:
+            yield place, value.tolist() if isinstance(value, np.generic | np.ndarray) else value
+
+
+def flatten(table: Mapping[str, Any], spell: Callable[[str], str] = plain_name) -> dict[str, Any]:
+    """The same values under dotted keys."""
+    flat: dict[str, Any] = {}
+    for place, value in _leaves(table, (), spell):
+        key = ".".join(place)
+        if key in flat:
+            raise UsageError(f"{key!r} is given twice")
+        flat[key] = value
+    return flat
+
+
+def merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """Lay changes over a table. `rule = false` is short for `rule.enabled = false`."""
+    flat = flatten(base)
+    for key, value in flatten(changes).items():
+        switch = f"{key}.enabled"
+        flat[switch if isinstance(value, bool) and switch in flat else key] = value
+    merged: dict[str, Any] = {}
+    for key, value in flat.items():
+        *parents, last = key.split(".")
+        table = merged
+        for parent in parents:
+            table = table.setdefault(parent, {})
+            if not isinstance(table, dict):
+                raise UsageError(f"{key}: {parent!r} is a single value, not a table")
+        if last in table:
+            parts = ", ".join(f"{key}.{part}" for part in table[last])
+            raise UsageError(f"{key} is a table, not a single value. Set one of: {parts}")
+        table[last] = value
+    return merged
+
+
+def describe(model: type[Section], prefix: str = "") -> dict[str, str]:
+    """Each dotted key with its meaning. NAME stands for a key that the user chooses."""
+    meanings: dict[str, str] = {}
+    for name, field in model.model_fields.items():
+        kind = field.annotation
+        if get_origin(kind) is dict:
+            meanings |= describe(get_args(kind)[1], f"{prefix}{name}.NAME.")
+        elif get_origin(kind) is None and isinstance(kind, type) and issubclass(kind, Section):
+            meanings |= describe(kind, f"{prefix}{name}.")
+        else:
+            meanings[prefix + name] = field.description or ""
+    return meanings
+
+
+def unknown_key(model: type[Section], key: str, kind: str = "setting") -> UsageError:
+    chosen_name = key.split(".")[1] if key.count(".") > 1 else "NAME"
+    return unknown(kind, key, (known.replace("NAME", chosen_name) for known in describe(model)))
+
+
+def check(model: type[S], values: Mapping[str, Any], kind: str = "setting") -> S:
+    try:
+        return model.model_validate(values)
+    except ValidationError as error:
+        # A misspelt key also shows as a missing one, and the misspelling is the cause.
+        fault = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
+    key = ".".join(str(part) for part in fault["loc"])
+    if fault["type"] == "extra_forbidden":
+        raise unknown_key(model, next(iter(flatten({key: fault["input"]})), key), kind)
+    if fault["type"] == "missing":
+        raise UsageError(f"{key} is missing")
+    if fault["type"] == "value_error":
+        cause = str(fault["ctx"]["error"])
+    elif fault["type"] in ("too_short", "too_long"):  # the message has the length
+        cause = fault["msg"].replace(" after validation", "").partition(" ")[2]
+    elif fault["type"] == "model_type":
+        cause = f"should be a table, not {reprlib.repr(fault['input'])}"
+    else:
+        cause = f"{fault['msg'].removeprefix('Input ')}, not {reprlib.repr(fault['input'])}"
+    raise UsageError(f"{key}: {cause}" if key else cause)

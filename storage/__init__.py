@@ -1,0 +1,1 @@
+"""Every stored format, and how files are written safely. Reading a file never runs code."""
