@@ -17,9 +17,9 @@ from ..envs.engine.options import BatchOptions
 from ..envs.engine.view import Agent, AgentChoice
 from ..envs.kit.errors import whole_number
 from ..envs.kit.records import Bools, record_at
+from ..storage.replays import Player
 from ..storage.runs import Score
 from .entrant import Seated
-from .replays.file import Player
 from .replays.recording import MatchRecorder, Seat
 
 MAX_GAMES = 10_000_000

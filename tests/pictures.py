@@ -9,7 +9,7 @@ from hullbreach.envs.adapters.rendering import Renderer
 from hullbreach.envs.kit.game import ANY_SIDE
 from hullbreach.evaluation import evaluate, load_replay
 from hullbreach.evaluation.replays.animation import as_gif
-from hullbreach.evaluation.replays.file import read_replay
+from hullbreach.storage.replays import read_replay
 from tests.browser import chromium, click, served, settle, watched_page
 from tests.generated import ROOT, start
 from tests.support import BOARDING, DOWNLOAD, GHOST

@@ -15,7 +15,7 @@ from hullbreach.envs.kit.errors import UsageError
 from hullbreach.envs.kit.scene import Label
 from hullbreach.envs.kit.theme import TEXT
 from hullbreach.evaluation import evaluate, load_replay, tournament
-from hullbreach.evaluation.replays.file import ReplayFile, read_replay
+from hullbreach.storage.replays import ReplayFile, read_replay
 from tests.support import BOARDING, DOWNLOAD, GHOST
 
 

@@ -15,9 +15,9 @@ from ...envs.engine.options import BatchOptions
 from ...envs.engine.view import Agent, AgentChoice, View, make_spec
 from ...envs.kit.errors import UsageError
 from ...envs.kit.records import Records
-from ...evaluation.replays.file import Player, ending_of
 from ...evaluation.replays.playback import Playback
 from ...evaluation.replays.recording import Seat, write_up
+from ...storage.replays import Player, ending_of
 from .display import board_of, offer_of
 
 _STREAM = "evaluation"

@@ -11,8 +11,9 @@ from ...envs.drawing.svg import css, element
 from ...envs.engine.config import Config
 from ...envs.kit.game import ANY_SIDE
 from ...envs.kit.scene import Scene
-from .file import ReplayFile, Thought
+from ...storage.replays import ReplayFile, Thought
 from .playback import Playback
+from .walking import walk
 
 PAGES = Path(__file__).with_name("pages")
 PAGE_START = "<!doctype html><!-- hullbreach replay -->"
@@ -58,7 +59,7 @@ def as_page(stored: ReplayFile, config: Config, side: int) -> str:
     thoughts = defaultdict[int, dict[int, Thought]](dict)
     for thought in stored.thoughts:
         thoughts[thought.step][thought.agent] = thought
-    for step, (playback, actions) in enumerate(stored.walk(config)):
+    for step, (playback, actions) in enumerate(walk(stored, config)):
         scenes = [mission.draw(playback.game, playback.scenario, s) for s in (0, 1, ANY_SIDE)]
         standing = mission.guide.standing(playback.game, playback.scenario)
         frames.append(

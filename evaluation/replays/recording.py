@@ -14,7 +14,8 @@ from ...envs.engine.games import Games
 from ...envs.kit.errors import UsageError, as_path, whole_number
 from ...storage.files import claim_empty, write_atomically
 from ...storage.headings import games_of
-from .file import Ending, Player, ReplayFile, Thought, ending_of
+from ...storage.replays import Ending, Player, ReplayFile, Thought, ending_of
+from .walking import walk
 
 _LIKELIEST = 4
 
@@ -51,7 +52,7 @@ def write_up(
 def _thoughts(stored: ReplayFile, config: Config, agents: Sequence[Any]) -> list[Thought]:
     """They go in the file, so that it needs no run to show them."""
     thoughts = []
-    for step, (playback, actions) in enumerate(stored.walk(config)):
+    for step, (playback, actions) in enumerate(walk(stored, config)):
         if not (actions and hasattr(agents[playback.mover], "policy_and_value")):
             continue
         view = playback.view()

@@ -6,7 +6,8 @@ from pathlib import Path
 from ...envs.kit.errors import UsageError, as_path, whole_number
 from ...envs.kit.mission import SPECTATOR
 from ...storage.files import check_replaceable, write_atomically
-from .file import ReplayFile, read_replay
+from ...storage.replays import ReplayFile, read_replay
+from .walking import walk
 
 
 class Replay:
@@ -23,14 +24,14 @@ class Replay:
             stored.actions,
         )
         self.players = {side: stored.players[side].agent for side in self._config.mission.sides}
-        for _ in stored.walk(self._config):
+        for _ in walk(stored, self._config):
             pass
 
     def __str__(self) -> str:
         heading = f"{self._config.mission.title}, scenario {self.scenario}"
         players = "; ".join(f"{side}: {agent}" for side, agent in self.players.items())
         lines = [f"{heading}, game {self.game_id} of seed {self.seed}", players, ""]
-        lines += [line for game, _ in self._stored.walk(self._config) for line in game.news()]
+        lines += [line for game, _ in walk(self._stored, self._config) for line in game.news()]
         # A label must not steer the terminal.
         return "\n".join("".join(c if c.isprintable() else "?" for c in line) for line in lines)
 
@@ -49,7 +50,7 @@ class Replay:
 
             width = whole_number("width", width, 300, 1200)
             check_replaceable(file, "GIF8", "an animation")
-            write_atomically(file, as_gif(self._stored.walk(self._config), side, width))
+            write_atomically(file, as_gif(walk(self._stored, self._config), side, width))
         else:
             raise UsageError(f"cannot tell what to write to {file}: end its name in .html or .gif")
         return file

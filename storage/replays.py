@@ -2,22 +2,20 @@
 
 import hashlib
 import json
-from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, Field
 
-from ...envs.engine.config import Config
-from ...envs.engine.games import MAX_GAME_ID
-from ...envs.kit.errors import UsageError
-from ...envs.kit.game import NO_WINNER
-from ...envs.kit.records import Records
-from ...envs.registry import find_mission
-from ...envs.scenarios.files import restore_config
-from ...storage.headings import OfGames, read_stored
-from .playback import Playback
+from ..envs.engine.config import Config
+from ..envs.engine.games import MAX_GAME_ID
+from ..envs.kit.errors import UsageError
+from ..envs.kit.game import NO_WINNER
+from ..envs.kit.records import Records
+from ..envs.registry import find_mission
+from ..envs.scenarios.files import restore_config
+from .headings import OfGames, read_stored
 
 MAX_FILE_BYTES = 8 * 2**20
 
@@ -66,19 +64,6 @@ class ReplayFile(OfGames):
 
     def config(self) -> Config:
         return _config(self.mission_id, self.scenario, json.dumps(self.settings))
-
-    def walk(self, config: Config) -> Iterator[tuple[Playback, list[int]]]:
-        """The game before each step, with that step's actions, and then at its end with none."""
-        playback = Playback(config, self.seed, self.stream, self.game_id)
-        for number, actions in enumerate(self.actions):
-            yield playback, actions
-            try:
-                playback.step(actions)
-            except UsageError as error:
-                raise UsageError(f"it does not replay: at step {number}, {error}") from None
-        if not playback.over or ending_of(config, playback.games.records) != self.ending:
-            raise UsageError("it does not replay: its actions lead to another ending than it holds")
-        yield playback, []
 
 
 @lru_cache(maxsize=4)
