@@ -4,20 +4,22 @@ import csv
 import io
 import json
 import os
+import re
 import secrets
+import stat
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
 from pydantic import BaseModel
 
 from ..envs.kit.errors import UsageError
+from .locks import LOCK, check_not_lost, is_lock, locked
 
-_LOCK = ".hullbreach.lock"
-_DRAFTS = ".hullbreach-*.draft"
+_DRAFT = re.compile(r"\.hullbreach-[0-9a-f]+\.draft")
+_MOST_BYTES_SEARCHED = 256 * 2**20
 
 
 @contextmanager
@@ -30,9 +32,10 @@ def writing(target: Path) -> Iterator[None]:
 
 
 def write_atomically(file: Path, content: bytes) -> None:
+    check_not_lost(file)
     with writing(file):
         file.parent.mkdir(parents=True, exist_ok=True)
-        draft = file.parent / _DRAFTS.replace("*", secrets.token_hex(6))
+        draft = file.parent / f".hullbreach-{secrets.token_hex(6)}.draft"
         try:
             with draft.open("wb") as stream:
                 stream.write(content)
@@ -60,22 +63,45 @@ def _as_cell(value: Any) -> Any:
     return f"'{value}" if risky else value
 
 
-def check_replaceable(file: Path, start: str | tuple[str, ...], what: str) -> None:
-    """An earlier file of the same kind may be replaced. Nothing else may."""
-    found = ""
-    with writing(file), suppress(FileNotFoundError), file.open("rb") as stream:
-        found = stream.read(1024).decode(errors="replace")
-    if found and not found.startswith(start):
-        raise UsageError(f"{file} holds something other than {what}, so it was left alone")
-    with writing(file):  # now, and not after the work
+def check_target(file: Path, is_ours: Callable[[Path], bool], what: str) -> None:
+    """An earlier file of the same kind may be replaced, and so may an empty one. Nothing else may.
+
+    Whether the folder can be written to is also found out now, and not after the work.
+    """
+    with writing(file):
+        with suppress(FileNotFoundError):
+            found = file.lstat()
+            if not stat.S_ISREG(found.st_mode):
+                raise UsageError(f"{file} is a folder, link or device, so it was left alone")
+            if found.st_size and not is_ours(file):
+                raise UsageError(f"{file} holds something other than {what}, so it was left alone")
         nearest = next(folder for folder in file.absolute().parents if folder.exists())
         tempfile.TemporaryFile(dir=nearest).close()
 
 
+def check_replaceable(file: Path, start: str | tuple[str, ...], what: str) -> None:
+    """For text, which is ours if it starts as ours does."""
+    check_target(file, lambda _: _head(file, 1024).decode(errors="replace").startswith(start), what)
+
+
+def check_marked(file: Path, mark: str, what: str) -> None:
+    """For a picture, which is ours if it has the mark that we put in its metadata."""
+    check_target(file, lambda _: mark.encode() in _head(file, _MOST_BYTES_SEARCHED), what)
+
+
+def _head(file: Path, size: int) -> bytes:
+    with file.open("rb") as stream:
+        return stream.read(size)
+
+
+def is_leftover(entry: Path) -> bool:
+    """Whether it is what a killed writer leaves: a lock, or half a file."""
+    return is_lock(entry) or _DRAFT.fullmatch(entry.name) is not None
+
+
 def is_empty(folder: Path) -> bool:
-    """But for what a killed writer leaves."""
     with writing(folder):
-        return all(entry.name == _LOCK or entry.match(_DRAFTS) for entry in folder.iterdir())
+        return all(map(is_leftover, folder.iterdir()))
 
 
 def check_empty(folder: Path, flag: str = "--out") -> None:
@@ -89,20 +115,21 @@ def check_empty(folder: Path, flag: str = "--out") -> None:
 @contextmanager
 def claim(folder: Path) -> Iterator[None]:
     """Be the folder's only writer. The lock ends with its process, however that ends."""
-    lock = FileLock(folder / _LOCK, timeout=0)
-    with writing(folder):
-        folder.mkdir(parents=True, exist_ok=True)
-        try:
-            lock.acquire()
-        except Timeout:
-            raise UsageError(f"another run is writing to {folder}") from None
-    try:
+    with ExitStack() as held:
         with writing(folder):
-            for draft in [*folder.glob(_DRAFTS), *folder.glob(f"*/{_DRAFTS}")]:
-                draft.unlink(missing_ok=True)
+            folder.mkdir(parents=True, exist_ok=True)
+            held.enter_context(locked(folder))
+            _delete_drafts(folder)
         yield
-    finally:
-        lock.release()
+
+
+def _delete_drafts(folder: Path) -> None:
+    """A linked folder is not ours, and may have a writer of its own."""
+    inner = [entry for entry in folder.iterdir() if entry.is_dir() and not entry.is_symlink()]
+    for place in [folder, *inner]:
+        for entry in place.glob("*.draft"):
+            if _DRAFT.fullmatch(entry.name):
+                entry.unlink(missing_ok=True)
 
 
 @contextmanager
@@ -113,4 +140,4 @@ def claim_empty(folder: Path, flag: str = "--out") -> Iterator[None]:
         check_empty(folder, flag)
         yield
     with suppress(OSError):
-        (folder / _LOCK).unlink()
+        (folder / LOCK).unlink()
