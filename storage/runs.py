@@ -62,6 +62,29 @@ class Manifest(OfGames):
     versions: dict[str, str]
     scripted_validation: dict[str, Score] = Field(default_factory=dict)  # in the same games
     checkpoints: list[Checkpoint] = Field(default_factory=list)
+    divergence: str | None = None  # why training stopped, if its numbers ceased to be finite
+
+    @property
+    def has_budget(self) -> bool:
+        """Only a user's own algorithm may have none."""
+        return self.steps is not None or self.minutes is not None
+
+    def budget_spent(self, steps: int, seconds: float) -> float:
+        """The share of the budget that so much training takes. Without a budget it is 1."""
+        if self.steps:
+            return steps / self.steps
+        return seconds / (60 * self.minutes) if self.minutes else 1.0
+
+    @property
+    def finished(self) -> bool:
+        """Whether the run has used its budget and validated the result.
+
+        A run that states no budget cannot be seen to stop short, so any result finishes it.
+        """
+        if not self.checkpoints:
+            return False
+        last = self.checkpoints[-1]
+        return bool(last.validation) and self.budget_spent(last.steps, last.seconds) >= 1
 
 
 @dataclass(frozen=True)
