@@ -1,10 +1,10 @@
 """The labels of the agents that a user names, and the scenario that they play."""
 
-import copy
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from ..agents.copying import copy_agent
 from ..agents.loading import label_of, run_of
 from ..agents.names import is_self
 from ..envs.engine.config import Config
@@ -40,7 +40,7 @@ def unused_label(wanted: str, used: Iterable[str]) -> str:
 
 def opponent_for(agent: AgentChoice, opponent: AgentChoice) -> AgentChoice:
     """For `self` it is a copy, since an agent that was given as an object may have memory."""
-    return copy.deepcopy(agent) if is_self(opponent) else opponent
+    return copy_agent(agent) if is_self(opponent) else opponent
 
 
 def config_for(

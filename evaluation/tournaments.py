@@ -1,6 +1,5 @@
 """All against all, on one fixed list of games."""
 
-import copy
 import os
 from collections.abc import Mapping
 from dataclasses import replace
@@ -10,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from ..agents.copying import copy_agent
 from ..agents.loading import identity, make_agent, sides_of
 from ..envs.engine.batch import rules_play
 from ..envs.engine.config import Config
@@ -124,7 +124,7 @@ def _meet(
 ) -> Meeting:
     first, second = pair
     # One object on both sides may have memory.
-    rival = copy.deepcopy(second.choice) if second.choice is first.choice else second.choice
+    rival = copy_agent(second.choice) if second.choice is first.choice else second.choice
     if rules_play(config, config.mission.sides[1], rival):  # with the same dice as in `evaluate`
         second.identity = identity(None, config.mission)
     else:
