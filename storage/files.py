@@ -1,7 +1,7 @@
 """Writing files so that a reader finds the old one or the new one, and a writer harms none."""
 
+import codecs
 import csv
-import io
 import json
 import os
 import re
@@ -11,7 +11,7 @@ import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from pydantic import BaseModel
 
@@ -31,19 +31,26 @@ def writing(target: Path) -> Iterator[None]:
         raise UsageError(f"cannot write {target}: {error.strerror}") from None
 
 
-def write_atomically(file: Path, content: bytes) -> None:
+@contextmanager
+def replacing(file: Path) -> Iterator[BinaryIO]:
+    """A stream for content too large to hold. It becomes the file only once it is whole."""
     check_not_lost(file)
     with writing(file):
         file.parent.mkdir(parents=True, exist_ok=True)
         draft = file.parent / f".hullbreach-{secrets.token_hex(6)}.draft"
         try:
             with draft.open("wb") as stream:
-                stream.write(content)
+                yield stream
                 stream.flush()
                 os.fsync(stream.fileno())
             draft.replace(file)
         finally:
             draft.unlink(missing_ok=True)
+
+
+def write_atomically(file: Path, content: bytes) -> None:
+    with replacing(file) as stream:
+        stream.write(content)
 
 
 def write_json(file: Path, content: Any) -> None:
@@ -52,9 +59,10 @@ def write_json(file: Path, content: Any) -> None:
 
 
 def write_csv(file: Path, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-    text = io.StringIO()
-    csv.writer(text).writerows([header, *([_as_cell(value) for value in row] for row in rows)])
-    write_atomically(file, text.getvalue().encode())
+    with replacing(file) as stream:
+        table = csv.writer(codecs.getwriter("utf-8")(stream))
+        table.writerow(header)
+        table.writerows([_as_cell(value) for value in row] for row in rows)
 
 
 def _as_cell(value: Any) -> Any:
