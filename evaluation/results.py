@@ -65,10 +65,12 @@ class Evaluation(Result):
         return [_difference(later, earlier) for earlier, later in combinations(self.entries, 2)]
 
     def to_dict(self) -> dict[str, Any]:
-        return self._heading.model_dump() | {
+        heading = self._heading.model_dump()
+        settings = heading.pop("settings")
+        return heading | {
             "results": self.results,
             "differences": self.differences,
-            "settings": self.config.values,
+            "settings": settings,
         }
 
     def write_csv(self, file: str | os.PathLike[str]) -> None:

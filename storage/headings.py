@@ -1,19 +1,68 @@
-"""Reading the JSON files that the package writes. docs/formats.md describes them."""
+"""What every stored JSON file starts with, and reading one. docs/formats.md describes them."""
 
 import json
+import re
 import shlex
 import sys
+from collections.abc import Mapping
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, TypeVar
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import (
+    BaseModel,
+    Field,
+    SerializerFunctionWrapHandler,
+    ValidationError,
+    model_serializer,
+)
 
 from ..envs.engine.config import Config
 from ..envs.kit.errors import UsageError, check_format
+from ..envs.kit.mission import Mission
+from ..envs.kit.settings import flatten
 from ..envs.registry import find_mission
+from ..envs.scenarios.files import load_config, scenario_files
 
 MAX_BYTES = 64 * 2**20
+_LONGEST_VALUE = 240  # in a label. A deck's plan has thousands of characters
+
+
+def changed_settings(config: Config) -> dict[str, Any]:
+    """By dotted key, what differs from the built-in scenario, or from `default` for a file."""
+    return _changes(config.mission, config.scenario, config.values)
+
+
+def scenario_label(config: Config) -> str:
+    """Such as `default with players=3`, or `mine.toml (default with players=3)`."""
+    return _label(config.mission, config.scenario, changed_settings(config))
+
+
+def describe_settings(settings: Mapping[str, Any]) -> str:
+    """As they are typed after `--set`."""
+    return ", ".join(f"{key}={_as_typed(value)}" for key, value in settings.items())
+
+
+def _changes(mission: Mission, scenario: str, settings: Mapping[str, Any]) -> dict[str, Any]:
+    """A setting that is newer than a stored file is not in it, and so counts as unchanged."""
+    base = scenario if scenario in scenario_files(mission) else "default"
+    usual = flatten(load_config(mission, base, {}).values)
+    return {key: value for key, value in flatten(settings).items() if usual.get(key) != value}
+
+
+def _label(mission: Mission, scenario: str, changes: Mapping[str, Any]) -> str:
+    if not changes:
+        return scenario
+    if scenario in scenario_files(mission):
+        return f"{scenario} with {describe_settings(changes)}"
+    return f"{scenario} (default with {describe_settings(changes)})"
+
+
+def _as_typed(value: Any) -> str:
+    if isinstance(value, str) and re.fullmatch(r"[a-z_]+", value):
+        return value
+    text = json.dumps(value, ensure_ascii=False)
+    return text if len(text) <= _LONGEST_VALUE else f"{text[:_LONGEST_VALUE]}..."
 
 
 class Stored(BaseModel):
@@ -31,14 +80,24 @@ class OfGames(Stored):
     scenario: str
     config_hash: str
     seed: int
+    settings: dict[str, Any]
 
     @property
     def mission_id(self) -> str:
         return f"{self.mission}-v{self.rules_version}"
 
     @property
+    def changed_settings(self) -> dict[str, Any]:
+        return _changes(find_mission(self.mission_id), self.scenario, self.settings)
+
+    @property
+    def scenario_label(self) -> str:
+        return _label(find_mission(self.mission_id), self.scenario, self.changed_settings)
+
+    @property
     def heading(self) -> str:
-        return f"{self.mission_id}, scenario {self.scenario} ({self.config_hash}), seed {self.seed}"
+        scenario = f"scenario {self.scenario_label} ({self.config_hash})"
+        return f"{self.mission_id}, {scenario}, seed {self.seed}"
 
 
 def command_line() -> str:
@@ -52,9 +111,18 @@ class Citable(OfGames):
     hullbreach: str = Field(default_factory=lambda: version("hullbreach"))
     command: str = Field(default_factory=command_line)
 
+    @model_serializer(mode="wrap")
+    def _with_changes(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        """The long list of all settings goes last, for those who read the file."""
+        content: dict[str, Any] = dump(self)
+        if "settings" in content:
+            content["changed_settings"] = self.changed_settings
+            content["settings"] = content.pop("settings")
+        return content
+
 
 def games_of(config: Config, seed: int) -> dict[str, Any]:
-    """The fields of `OfGames`, and the settings."""
+    """The fields of `OfGames`."""
     return {
         "mission": config.mission.name,
         "rules_version": config.mission.version,
