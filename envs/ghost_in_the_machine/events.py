@@ -1,27 +1,61 @@
-"""What the rules report. Each comment gives the meaning of the event's values a, b, c and d."""
+"""What the rules report. Each comment gives the meaning of the event's values a, b, c and d.
 
-from enum import IntEnum
+Places are in whole millimetres. No event tells a dial before it is revealed.
+"""
+
+from enum import IntEnum, auto
 
 
 class Kind(IntEnum):
-    ROUND = 0  # its number
-    ARRIVAL = 1  # bearing
-    HELM = 2  # maneuver on the dial, die
-    MOVE = 3  # maneuver flown, Auxiliary Power that it gives (-1, 0 or 1), x and y in whole mm
-    BUMP = 4  # the target is the ship in the way
-    ASTEROID = 5  # hits, criticals
-    ACTION = 6  # the Action; the target is that of a lock
-    BOARDING = 7  # boarders now on the target
-    ATTACK = 8  # range, 1 if obstructed
-    ATTACK_ROLL = 9  # hits, criticals, Battle Stations, blanks
-    REROLL = 10  # the same, after a Target Lock is spent
-    DEFENCE_ROLL = 11  # evades, Battle Stations, blanks
-    SPEND = 12  # the Action whose token is spent
-    WEAPONS = 13  # die, damage before, damage after
-    DAMAGE = 14  # shields lost, hull lost
-    DESTROYED = 15
-    ESCAPED = 16
-    FLED = 17  # off the board without leave to retreat
-    PURGE = 18  # tokens removed, tokens left
-    REPEL = 19  # tokens removed, tokens left
-    END = 20  # the Ending
+    # Setting up, and arrivals.
+    ASTEROID_PLACED = 0  # x, y, radius
+    DEPLOYED = auto()  # x, y
+    INFECTED = auto()  # Disabled Tokens, shields, full shields
+    ROUND = auto()  # its number
+    BEARING_ROLL = auto()  # die; the actor leads the formation
+    ARRIVAL = auto()  # bearing, x, y
+    DELAYED = auto()  # the bearing at which the actor's formation found no room
+
+    # Moving and acting.
+    CHART_ROLL = auto()  # die
+    HELM = auto()  # maneuver on the dial, die
+    MOVE = auto()  # maneuver flown, Auxiliary Power that it gives (-1, 0 or 1), x, y
+    POWER = auto()  # Auxiliary Power tokens now
+    BUMP = auto()  # the target is the ship in the way
+    ASTEROID = auto()  # hits, criticals
+    ACTION = auto()  # the Action, tokens taken; the target is that of a lock
+    STALLED = auto()  # Auxiliary Power bars its action
+    BOARDING = auto()  # boarders now on the target
+
+    # Combat.
+    ATTACK = auto()  # range, 1 if obstructed
+    WASTED = auto()  # the target was destroyed before the actor could fire
+    ATTACK_ROLL = auto()  # hits, criticals, Battle Stations, blanks
+    SPEND_LOCK = auto()  # dice rerolled
+    REROLL = auto()  # all the dice afterwards, as in ATTACK_ROLL
+    SPEND_IN_ATTACK = auto()  # the Action whose token is spent, hits gained
+    SCANNED = auto()  # defence dice that the actor's Scan tokens take away
+    DEFENCE_ROLL = auto()  # evades, Battle Stations, blanks
+    SPEND_IN_DEFENCE = auto()  # the Action whose token is spent, evades gained
+    HIT = auto()  # hits and criticals that are not evaded
+    MISS = auto()
+    WEAPONS = auto()  # die, damage before, damage after
+    DAMAGE_CARD = auto()  # 1 if the critical counts twice
+    DAMAGE = auto()  # shields lost, hull lost, shields left, hull left
+
+    # Leaving play.
+    DESTROYED = auto()
+    ESCAPED = auto()
+    FLED = auto()  # off the board without leave to retreat
+    DESERTED = auto()  # a clear ship that left too early counts as destroyed
+    LOST = auto()  # Disabled Tokens, boarders
+    LOCK_LOST = auto()  # the target has left play
+
+    # The End Phase, and the end.
+    PURGE = auto()  # tokens removed, tokens left
+    SHIELDS_RESTORED = auto()  # shields now
+    REPEL = auto()  # tokens removed, tokens left
+    CLEAN_UP = auto()
+    RETREAT = auto()  # 1 if it now may, 0 if it no longer may
+    END = auto()  # the Ending
+    XP = auto()  # earned

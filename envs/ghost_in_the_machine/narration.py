@@ -13,7 +13,9 @@ ENDINGS = {
     Ending.STILL_BOARDED: "The players fail: a ship still has boarders",
     Ending.NO_SURVIVORS: "The players fail: no ship survived",
 }
+COLOURS = {-1: "green", 0: "white", 1: "red"}  # by the Auxiliary Power that a maneuver gives
 _ACTIONS = {
+    Action.NONE: "no action",
     Action.EVADE: "Evade",
     Action.SCAN: "Scan",
     Action.BATTLE_STATIONS: "Battle Stations",
@@ -22,27 +24,49 @@ _ACTIONS = {
 }
 _POOL = "{a} hit, {b} critical, {c} Battle Stations, {d} blank"
 _SENTENCES = {
+    Kind.ASTEROID_PLACED: "An asteroid of radius {c} lies at {a}, {b}",
+    Kind.DEPLOYED: "{actor} deploys at {a}, {b}",
+    Kind.INFECTED: "{actor} starts with {a} of the infection, and {b} of its {c} shields",
     Kind.ROUND: "Round {a}",
-    Kind.ARRIVAL: "  {actor} arrives at bearing {a}",
+    Kind.BEARING_ROLL: "  {actor}'s formation rolls {a} for its bearing",
+    Kind.ARRIVAL: "  {actor} arrives at bearing {a}, at {b}, {c}",
+    Kind.DELAYED: "  {actor}'s formation finds no room at bearing {a}, and waits a round",
+    Kind.CHART_ROLL: "  {actor} rolls {a} for the maneuver chart",
     Kind.HELM: "  {actor} dialled {maneuver}, and the helm die shows {b}",
     Kind.MOVE: "  {actor} flies {maneuver} ({colour}) to {c}, {d}",
+    Kind.POWER: "    {actor} now has {a} Auxiliary Power",
     Kind.BUMP: "  {actor} bumps into {target} and loses its action",
     Kind.ASTEROID: "  {actor} hits an asteroid and loses its action: {a} hit, {b} critical",
-    Kind.ACTION: "  {actor} takes {action}",
+    Kind.ACTION: "  {actor} takes {action}{tokens}",
+    Kind.STALLED: "  {actor} cannot act, because it has Auxiliary Power",
     Kind.BOARDING: "  {actor} boards {target}, which now has {a} aboard",
     Kind.ATTACK: "  {actor} attacks {target} at Range {a}{obstructed}",
+    Kind.WASTED: "  {actor} does not fire, because {target} is already destroyed",
     Kind.ATTACK_ROLL: f"    attack dice: {_POOL}",
-    Kind.REROLL: f"    after spending the Target Lock: {_POOL}",
+    Kind.SPEND_LOCK: "    {actor} spends its Target Lock to reroll {a} of the dice",
+    Kind.REROLL: f"    the dice now show: {_POOL}",
+    Kind.SPEND_IN_ATTACK: "    {actor} spends {action}, which adds {b} hit",
+    Kind.SCANNED: "    {actor}'s Scan takes away {a} of the defence dice",
     Kind.DEFENCE_ROLL: "    defence dice: {a} evade, {b} Battle Stations, {c} blank",
-    Kind.SPEND: "    {actor} spends {action}",
+    Kind.SPEND_IN_DEFENCE: "    {actor} spends {action}, which adds {b} evade",
+    Kind.HIT: "    the attack gets through with {a} hit and {b} critical",
+    Kind.MISS: "    the attack misses",
     Kind.WEAPONS: "    the weapons die shows {a}: {c} of {b} damage is dealt",
-    Kind.DAMAGE: "    {actor} loses {a} shield and {b} hull",
+    Kind.DAMAGE_CARD: "    a critical reaches {actor}'s hull, and its card counts {times}",
+    Kind.DAMAGE: "    {actor} loses {a} shield and {b} hull, and has {c} shield and {d} hull left",
     Kind.DESTROYED: "  {actor} is destroyed",
     Kind.ESCAPED: "  {actor} escapes",
     Kind.FLED: "  {actor} flies off the board",
+    Kind.DESERTED: "  {actor} left before every ship was clear, and counts as destroyed",
+    Kind.LOST: "  {actor} is lost to the hijackers, with {a} of the infection and {b} aboard",
+    Kind.LOCK_LOST: "  {actor} loses its Target Lock on {target}",
     Kind.PURGE: "  {actor} purges {a} of the infection, and {b} is left",
+    Kind.SHIELDS_RESTORED: "  {actor} is rid of the virus, and its shields return to {a}",
     Kind.REPEL: "  {actor} repels {a} of the boarders, and {b} is left",
+    Kind.CLEAN_UP: "  All Evade, Scan and Battle Stations tokens are removed",
+    Kind.RETREAT: "  {actor} may {when} retreat",
     Kind.END: "{ending}",
+    Kind.XP: "  {actor} earns {a} XP",
 }
 
 
@@ -55,16 +79,28 @@ def maneuver_name(maneuver: int) -> str:
 
 
 def narrate(scenario: Scenario, event: Event) -> str:
-    kind, ships = Kind(event.kind), {"actor": event.actor, "target": event.target}
-    words = event._asdict() | {key: tag_of(scenario, index) for key, index in ships.items()}
-    if kind in (Kind.HELM, Kind.MOVE):
-        words["maneuver"] = maneuver_name(event.a)
-    if kind == Kind.MOVE:
-        words["colour"] = {-1: "green", 0: "white", 1: "red"}[event.b]
-    elif kind in (Kind.ACTION, Kind.SPEND):
-        words["action"] = _ACTIONS[Action(event.a)].format(**words)
-    elif kind == Kind.ATTACK:
-        words["obstructed"] = ", past an asteroid" if event.b else ""
-    elif kind == Kind.END:
-        words["ending"] = ENDINGS[Ending(event.a)]
-    return _SENTENCES[kind].format(**words)
+    values = event._asdict()
+    values["actor"] = tag_of(scenario, event.actor)
+    values["target"] = tag_of(scenario, event.target)
+    return _SENTENCES[Kind(event.kind)].format(**values, **_phrases(event, values["target"]))
+
+
+def _phrases(event: Event, target: str) -> dict[str, str]:
+    """The words for those of an event's values that are not plain numbers."""
+    match event.kind:
+        case Kind.HELM:
+            return {"maneuver": maneuver_name(event.a)}
+        case Kind.MOVE:
+            return {"maneuver": maneuver_name(event.a), "colour": COLOURS[event.b]}
+        case Kind.ACTION | Kind.SPEND_IN_ATTACK | Kind.SPEND_IN_DEFENCE:
+            action = _ACTIONS[Action(event.a)].format(target=target)
+            return {"action": action, "tokens": f" ({event.b} tokens)" if event.b > 1 else ""}
+        case Kind.ATTACK:
+            return {"obstructed": ", past an asteroid" if event.b else ""}
+        case Kind.DAMAGE_CARD:
+            return {"times": "twice" if event.a else "once"}
+        case Kind.RETREAT:
+            return {"when": "now" if event.a else "no longer"}
+        case Kind.END:
+            return {"ending": ENDINGS[Ending(event.a)]}
+    return {}

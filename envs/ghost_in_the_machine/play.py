@@ -2,7 +2,7 @@
 
 from ..kit.bits import lowest_bit
 from ..kit.dice import roll
-from ..kit.events import NOBODY, Log
+from ..kit.events import NOBODY, Log, emit
 from ..kit.game import PASS
 from ..kit.jit import rule
 from ..kit.records import Mask
@@ -15,6 +15,7 @@ from .actions import (
     sets_dial,
     slot_of,
 )
+from .events import Kind
 from .rules import hijack
 from .rules.actions import may_act
 from .rules.boarding import boarding_target
@@ -27,9 +28,9 @@ from .state import MANEUVERS, NO_MANEUVER, Game, Phase, Scenario, Side
 
 @rule
 def start(game: Game, scenario: Scenario, log: Log) -> None:
-    set_up(game, scenario)
+    set_up(game, scenario, log)
     begin_round(game, scenario, log)
-    if not ask(game, scenario):
+    if not ask(game, scenario, log):
         advance(game, scenario, log)
 
 
@@ -38,28 +39,28 @@ def advance(game: Game, scenario: Scenario, log: Log) -> None:
     game.choosing = 0
     while True:
         resolve_phase(game, scenario, log)
-        if game.over or ask(game, scenario):
+        if game.over or ask(game, scenario, log):
             return
 
 
 @rule
-def ask(game: Game, scenario: Scenario) -> bool:
+def ask(game: Game, scenario: Scenario, log: Log) -> bool:
     """Make the Hijack AI's choices and the forced ones. Say whether any are left for agents."""
     if game.phase == Phase.PLANNING:
         for index in range(scenario.players):
-            _offer(game, scenario, index)
+            _offer(game, scenario, index, log)
         return game.choosing > 0
     group = scenario.skill_groups[game.skill_step]
     # The players' dials are set already, and a hijacker's target is a matter of orders.
     if game.phase == (Phase.MOVEMENT if group.side == Side.PLAYERS else Phase.COMBAT):
         return False
     for place in range(group.count):
-        _offer(game, scenario, group.ships[place])
+        _offer(game, scenario, group.ships[place], log)
     return game.choosing > 0
 
 
 @rule
-def _offer(game: Game, scenario: Scenario, index: int) -> None:
+def _offer(game: Game, scenario: Scenario, index: int, log: Log) -> None:
     ship, card = game.ships[index], scenario.cards[index]
     if not in_play(ship):
         return
@@ -75,7 +76,9 @@ def _offer(game: Game, scenario: Scenario, index: int) -> None:
         else:
             choose(game, scenario, index, lowest_bit(options))
     elif sets_dial(game):
-        ship.maneuver = hijack.pick_maneuver(game, scenario, index)
+        die = roll(game.dice, 6)
+        emit(log, Kind.CHART_ROLL, index, NOBODY, die)
+        ship.maneuver = hijack.pick_maneuver(game, scenario, index, die)
     else:
         ship.action = hijack.pick_action(game, scenario, index)
 
@@ -84,7 +87,7 @@ def _offer(game: Game, scenario: Scenario, index: int) -> None:
 def hijack_action(game: Game, scenario: Scenario, index: int) -> int:
     """The Hijack AI's choice as an action number, for any ship that has a real choice."""
     if sets_dial(game):
-        return FIRST_MANEUVER + hijack.pick_maneuver(game, scenario, index)
+        return FIRST_MANEUVER + hijack.pick_maneuver(game, scenario, index, roll(game.dice, 6))
     if game.phase == Phase.ACTION:
         return number_of(hijack.pick_action(game, scenario, index))
     target = hijack.attack_target(game, scenario, index)

@@ -32,7 +32,7 @@ class Board:
         self._log["enabled"] = True
         self.log, self.ships = record_at(self._log), self.game.ships
         seed_game(self.game, 0)
-        setup.set_up(self.game, self.scenario)
+        setup.set_up(self.game, self.scenario, self.log)
         self.game.round_number = self.scenario.asteroids = 0
         self.put(FIRST, 25, 889, EAST)
         self.put(SECOND, 889, 889, WEST)
@@ -58,7 +58,7 @@ class Board:
         self.call(movement.move, index, self.log, dice=dice)
 
     def set_dials(self):
-        self.call(ending.judge_cards)
+        self.call(ending.judge_cards, self.log)
 
     def attack(self, index, target, *dice):
         self.call(combat.attack, index, target, self.log, dice=dice)

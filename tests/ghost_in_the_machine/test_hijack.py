@@ -35,7 +35,7 @@ CHART = {
 
 
 def maneuver(board, die):
-    return NAMES[board.call(hijack.pick_maneuver, ALPHA, dice=[d6(die)])]
+    return NAMES[board.call(hijack.pick_maneuver, ALPHA, die)]
 
 
 def chase(board, angle, distance, heading=EAST):
@@ -171,9 +171,9 @@ def test_an_agent_in_a_hijackers_seat_must_board_too():
     board.put(ALPHA, 400, 400)
     board.put(FIRST, 480, 400, shields=0)
     board.game.phase = Phase.ACTION
-    assert not board.call(play.ask)
+    assert not board.call(play.ask, board.log)
     board.ships[FIRST].shields = 1
-    assert board.call(play.ask)
+    assert board.call(play.ask, board.log)
 
 
 def test_a_round_moves_by_rising_skill_and_fires_by_falling_skill(board):
@@ -219,5 +219,5 @@ def test_shields_restored_by_a_purge_bring_fire_instead_of_boarders(board):
 def test_not_even_an_engineer_gives_back_a_lost_action(board):
     board.put(FIRST, 400, 400, lost_action=True)
     board.game.phase, board.game.skill_step = Phase.ACTION, 1
-    board.call(play.ask)
+    board.call(play.ask, board.log)
     assert [board.ships[index].options != 0 for index in (FIRST, SECOND)] == [False, True]

@@ -16,7 +16,7 @@ from tests.support import GHOST, d6, first_legal
 
 
 def features(board, index=FIRST):
-    board.call(play.ask)
+    board.call(play.ask, board.log)
     out = new_records(Observation, 1)
     board.call(observe, index, record_at(out))
     return dict(zip(MISSION.features, out.view(np.float32).tolist(), strict=True))

@@ -25,16 +25,19 @@ def perform_action(game: Game, scenario: Scenario, index: int, log: Log) -> None
     if victim != NOBODY:
         board(game, scenario, index, victim, log)
         return
-    if ship.action == Action.NONE:
+    if ship.action == Action.NONE and not may_act(ship, scenario.cards[index]):
+        if not ship.lost_action:
+            emit(log, Kind.STALLED, index)
         return
+    tokens = scenario.cards[index].scan_tokens if ship.action == Action.SCAN else 1
     if ship.action == Action.EVADE:
         ship.evade += 1
     elif ship.action == Action.SCAN:
-        ship.scan += scenario.cards[index].scan_tokens
+        ship.scan += tokens
     elif ship.action == Action.BATTLE_STATIONS:
         ship.battle_stations += 1
     elif ship.action == Action.REPEL_STATIONS:
         ship.repel_stations += 1
-    else:
+    elif ship.action == Action.TARGET_LOCK:
         ship.lock = ship.target
-    emit(log, Kind.ACTION, index, ship.target, ship.action)
+    emit(log, Kind.ACTION, index, ship.target, ship.action, tokens)

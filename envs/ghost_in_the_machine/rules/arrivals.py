@@ -39,15 +39,18 @@ def _arrive(game: Game, scenario: Scenario, formation: Formation, log: Log) -> N
     bearing = formation.bearing
     if bearing == ROLLED_BEARING:
         bearing = roll(game.setup, 6)
+        emit(log, Kind.BEARING_ROLL, formation.first_ship, NOBODY, bearing)
     for attempt in range(_SLIDES):
         slide = _SLIDE * ((attempt + 1) // 2) * (1 if attempt % 2 else -1)
         if _has_room(game, scenario, formation, bearing, slide):
             for rank in range(formation.ships):
                 index = formation.first_ship + rank
-                place(game.ships[index], _station(formation, rank, bearing, slide))
+                pose = _station(formation, rank, bearing, slide)
+                place(game.ships[index], pose)
                 game.ships[index].status = Status.IN_PLAY
-                emit(log, Kind.ARRIVAL, index, NOBODY, bearing)
+                emit(log, Kind.ARRIVAL, index, NOBODY, bearing, int(pose.x), int(pose.y))
             return
+    emit(log, Kind.DELAYED, formation.first_ship, NOBODY, bearing)
 
 
 @rule

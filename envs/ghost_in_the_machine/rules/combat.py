@@ -74,8 +74,13 @@ def attack(game: Game, scenario: Scenario, index: int, target: int, log: Log) ->
     attack_dice = scenario.cards[index].attack + int(band == 1)
     defence_dice = scenario.cards[target].agility + int(band == MAX_RANGE) + obstructed
     hits, criticals = _shoot(game, index, target, attack_dice, log)
-    evades = _defend(game, target, max(defence_dice - attacker.scan, 0), hits + criticals, log)
-    hits, criticals = max(hits - evades, 0), max(criticals - max(evades - hits, 0), 0)
+    scanned = min(attacker.scan, defence_dice)
+    if scanned > 0:
+        emit(log, Kind.SCANNED, index, target, scanned)
+    evades = _defend(game, target, defence_dice - scanned, hits + criticals, log)
+    criticals = max(criticals - max(evades - hits, 0), 0)
+    hits = max(hits - evades, 0)
+    emit(log, Kind.HIT if hits + criticals > 0 else Kind.MISS, index, target, hits, criticals)
     hits, criticals = weaken_attack(game, scenario, index, hits, criticals, log)
     deal_damage(game, scenario, target, hits, criticals, log)
 
@@ -89,13 +94,14 @@ def _shoot(game: Game, index: int, target: int, dice: int, log: Log) -> tuple[in
     misses = pool.blanks + pool.stations - kept_stations
     if ship.lock == target and misses > 0:
         ship.lock = NOBODY
+        emit(log, Kind.SPEND_LOCK, index, target, misses)
         new = roll_attack(game.dice, misses)
         hits, criticals = pool.hits + new.hits, pool.criticals + new.criticals
         pool = Pool(hits, criticals, kept_stations + new.stations, new.blanks)
         _show(log, Kind.REROLL, index, target, pool)
     if ship.battle_stations > 0 and pool.stations > 0:
         ship.battle_stations -= 1
-        emit(log, Kind.SPEND, index, NOBODY, Action.BATTLE_STATIONS.value)
+        emit(log, Kind.SPEND_IN_ATTACK, index, NOBODY, Action.BATTLE_STATIONS.value, pool.stations)
         return pool.hits + pool.stations, pool.criticals
     return pool.hits, pool.criticals
 
@@ -113,9 +119,9 @@ def _defend(game: Game, index: int, dice: int, incoming: int, log: Log) -> int:
     if evades < incoming and ship.evade > 0:
         ship.evade -= 1
         evades += 1
-        emit(log, Kind.SPEND, index, NOBODY, Action.EVADE.value)
+        emit(log, Kind.SPEND_IN_DEFENCE, index, NOBODY, Action.EVADE.value, 1)
     if evades < incoming and stations > 0 and ship.battle_stations > 0:
         ship.battle_stations -= 1
         evades += stations
-        emit(log, Kind.SPEND, index, NOBODY, Action.BATTLE_STATIONS.value)
+        emit(log, Kind.SPEND_IN_DEFENCE, index, NOBODY, Action.BATTLE_STATIONS.value, stations)
     return evades

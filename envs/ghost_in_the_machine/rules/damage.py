@@ -56,12 +56,13 @@ def deal_damage(
     absorbed = min(ship.shields, hits + criticals)
     to_hull = hits + criticals - absorbed
     for _ in range(min(criticals, to_hull)):
-        if roll(game.dice, DAMAGE_DECK) <= DIRECT_HITS:
-            to_hull += 1
+        direct_hit = int(roll(game.dice, DAMAGE_DECK) <= DIRECT_HITS)
+        emit(log, Kind.DAMAGE_CARD, index, NOBODY, direct_hit)
+        to_hull += direct_hit
     to_hull = min(to_hull, ship.hull)
     ship.shields -= absorbed
     ship.hull -= to_hull
-    emit(log, Kind.DAMAGE, index, NOBODY, absorbed, to_hull)
+    emit(log, Kind.DAMAGE, index, NOBODY, absorbed, to_hull, ship.shields, ship.hull)
     if ship.hull == 0:
         emit(log, Kind.DESTROYED, index)
         remove(game, scenario, index, Status.DESTROYED, log)

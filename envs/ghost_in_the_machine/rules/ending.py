@@ -8,7 +8,7 @@ from .ships import in_play, is_clear, is_player
 
 
 @rule
-def judge_cards(game: Game, scenario: Scenario) -> None:
+def judge_cards(game: Game, scenario: Scenario, log: Log) -> None:
     """Settle who may retreat."""
     all_clear = True
     for index in range(scenario.players):
@@ -17,23 +17,36 @@ def judge_cards(game: Game, scenario: Scenario) -> None:
         all_clear = all_clear and (ship.was_clear or not in_play(ship))
     for index in range(scenario.players):
         ship = game.ships[index]
-        ship.may_retreat = ship.was_clear and (all_clear or not scenario.fleet_retreat)
+        may_retreat = ship.was_clear and (all_clear or not scenario.fleet_retreat)
+        if in_play(ship) and may_retreat != ship.may_retreat:
+            emit(log, Kind.RETREAT, index, NOBODY, int(may_retreat))
+        ship.may_retreat = may_retreat
 
 
 @rule
 def leave_board(game: Game, scenario: Scenario, index: int, log: Log) -> None:
     ship = game.ships[index]
     if scenario.judged_on_leaving:
-        judge_cards(game, scenario)
+        judge_cards(game, scenario, log)
     emit(log, Kind.ESCAPED if ship.may_retreat else Kind.FLED, index)
     if not is_player(scenario, index):
         remove(game, scenario, index, Status.FLED, log)
+    elif ship.may_retreat:
+        remove(game, scenario, index, Status.ESCAPED, log)
     elif ship.was_clear:
-        remove(game, scenario, index, Status.ESCAPED if ship.may_retreat else Status.DESTROYED, log)
+        emit(log, Kind.DESERTED, index)
+        remove(game, scenario, index, Status.DESTROYED, log)
     else:
-        ship.status = Status.LOST
+        _lose(game, index, log)
         ending = Ending.LEFT_INFECTED if ship.disabled > 0 else Ending.LEFT_BOARDED
         _finish(game, scenario, ending, log)
+
+
+@rule
+def _lose(game: Game, index: int, log: Log) -> None:
+    ship = game.ships[index]
+    ship.status = Status.LOST
+    emit(log, Kind.LOST, index, NOBODY, ship.disabled, ship.boarders)
 
 
 @rule
@@ -44,6 +57,8 @@ def remove(game: Game, scenario: Scenario, index: int, status: Status, log: Log)
         ship = game.ships[other]
         if ship.lock == index:
             ship.lock = NOBODY
+            if in_play(ship):
+                emit(log, Kind.LOCK_LOST, other, index)
         players_left = players_left or (is_player(scenario, other) and in_play(ship))
     if not players_left:
         end_mission(game, scenario, log)
@@ -55,7 +70,7 @@ def end_mission(game: Game, scenario: Scenario, log: Log) -> None:
     for index in range(scenario.players):
         ship = game.ships[index]
         if in_play(ship) and not is_clear(ship):
-            ship.status = Status.LOST
+            _lose(game, index, log)
             infected = infected or ship.disabled > 0
             boarded = boarded or ship.boarders > 0
         survivors = survivors or in_play(ship) or ship.status == Status.ESCAPED
@@ -74,12 +89,12 @@ def _finish(game: Game, scenario: Scenario, ending: Ending, log: Log) -> None:
     game.ending = ending
     game.winner = Side.PLAYERS if ending == Ending.SUCCESS else Side.HIJACKERS
     if ending == Ending.SUCCESS:
-        _award_xp(game, scenario)
+        _award_xp(game, scenario, log)
     emit(log, Kind.END, NOBODY, NOBODY, ending.value)
 
 
 @rule
-def _award_xp(game: Game, scenario: Scenario) -> None:
+def _award_xp(game: Game, scenario: Scenario, log: Log) -> None:
     earned = scenario.success_xp + scenario.bonus_xp
     for index in range(scenario.players, scenario.ships):
         if game.ships[index].status != Status.DESTROYED:
@@ -88,3 +103,4 @@ def _award_xp(game: Game, scenario: Scenario) -> None:
         ship = game.ships[index]
         penalty = scenario.destroyed_xp if ship.status == Status.DESTROYED else 0
         ship.xp = max(earned - penalty, 0)
+        emit(log, Kind.XP, index, NOBODY, ship.xp)

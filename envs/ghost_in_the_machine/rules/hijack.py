@@ -4,7 +4,6 @@ import math
 
 import numpy as np
 
-from ...kit.dice import roll
 from ...kit.events import NOBODY
 from ...kit.jit import rule
 from ..state import MANEUVERS, NO_MANEUVER, Action, Game, Scenario
@@ -83,13 +82,13 @@ def chart_maneuver(game: Game, index: int, goal: Pose, die: int) -> int:
 
 
 @rule
-def pick_maneuver(game: Game, scenario: Scenario, index: int) -> int:
+def pick_maneuver(game: Game, scenario: Scenario, index: int, die: int) -> int:
     ship, card = game.ships[index], scenario.cards[index]
     target = nearest_enemy(game, scenario, index, False)
     if target == NOBODY:  # only when the AI is set to fly a player's ship
         return _swerve(game, scenario, index, pose_of(ship))
     goal = pose_of(game.ships[target])
-    maneuver = chart_maneuver(game, index, goal, roll(game.dice, 6))
+    maneuver = chart_maneuver(game, index, goal, die)
     if may_choose(ship, card, maneuver) and _hazard(game, scenario, pose_of(ship), maneuver) == 0:
         return maneuver
     return _swerve(game, scenario, index, goal)

@@ -10,9 +10,12 @@ from .templates import BEARING, maneuver_at
 
 
 @rule
-def infect(ship: Ship, scenario: Scenario) -> None:
+def infect(game: Game, scenario: Scenario, index: int, log: Log) -> None:
+    ship = game.ships[index]
+    full = scenario.cards[index].shields
     ship.disabled = scenario.disabled_tokens
-    ship.shields = int(ship.shields * scenario.shield_fraction + TOLERANCE)
+    ship.shields = int(full * scenario.shield_fraction + TOLERANCE)
+    emit(log, Kind.INFECTED, index, NOBODY, ship.disabled, ship.shields, full)
 
 
 @rule
@@ -56,6 +59,7 @@ def purge_infection(game: Game, scenario: Scenario, index: int, log: Log) -> Non
     if removed == 0 or not scenario.purging:
         return
     ship.disabled -= removed
+    emit(log, Kind.PURGE, index, NOBODY, removed, ship.disabled)
     if ship.disabled == 0 and scenario.purge_restores_shields:
         ship.shields = scenario.cards[index].shields
-    emit(log, Kind.PURGE, index, NOBODY, removed, ship.disabled)
+        emit(log, Kind.SHIELDS_RESTORED, index, NOBODY, ship.shields)

@@ -47,6 +47,13 @@ def power_change(card: Card, maneuver: int) -> int:
 
 
 @rule
+def set_power(game: Game, index: int, tokens: int, log: Log) -> None:
+    if tokens != game.ships[index].auxiliary_power:
+        game.ships[index].auxiliary_power = tokens
+        emit(log, Kind.POWER, index, NOBODY, tokens)
+
+
+@rule
 def move(game: Game, scenario: Scenario, index: int, log: Log) -> None:
     ship = game.ships[index]
     maneuver = override_helm(game, scenario, index, log)
@@ -59,9 +66,9 @@ def move(game: Game, scenario: Scenario, index: int, log: Log) -> None:
     place(ship, end)
     _leave_trail(ship, start, maneuver, progress)
     power = power_change(scenario.cards[index], maneuver)
-    ship.auxiliary_power = max(ship.auxiliary_power + power, 0)
     ship.lost_action = obstacle != NOBODY
     emit(log, Kind.MOVE, index, NOBODY, maneuver, power, int(end.x), int(end.y))
+    set_power(game, index, max(ship.auxiliary_power + power, 0), log)
     if obstacle != NOBODY:
         emit(log, Kind.BUMP, index, obstacle)
     if off_board(end):

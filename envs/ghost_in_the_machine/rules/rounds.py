@@ -21,7 +21,7 @@ def begin_round(game: Game, scenario: Scenario, log: Log) -> None:
     game.phase, game.skill_step = Phase.PLANNING, 0
     emit(log, Kind.ROUND, NOBODY, NOBODY, game.round_number)
     bring_on_formations(game, scenario, log)
-    judge_cards(game, scenario)
+    judge_cards(game, scenario, log)
 
 
 @rule
@@ -62,6 +62,8 @@ def _take_turns(game: Game, scenario: Scenario, log: Log) -> None:
             target = ship.target if chosen else attack_target(game, scenario, index)
             if target != NOBODY and in_play(game.ships[target]):
                 attack(game, scenario, index, target, log)
+            elif target != NOBODY:
+                emit(log, Kind.WASTED, index, target)
         ship.action, ship.target = Action.NONE, NOBODY
 
 
@@ -74,6 +76,7 @@ def end_phase(game: Game, scenario: Scenario, log: Log) -> None:
             repel_boarders(game, scenario, index, log)
         ship.evade = ship.scan = ship.battle_stations = ship.repel_stations = 0
         ship.lost_action = False
+    emit(log, Kind.CLEAN_UP, NOBODY)
     if game.round_number == scenario.rounds:
         end_mission(game, scenario, log)
     else:

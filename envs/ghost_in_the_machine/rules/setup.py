@@ -1,8 +1,9 @@
 """Laying out the map and deploying the players."""
 
 from ...kit.dice import uniform
-from ...kit.events import NOBODY
+from ...kit.events import NOBODY, Log, emit
 from ...kit.jit import rule
+from ..events import Kind
 from ..state import BOARD, NO_MANEUVER, RANGE_BAND, Game, Scenario, Status
 from .geometry import HALF, Pose, place, squared
 from .infection import infect
@@ -12,16 +13,22 @@ _TRIES_PER_FIELD = 500
 
 
 @rule
-def set_up(game: Game, scenario: Scenario) -> None:
+def set_up(game: Game, scenario: Scenario, log: Log) -> None:
     scatter_asteroids(game, scenario)
+    for number in range(scenario.asteroids):
+        rock = game.asteroids[number]
+        emit(log, Kind.ASTEROID_PLACED, NOBODY, NOBODY, int(rock.x), int(rock.y), int(rock.radius))
     for index in range(scenario.ships):
-        ship, card = game.ships[index], scenario.cards[index]
-        ship.hull, ship.shields = card.hull, card.shields
+        ship = game.ships[index]
+        ship.hull = scenario.cards[index].hull
+        ship.shields = scenario.cards[index].shields
         ship.lock = ship.target = ship.fired_at = ship.boarded = NOBODY
         ship.maneuver = ship.trail.maneuver = NO_MANEUVER
     for index in range(scenario.players):
+        ship = game.ships[index]
         deploy(game, scenario, index)
-        infect(game.ships[index], scenario)
+        emit(log, Kind.DEPLOYED, index, NOBODY, int(ship.x), int(ship.y))
+        infect(game, scenario, index, log)
 
 
 @rule
