@@ -41,8 +41,10 @@ from .options import (
     TrainingSeed,
     note_recorded,
 )
+from .repeats import NoFlagDropped
 
 app = typer.Typer(
+    cls=NoFlagDropped,
     help="Tabletop missions as multi-agent reinforcement-learning environments.",
     no_args_is_help=True,
     add_completion=False,
