@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,8 +11,10 @@ from .statistics import Interval, Z
 
 ELO = 400 / math.log(10)  # points for each unit of log-odds
 _PRIOR_DRAWS = 0.5  # added to each pairing, so that a perfect record has a finite rating
+_SCORES_AT_ONCE = 2**22
 
 Matrix = NDArray[np.float64]
+Scores = NDArray[np.floating[Any]]  # pairs, games: the first player's, from 0 to 1
 
 
 class Rating(NamedTuple):
@@ -22,38 +24,78 @@ class Rating(NamedTuple):
 
 class Ratings(NamedTuple):
     players: list[Rating]
-    first_side: Rating  # its advantage between equal players
+    offset: Rating  # what is added to the rating of the first player of a pair
 
 
-def rate(pairs: Sequence[tuple[int, int]], scores: Matrix, groups: Sequence[int]) -> Ratings:
-    """Each pair of players has a row of the first's scores, from 0 to 1, in the same games.
+def rate(
+    pairs: Sequence[tuple[int, int]],
+    scores: Scores,
+    groups: Sequence[int],
+    without_offset: Sequence[int] = (),
+) -> Ratings:
+    """All pairs play the same games. The players of a group average 0.
 
-    The players of a group average 0.
+    `without_offset` lists the pairs whose scores owe nothing to which player was first.
     """
+    design = np.zeros((len(pairs), len(groups) + 1))
+    for row, (first, second) in enumerate(pairs):
+        design[row, [first, second, -1]] = 1, -1, 1
+    design[list(without_offset), -1] = 0
+    basis = _zero_mean_basis(groups)
+    design = design @ basis
+    fitted, inverse_information = _fit(design, scores)
+    covariance = inverse_information @ _gradient_spread(design, scores) @ inverse_information
+    errors = np.sqrt(np.diag(basis @ covariance @ basis.T).clip(0))
+    *players, offset = map(_on_elo_scale, (basis @ fitted).tolist(), errors.tolist())
+    return Ratings(players, offset)
+
+
+def first_side_advantage(scores: Scores) -> Rating:
+    """From one player against itself, or from two players that each went first.
+
+    Skill cancels out of both, so what is left is the worth of the side.
+    """
+    if len(scores) == 1:
+        return rate([(0, 1)], scores, groups=[0, 1]).offset
+    return rate([(0, 1), (1, 0)], scores, groups=[0, 0]).offset
+
+
+def _zero_mean_basis(groups: Sequence[int]) -> Matrix:
+    """Its columns span the ratings, and the offset, for which each group averages 0."""
     from scipy.linalg import null_space
+
+    memberships = [[*(own == group for own in groups), 0.0] for group in set(groups)]
+    return null_space(np.array(memberships))
+
+
+def _fit(design: Matrix, scores: Scores) -> tuple[Matrix, Matrix]:
+    """The likeliest parameters by Newton's method, and the inverse of their information."""
     from scipy.special import expit
 
-    count, games = len(groups), scores.shape[1]
-    design = np.zeros((len(pairs), count + 1))
-    for row, (first, second) in enumerate(pairs):
-        design[row, [first, second, count]] = 1, -1, 1
-    basis = null_space(np.array([[*(g == group for g in groups), 0.0] for group in set(groups)]))
-    design = design @ basis
-    played, won = games + _PRIOR_DRAWS, scores.sum(axis=1) + _PRIOR_DRAWS / 2
+    played = scores.shape[1] + _PRIOR_DRAWS
+    won = scores.sum(axis=1, dtype=np.float64) + _PRIOR_DRAWS / 2
     fitted = np.zeros(design.shape[1])
-    for _ in range(500):  # Newton's method, with short steps so that it cannot overshoot
+    for _ in range(500):
         chances = expit(design @ fitted)
         inverse = np.linalg.pinv(design.T * (played * chances * (1 - chances)) @ design)
         step = inverse @ design.T @ (won - played * chances)
-        fitted += step / max(np.abs(design @ step).max(), 1.0)
+        fitted += step / max(np.abs(design @ step).max(), 1.0)  # short, so it cannot overshoot
         if np.abs(step).max() < 1e-9:
             break
-    # A sandwich estimate with a cluster for each game, since all pairs share its luck.
-    pulls = design.T @ (scores - scores.mean(axis=1, keepdims=True))
-    spread = pulls @ pulls.T * games / max(games - 1, 1) + _PRIOR_DRAWS * design.T @ design
-    errors = np.sqrt(np.diag(basis @ inverse @ spread @ inverse @ basis.T).clip(0))
-    *players, first_side = (
-        Rating(ELO * value, (ELO * (value - Z * error), ELO * (value + Z * error)))
-        for value, error in zip((basis @ fitted).tolist(), errors.tolist(), strict=True)
-    )
-    return Ratings(players, first_side)
+    return fitted, inverse
+
+
+def _gradient_spread(design: Matrix, scores: Scores) -> Matrix:
+    """The middle of a sandwich estimate. Each game is a cluster, since all pairs share its luck."""
+    pairs, games = scores.shape
+    means = scores.mean(axis=1, dtype=np.float64, keepdims=True)
+    spread = np.zeros((design.shape[1], design.shape[1]))
+    at_once = _SCORES_AT_ONCE // pairs
+    for start in range(0, games, at_once):
+        gradients = design.T @ (scores[:, start : start + at_once] - means)
+        spread += gradients @ gradients.T
+    return spread * games / max(games - 1, 1) + _PRIOR_DRAWS * design.T @ design
+
+
+def _on_elo_scale(log_odds: float, error: float) -> Rating:
+    return Rating(ELO * log_odds, (ELO * (log_odds - Z * error), ELO * (log_odds + Z * error)))

@@ -1,124 +1,12 @@
-"""The results of a tournament, as numbers, text and JSON."""
+"""The results of a tournament, as text and JSON."""
 
 from collections.abc import Sequence
 from typing import Any
 
-from pydantic import BaseModel, Field
-
 from ..envs.kit.mission import BOTH
-from ..storage.evaluations import Tally
-from ..storage.headings import Citable
+from ..storage.tournaments import Pairing, Standing, Standings
 from .provenance import Result
-from .statistics import Interval
-from .tables import Table, percent_range
-
-
-class Standing(BaseModel):
-    agent: str
-    side: str
-    version: str | None
-    play: str | None
-    elo: float
-    ci95: Interval
-    games: int
-    wins: int
-    draws: int
-    losses: int
-    seconds_per_decision: float | None
-    illegal_actions: int
-
-
-class Pairing(Tally):
-    agent: str
-    opponent: str
-    side: str  # the agent's
-    draws: int
-    losses: int
-
-
-class Forfeit(BaseModel):
-    agent: str
-    side: str
-    opponent: str
-    games: int
-    error: str
-
-
-class Standings(Citable):
-    """docs/tournaments.md describes every field."""
-
-    kind: str = "tournament"
-    sides: tuple[str, str]
-    swapped: bool
-    ratings: list[Standing]
-    first_side_elo: float
-    first_side_ci95: Interval
-    matrix: list[Pairing] = Field(min_length=1)
-    by_side: list[Pairing]
-    starter_share: Tally | None
-    forfeits: list[Forfeit]
-    settings: dict[str, Any]
-
-    @property
-    def subtitle(self) -> str:
-        return f"{self.heading}, {self.matrix[0].games:,} games for each pair"
-
-    def names(self, side: str) -> list[str]:
-        """From the strongest."""
-        return [row.agent for row in self.ratings if row.side in (side, BOTH)]
-
-    def tables(self) -> list[Table]:
-        first, second = self.sides
-        tables = [self._ratings(side) for side in ([BOTH] if self.swapped else self.sides)]
-        if self.swapped:
-            tables.append(self._matrix("Win rate of the row", self.matrix))
-        return [*tables, self._matrix(f"Win rate as {first}, against {second}", self.by_side)]
-
-    def notes(self) -> list[str]:
-        low, high = self.first_side_ci95
-        notes = [
-            f"Playing as {self.sides[0]} is worth {self.first_side_elo:+z.0f} Elo "
-            f"({low:+z.0f} to {high:+z.0f})."
-        ]
-        if share := self.starter_share:
-            notes.append(
-                f"The starter won {share.win_rate:.1%} ({percent_range(share.ci95)}) "
-                "of the decided games."
-            )
-        notes += [
-            f"{row.agent} {'won' if row.wins else 'lost'} every game, so its distance from the "
-            "others is only a lower bound."
-            for row in self.ratings
-            if row.games in (row.wins, row.losses)
-        ]
-        return notes + [
-            f"{f.agent} forfeited {f.games:,} games as {f.side} against {f.opponent}: {f.error}"
-            for f in self.forfeits
-        ]
-
-    def _ratings(self, side: str) -> Table:
-        header = ["Elo", "95% interval", "Won", "Drawn", "Lost", "Illegal", "ms a decision"]
-        rows = [
-            [
-                row.agent,
-                f"{row.elo:+z.0f}",
-                "{:+z.0f} to {:+z.0f}".format(*row.ci95),
-                *(f"{n:,}" for n in (row.wins, row.draws, row.losses, row.illegal_actions)),
-                "" if row.seconds_per_decision is None else f"{1e3 * row.seconds_per_decision:.3g}",
-            ]
-            for row in self.ratings
-            if row.side == side
-        ]
-        return Table(["Agent" if side == BOTH else f"As {side}", *header], rows)
-
-    def _matrix(self, title: str, pairings: Sequence[Pairing]) -> Table:
-        cells = {
-            (p.agent, p.opponent): f"{p.win_rate:.1%} ({percent_range(p.ci95)})" for p in pairings
-        }
-        rows, columns = map(self.names, self.sides)
-        return Table(
-            [title, *columns], [[r, *(cells.get((r, c), "") for c in columns)] for r in rows]
-        )
+from .tables import Table, described, percent_range
 
 
 class Tournament(Result):
@@ -132,9 +20,99 @@ class Tournament(Result):
         self.ratings: list[dict[str, Any]] = content["ratings"]
         self.matrix: list[dict[str, Any]] = content["matrix"]
 
+    @property
+    def unfinished_note(self) -> str:
+        return self.standings.unfinished_note
+
     def to_dict(self) -> dict[str, Any]:
         return self.standings.model_dump(mode="json")
 
     def __str__(self) -> str:
         standings = self.standings
-        return "\n\n".join([standings.subtitle, *map(str, standings.tables()), *standings.notes()])
+        return "\n\n".join([subtitle(standings), *map(str, tables(standings)), *notes(standings)])
+
+
+def subtitle(standings: Standings) -> str:
+    games = standings.matrix[0].games if standings.matrix else standings.games
+    return f"{standings.heading}, {games:,} games for each pair"
+
+
+def tables(standings: Standings) -> list[Table]:
+    first, second = standings.sides
+    by_side = _matrix(standings, f"Win rate as {first}, against {second}", standings.by_side)
+    if standings.missing:
+        return [by_side]
+    if not standings.swapped:
+        return [_ratings(standings, first), _ratings(standings, second), by_side]
+    both = _matrix(standings, "Win rate of the row", standings.matrix)
+    return [_ratings(standings, BOTH), both, by_side]
+
+
+def notes(standings: Standings) -> list[str]:
+    sentences = [
+        standings.unfinished_note or _side_note(standings),
+        _starter_note(standings),
+        *(_perfect_record_note(standings, row) for row in standings.ratings),
+        *(
+            f"{f.agent} forfeited {f.games:,} games as {f.side} against {f.opponent}: {f.error}"
+            for f in standings.forfeits
+        ),
+    ]
+    return [sentence for sentence in sentences if sentence]
+
+
+def _side_note(standings: Standings) -> str:
+    if standings.first_side_elo is None or standings.first_side_ci95 is None:
+        return "These games cannot tell a side's advantage from its agents' skill."
+    match standings.first_side_agents:
+        case [agent]:
+            where = f"When {agent} plays itself"
+        case [agent, rival]:
+            where = f"Between {agent} and {rival}"
+        case _:
+            where = "Over all pairs"
+    low, high = standings.first_side_ci95
+    worth = f"{standings.first_side_elo:+z.0f} Elo ({low:+z.0f} to {high:+z.0f})"
+    return f"{where}, playing as {standings.sides[0]} is worth {worth}."
+
+
+def _starter_note(standings: Standings) -> str:
+    share = standings.starter_share
+    if share is None:
+        return ""
+    rate = f"{share.win_rate:.1%} ({percent_range(share.ci95)})"
+    return f"The starter won {rate} of the decided games."
+
+
+def _perfect_record_note(standings: Standings, row: Standing) -> str:
+    has_rivals = len(standings.names(row.side)) > 1
+    if row.games not in (row.wins, row.losses) or not has_rivals:
+        return ""
+    who = row.agent if row.side == BOTH else f"As {row.side}, {row.agent}"
+    if row.wins:
+        return f"{who} won all its games, so it may be stronger than its rating says."
+    return f"{who} lost all its games, so it may be weaker than its rating says."
+
+
+def _ratings(standings: Standings, side: str) -> Table:
+    header = ["Version", "Elo", "95% interval", "Won", "Drawn", "Lost", "Illegal", "ms a decision"]
+    rows = [
+        [
+            row.agent,
+            described(row.version, row.play),
+            f"{row.elo:+z.0f}",
+            "{:+z.0f} to {:+z.0f}".format(*row.ci95),
+            *(f"{n:,}" for n in (row.wins, row.draws, row.losses, row.illegal_actions)),
+            "" if row.seconds_per_decision is None else f"{1e3 * row.seconds_per_decision:.3g}",
+        ]
+        for row in standings.ratings
+        if row.side == side
+    ]
+    return Table(["Agent" if side == BOTH else f"As {side}", *header], rows, left=2)
+
+
+def _matrix(standings: Standings, title: str, pairings: Sequence[Pairing]) -> Table:
+    cells = {(p.agent, p.opponent): f"{p.win_rate:.1%} ({percent_range(p.ci95)})" for p in pairings}
+    agents, opponents = map(standings.names, standings.sides)
+    rows = [[agent, *(cells.get((agent, other), "") for other in opponents)] for agent in agents]
+    return Table([title, *opponents], rows)

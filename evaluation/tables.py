@@ -41,6 +41,11 @@ def points_range(interval: Sequence[float]) -> str:
     return "{:+.1f} to {:+.1f}".format(*(100 * end for end in interval))
 
 
+def described(version: str | None, play: str | None) -> str:
+    """An agent's version and manner of play, as far as it names them."""
+    return ", ".join(filter(None, (version, play)))
+
+
 def as_text(results: list[dict[str, Any]], differences: list[dict[str, Any]]) -> str:
     first = results[0]
     role = "over both sides" if first["side"] == BOTH else f"as {first['side']}"

@@ -9,11 +9,11 @@ from ..envs.engine.config import Config
 from ..envs.kit.mission import BOTH
 from ..storage.evaluations import Tally
 from ..storage.headings import games_of
+from ..storage.tournaments import Forfeit, Pairing, Standing, Standings
 from .entrant import Entrant, ForfeitError
 from .match import Columns
 from .ratings import rate
 from .results import starter_won
-from .standings import Forfeit, Pairing, Standing, Standings
 from .statistics import Interval, shared_games_interval, wilson_around
 
 
@@ -46,8 +46,8 @@ def tabulate(
         sides=mission.sides,
         swapped=swapped,
         ratings=sorted(standings, key=lambda standing: -standing.elo),
-        first_side_elo=ratings.first_side.elo,
-        first_side_ci95=ratings.first_side.ci95,
+        first_side_elo=ratings.offset.elo,
+        first_side_ci95=ratings.offset.ci95,
         matrix=[_pairing(a, b, BOTH, [own, -outcomes[b, a]]) for (a, b), own in outcomes.items()]
         if swapped
         else by_side,

@@ -1,12 +1,12 @@
-"""The format of an evaluation's JSON."""
+"""The format of an evaluation's JSON. docs/evaluation.md describes every field."""
 
-from typing import Annotated
+from typing import Annotated, Any, Self
 
 import numpy as np
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, model_validator
 
 from ..envs.kit.records import Bools
-from .headings import Citable
+from .headings import Citable, OfGames, name_some
 
 Interval = tuple[float, float]
 
@@ -19,22 +19,99 @@ class Tally(BaseModel):
 
 
 class Summary(Tally):
-    """What reports read of one agent's results."""
+    """What reports read of one agent's results in one scenario."""
 
     agent: str
+    given: str | None = None  # the name or path with its options; None for an object or a class
+    version: str | None = None
+    play: str | None = None
     opponent: str
+    opponent_given: str | None = None
+    opponent_version: str | None = None
+    opponent_play: str | None = None
+    scenario: str = ""
+    points: int | None = None
     side: str
+    draws: int = 0
+    losses: int = 0
+    illegal_actions: int = 0
+    opponent_illegal_actions: int = 0
     by_side: dict[str, Tally]
     by_starter: dict[str, Tally]
 
 
+class Difference(BaseModel):
+    """Between two agents in one scenario, or between two scenarios for one agent."""
+
+    agent: str
+    baseline: str
+    scenario: str = ""
+    baseline_scenario: str = ""
+    difference: float
+    ci95: Interval
+
+
+class ListedScenario(BaseModel):
+    scenario: str
+    config_hash: str
+    points: int | None
+    changed_settings: dict[str, Any]
+    settings: dict[str, Any]
+
+
+class MissingEntry(BaseModel):
+    agent: str
+    scenario: str
+    games: int  # that are still to play
+    error: str | None  # None unless an agent failed
+
+
 class StoredEvaluation(Citable):
-    """What reports read of an evaluation's JSON."""
+    """What reports read of an evaluation's JSON. The heading is that of the first scenario.
+
+    A whole evaluation of one scenario is written as format 1, which every release reads.
+    """
 
     kind: str = "evaluation"
-    results: list[Summary] = Field(min_length=1)
+    format: int = 2
+    missing: list[MissingEntry] = Field(default_factory=list)
+    results: list[Summary]
+    differences: list[Difference] = Field(default_factory=list)
+    scenarios: list[ListedScenario] = Field(default_factory=list)  # empty if there is only one
     # In a sweep, a 1 for each game that the last agent won, and a 0 for the others.
     won: Annotated[str, Field(pattern=r"^[01]*$")] = ""
+
+    @model_validator(mode="after")
+    def _name_the_scenarios(self) -> Self:
+        """The first release had one scenario, and named it only in the heading."""
+        if not (self.results or self.missing):
+            raise ValueError("it holds no results")
+        for result in self.results:
+            result.scenario = result.scenario or self.scenario
+            if self.scenarios and result.scenario not in (s.scenario for s in self.scenarios):
+                raise ValueError(f"it does not list the scenario {result.scenario!r}")
+        for pair in self.differences:
+            pair.scenario = pair.scenario or self.scenario
+            pair.baseline_scenario = pair.baseline_scenario or self.scenario
+        return self
+
+    def headings(self) -> dict[str, OfGames]:
+        """By the name of each scenario, in order."""
+        shared = {key: getattr(self, key) for key in OfGames.model_fields}
+        headings = [OfGames(**shared | listed.model_dump()) for listed in self.scenarios]
+        return {heading.scenario: heading for heading in headings or [OfGames(**shared)]}
+
+    @property
+    def unfinished_note(self) -> str:
+        """Empty for a whole evaluation."""
+        if not self.missing:
+            return ""
+        parts = [
+            f"{entry.games:,} games of {entry.agent}"
+            + (f" in {entry.scenario}" if self.scenarios else "")
+            for entry in self.missing
+        ]
+        return f"The evaluation is unfinished: it lacks {name_some(parts)}."
 
     def games_won(self) -> Bools:
         won: Bools = np.array(list(self.won)) == "1"

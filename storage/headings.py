@@ -4,7 +4,7 @@ import json
 import re
 import shlex
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, TypeVar
@@ -25,6 +25,7 @@ from ..envs.registry import find_mission
 from ..envs.scenarios.files import load_config, scenario_files
 
 MAX_BYTES = 64 * 2**20
+_MOST_NAMED = 8
 _LONGEST_VALUE = 240  # in a label. A deck's plan has thousands of characters
 
 
@@ -41,6 +42,12 @@ def scenario_label(config: Config) -> str:
 def describe_settings(settings: Mapping[str, Any]) -> str:
     """As they are typed after `--set`."""
     return ", ".join(f"{key}={_as_typed(value)}" for key, value in settings.items())
+
+
+def name_some(parts: Sequence[str]) -> str:
+    """For a sentence, which must stay short however much is missing."""
+    more = f", and {len(parts) - _MOST_NAMED:,} more" if len(parts) > _MOST_NAMED else ""
+    return ", ".join(parts[:_MOST_NAMED]) + more
 
 
 def _changes(mission: Mission, scenario: str, settings: Mapping[str, Any]) -> dict[str, Any]:
@@ -147,7 +154,9 @@ def read_stored(file: Path, *models: type[S], most_bytes: int = MAX_BYTES) -> S:
     except ValidationError as error:
         fault = error.errors()[0]
         place = ".".join(str(part) for part in fault["loc"])
-        cause = f"it has no {place}" if fault["type"] == "missing" else f"{place}: {fault['msg']}"
+        cause = f"{place}: {fault['msg']}" if place else fault["msg"].removeprefix("Value error, ")
+        if fault["type"] == "missing":
+            cause = f"it has no {place}"
     except (json.JSONDecodeError, UnicodeDecodeError) as error:
         cause = f"it is cut off, or not JSON ({error})"
     except RecursionError:

@@ -104,7 +104,7 @@ def test_a_dataset_holds_what_the_game_shows():
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"format": 2}, "has format 2, and this release reads 1. It needs a newer hullbreach"),
+        ({"format": 9}, "has format 9, and this release reads .. It needs a newer hullbreach"),
         ({"format": "1"}, "format must be a whole number"),
         ({"kind": "thesis"}, "its kind is 'thesis'"),
         ({"mission": GHOST, "rules_version": 3}, f"no rules version 3 of {GHOST}"),

@@ -8,39 +8,10 @@ from typing import Any
 from zipfile import BadZipFile
 
 import numpy as np
-from pydantic import BaseModel
 
 from ...envs.kit.errors import UsageError, as_path
-from ...storage.headings import Citable, read_stored
+from ...storage.datasets import INDEX, Index, read_index, shard_file
 from ..match import Columns, joined
-
-INDEX = "dataset.json"
-
-
-class Shard(BaseModel):
-    games: int
-    decisions: int
-
-
-class Index(Citable):
-    kind: str = "dataset"
-    side: str
-    reward: str
-    agent: str
-    version: str | None
-    play: str | None
-    opponent: str
-    games: int  # that were asked for. The shards hold fewer if the writing was stopped
-    shards: list[Shard]
-    sides: list[str]
-    agent_names: list[str]
-    feature_names: list[str]
-    action_names: list[str]
-    settings: dict[str, Any]
-
-
-def shard_file(folder: Path, number: int) -> Path:
-    return folder / f"shard_{number:05}.npz"
 
 
 class Dataset:
@@ -73,6 +44,4 @@ class Dataset:
 
 def load_dataset(folder: str | os.PathLike[str]) -> Dataset:
     folder = as_path("folder", folder)
-    if not (folder / INDEX).is_file():
-        raise UsageError(f"{folder} is not a dataset: it has no {INDEX}")
-    return Dataset(folder, read_stored(folder / INDEX, Index))
+    return Dataset(folder, read_index(folder))

@@ -18,12 +18,13 @@ from ...envs.engine.view import Agent, AgentChoice
 from ...envs.kit.errors import as_path, plain_name, whole_number
 from ...envs.registry import find_mission
 from ...envs.scenarios.files import ScenarioChoice
+from ...storage.datasets import INDEX, Index, Shard, shard_file
 from ...storage.files import claim_empty, write_atomically, write_json
 from ...storage.headings import games_of
 from ..lineup import config_for, opponent_for
 from ..match import MAX_GAMES, Columns, joined
 from ..progress import progress_bar
-from .folder import INDEX, Dataset, Index, Shard, shard_file
+from .folder import Dataset
 
 MAX_SHARD_GAMES = 4096
 

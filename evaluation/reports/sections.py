@@ -9,7 +9,8 @@ from matplotlib.figure import Figure
 
 from ...envs.kit.mission import BOTH
 from ...storage.evaluations import StoredEvaluation, Summary
-from ..standings import Pairing, Standings
+from ...storage.tournaments import Pairing, Standings
+from .. import standings
 from ..statistics import Interval, seeds_difference, seeds_interval
 from ..tables import Table, percent_range, points_range
 from . import figures
@@ -220,6 +221,8 @@ def tournament_section(name: str, played: Standings) -> Section:
         pictures["Win matrix"] = by_side
     blocks = [
         Block(title, figure=figure, table=table)
-        for (title, figure), table in zip(pictures.items(), played.tables(), strict=True)
+        for (title, figure), table in zip(pictures.items(), standings.tables(played), strict=True)
     ]
-    return Section(f"Tournament: {name}", played.subtitle, played.notes(), blocks)
+    return Section(
+        f"Tournament: {name}", standings.subtitle(played), standings.notes(played), blocks
+    )

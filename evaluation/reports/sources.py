@@ -10,8 +10,8 @@ from ...storage.evaluations import StoredEvaluation
 from ...storage.headings import read_stored
 from ...storage.runs import MANIFEST, Manifest, read_manifest
 from ...storage.sweeps import SWEEP_INDEX, CellFolder, SweepIndex, describe_choices, digest
+from ...storage.tournaments import Standings
 from ..lineup import unused_label
-from ..standings import Standings
 
 RUN_EVALUATION = "evaluation.json"
 
