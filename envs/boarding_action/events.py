@@ -1,36 +1,80 @@
 """What the rules report. Each comment gives the meaning of the event's values a, b, c and d.
 
-Actors and targets are units. Dice are the digits of a number. Before the reveal, no event ties a
-defender to a place.
+Actors and targets are units. Dice are packed as in `rules.rolls`. Before the reveal, no event ties
+a defender to a place.
 """
 
 from enum import IntEnum
 
+DESTROYED = -1
+
 
 class Kind(IntEnum):
-    OBJECTIVE = 0  # its number, x, y; the actor is a unit of the side that names it
-    MARKER = 1  # x, y
-    BREACH = 2  # the section
-    BOARDING = 3  # models that come through the breach, models still outside
-    DEEP_STRIKE = 4  # x and y of the aim, then of the landing
-    MISHAP = 5  # models lost in a Deep Strike
-    REVEAL = 6  # x, y
-    TURN = 7  # its number; the actor is a unit of the side whose turn it is
-    DIFFICULT_GROUND = 8  # inches
-    MOVE = 9  # x, y of the unit's centre
-    ATTACK = 10  # weapon, then the dice to hit, to wound and to save
-    GETS_HOT = 11  # the die to save, or 0 with no save
-    CASUALTIES = 12  # models slain, models left
-    OBJECTIVE_ATTACK = 13  # weapon, objective, dice to hit
-    OBJECTIVE_HIT = 14  # objective, penetration, damage roll or 0, damage after it
-    OBJECTIVE_DESTROYED = 15  # its number
-    CHARGE = 16  # the objective if there is no target, 1 if it arrives
-    MELEE = 17  # wounds dealt by the attacker, and by the defender
-    MORALE = 18  # roll, Leadership
-    PURSUIT = 19  # the roll of the actor, which falls back, and that of its pursuers
-    FALL_BACK = 20  # inches
-    REGROUP = 21
-    FLED = 22
-    DESTROYED = 23
-    GAME_LENGTH = 24  # roll, roll needed
-    END = 25  # the attacker's and the defender's victory points, doubled
+    # Set-up.
+    OBJECTIVE_COUNT = 0  # how many, 1 if that was rolled
+    OBJECTIVE = 1  # its number, x, y; the actor is a unit of the side that names it
+    NO_ROOM = 2  # the objectives that could be named
+    MARKER = 3  # x, y
+    BREACH = 4  # the section, 1 if that was rolled
+    BOARDING = 5  # models that come through the breach, models still outside
+    DEEP_STRIKE = 6  # x and y of the aim, the die
+    SCATTER = 7  # dice, bearing, x, y
+    MISHAP = 8  # models lost in a Deep Strike, 1 if it missed the deck
+    REVEAL = 9  # x, y
+
+    # Moving.
+    TURN = 10  # its number; the actor is a unit of the side whose turn it is
+    DIFFICULT_GROUND = 11  # dice
+    POSITION = 12  # x and y of the unit's centre, its models in cover, the Move that took it there
+
+    # Attacks.
+    FLAME = 13  # the die, hits
+    ATTACK = 14  # weapon, then the dice to hit, to wound and to save
+    GETS_HOT = 15  # the die to save
+    WOUNDED = 16  # the model, its wounds left
+    CASUALTIES = 17  # models slain, models left, a bit for each of the slain
+    OBJECTIVE_ATTACK = 18  # weapon, objective, dice to hit
+    PENETRATION = 19  # objective, the total, dice
+    DAMAGE = 20  # objective, the die, damage before it, damage after it or DESTROYED
+    OBJECTIVE_DESTROYED = 21  # its number
+    CHARGE = 22  # the objective if there is no target, 1 if it arrives
+    MELEE = 23  # wounds dealt by the attacker, and by the defender
+
+    # Morale.
+    MORALE = 24  # dice, Leadership after the penalty, the penalty, the Reason
+    ALREADY_BROKEN = 25
+    PURSUIT = 26  # the dice of the actor, which falls back, and those of its pursuers
+    FALL_BACK = 27  # dice
+    REGROUP = 28
+    UNIT_LOST = 29  # the Fate, its models that were still outside
+
+    # The end.
+    GAME_LENGTH = 30  # roll, roll needed
+    SETTLED = 31
+    STRANDED = 32  # models still outside at the end
+    UNIT_POINTS = 33  # the victory points that the actor gives up, doubled
+    OBJECTIVE_POINTS = 34  # objectives destroyed, objectives standing
+    END = 35  # the attacker's and the defender's victory points, doubled
+
+
+class Move(IntEnum):
+    ORDER = 0
+    ARRIVAL = 1
+    CHARGE = 2
+    PILE_IN = 3
+    CONSOLIDATION = 4
+    FALL_BACK = 5
+
+
+class Reason(IntEnum):
+    """Why a unit tests its morale."""
+
+    FIRE = 0
+    MELEE = 1
+    REGROUP = 2
+
+
+class Fate(IntEnum):
+    FLED = 0
+    TRAPPED = 1
+    CAUGHT = 2

@@ -71,6 +71,7 @@ class Engagement(IntEnum):
 
 class Weapon:
     number: int  # in `Scenario.weapon_names`
+    added: bool  # by the roster, to what the profile usually carries
     kind: int  # a WeaponType
     reach: int
     strength: int  # in melee, the bearer's, doubled by a fist
@@ -89,6 +90,8 @@ class Weapon:
 class Profile:
     """One model's line of the roster, with its weapons."""
 
+    name: Text
+    points: int
     ws: int
     bs: int
     toughness: int
@@ -239,10 +242,10 @@ class Flood:
 class Workspace:
     """Rules cannot allocate, so they work here. Nothing in it outlives a rule."""
 
-    hit_dice: int  # the dice of one model's attack, as decimal digits
+    hit_dice: int  # the dice of one model's attack, packed as in `rules.rolls`
     wound_dice: int
     save_dice: int
-    slain: int
+    hurt: int  # a bit for each model that lost a wound to it
     plan: Annotated[Array[Place], MAX_MODELS]
     flood: Flood
     passable: Board

@@ -5,7 +5,7 @@ from unittest.mock import patch
 
 import pytest
 
-from hullbreach.envs.boarding_action.events import Kind
+from hullbreach.envs.boarding_action.events import Kind, Reason
 from hullbreach.envs.boarding_action.rules import ending, morale, objectives, shooting
 from hullbreach.envs.boarding_action.state import FIRST_ENEMY
 from hullbreach.envs.kit import dice
@@ -41,7 +41,7 @@ def test_a_melta_at_half_range_penetrates_five_times_in_six():
 
     def penetrates():
         objectives.hit_objective(fight.game, fight.scenario, 0, gun, True, fight.log)
-        return fight.events(Kind.OBJECTIVE_HIT)[0].b > 12
+        return fight.events(Kind.PENETRATION)[0].b > 12
 
     assert mean(fight, penetrates) == Fraction(5, 6)
 
@@ -94,7 +94,10 @@ def test_the_chance_that_one_shot_kills(attacker, victim, chance):
 )
 def test_the_chance_to_pass_a_morale_test(model, chance):
     fight = Fight(model).put(0, (5, 5))
-    passes = mean(fight, lambda: morale.passes_morale(fight.game, fight.scenario, 0, 0, fight.log))
+    passes = mean(
+        fight,
+        lambda: morale.passes_morale(fight.game, fight.scenario, 0, Reason.FIRE, 0, fight.log),
+    )
     assert round(float(passes), 3) == chance
 
 

@@ -8,14 +8,15 @@ from ...kit.bits import count_bits, has, lowest_bit
 from ...kit.dice import roll
 from ...kit.events import NOBODY, Log, emit
 from ...kit.jit import rule
-from ..events import Kind
+from ..events import Kind, Move
 from ..state import CHARTED, Entry, Game, Scenario, Side
 from .deck import SECTIONS, breach_area
 from .placing import NOWHERE, Heading, best_reached, survey_ground
+from .rolls import total_of, two_dice
 from .routes import STEP, add_sources, begin_flood, chart, spread
 from .sites import snap_sites
 from .squares import fill, on_deck, squared
-from .units import bring_on, centre_of, take_stock
+from .units import bring_on, centre_of, end_move
 
 MOVE = 6
 LANDING_RADIUS = 2.5
@@ -32,7 +33,7 @@ LANDING = np.array(
 def roll_breach(game: Game, scenario: Scenario, log: Log) -> None:
     if scenario.hull_breach:
         game.breach = scenario.breach_section or roll(game.setup, SECTIONS)
-        emit(log, Kind.BREACH, NOBODY, NOBODY, game.breach)
+        emit(log, Kind.BREACH, NOBODY, NOBODY, game.breach, int(not scenario.breach_section))
 
 
 @rule
@@ -61,9 +62,9 @@ def enter_by_breach(game: Game, scenario: Scenario, index: int, log: Log) -> Non
         for x in range(west, west + scenario.breach_width):
             if unit.outside and has(game.work.free[x], hull + inward * depth):
                 bring_on(game, scenario, index, x, hull + inward * depth)
-    take_stock(game, scenario, index)
-    unit.from_x, unit.from_y = centre_of(unit).x, centre_of(unit).y
     emit(log, Kind.BOARDING, index, NOBODY, count_bits(unit.on_deck), count_bits(unit.outside))
+    end_move(game, scenario, index, Move.ARRIVAL.value, log)
+    unit.from_x, unit.from_y = centre_of(unit).x, centre_of(unit).y
 
 
 @rule
@@ -95,11 +96,11 @@ def walk_on(game: Game, scenario: Scenario, index: int, log: Log) -> None:
             break
         unit.moved |= 1 << bring_on(game, scenario, index, choice.x, choice.y)
         work.free[choice.x] &= ~(1 << choice.y)
-    take_stock(game, scenario, index)
-    if heading.y:
-        unit.from_x, unit.from_y = centre_of(unit).x, hull
     entered = count_bits(before ^ unit.outside)
     emit(log, Kind.BOARDING, index, NOBODY, entered, count_bits(unit.outside))
+    end_move(game, scenario, index, Move.ARRIVAL.value, log)
+    if heading.y:
+        unit.from_x, unit.from_y = centre_of(unit).x, hull
 
 
 @rule
@@ -107,18 +108,22 @@ def deep_strike(game: Game, scenario: Scenario, index: int, site: int, log: Log)
     unit, aim = game.units[index], game.sites[site]
     unit.entry, unit.just_landed, unit.moved = Entry.DEEP_STRIKE, True, unit.outside
     unit.from_x, unit.from_y = x, y = aim.x, aim.y
-    if roll(game.dice, 6) < scenario.on_target_from:
+    die = roll(game.dice, 6)
+    emit(log, Kind.DEEP_STRIKE, index, NOBODY, aim.x, aim.y, die)
+    if die < scenario.on_target_from:
         bearing = roll(game.dice, DEGREES)
-        inches = roll(game.dice, 6) + roll(game.dice, 6)
+        dice = two_dice(game)
+        inches = total_of(dice)
         x += math.floor(inches * EAST[bearing] + 0.5)
         y += math.floor(inches * SOUTH[bearing] + 0.5)
-    emit(log, Kind.DEEP_STRIKE, index, NOBODY, aim.x, aim.y, x, y)
+        emit(log, Kind.SCATTER, index, NOBODY, dice, bearing, x, y)
     survey_ground(game, Side.ATTACKER.value, True, False)
     for place in range(len(LANDING) if on_deck(game.deck, x, y) else 0):
         column, row = x + LANDING[place, 0], y + LANDING[place, 1]
         if unit.outside and on_deck(game.deck, column, row) and has(game.work.free[column], row):
             bring_on(game, scenario, index, column, row)
     if unit.outside:
-        emit(log, Kind.MISHAP, index, NOBODY, count_bits(unit.outside))
+        missed = not on_deck(game.deck, x, y)
+        emit(log, Kind.MISHAP, index, NOBODY, count_bits(unit.outside), int(missed))
     unit.outside = 0
-    take_stock(game, scenario, index)
+    end_move(game, scenario, index, Move.ARRIVAL.value, log)

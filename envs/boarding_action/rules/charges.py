@@ -3,7 +3,7 @@
 from ...kit.bits import has, lowest_bit
 from ...kit.events import NOBODY, Log, emit
 from ...kit.jit import rule
-from ..events import Kind
+from ..events import Kind, Move
 from ..state import FIRST_ENEMY, Game, Profile, Scenario, Unit
 from .movement import add_models, any_in_crates, difficult_ground, may_move
 from .objectives import nearest_objective
@@ -12,13 +12,13 @@ from .routes import STEP, add_contacts, begin_flood, spread
 from .squares import CONTACT, near
 from .units import (
     centre_of,
+    end_move,
     enemy_at,
     gap_between,
     gap_to,
     main_body,
     may_attack_objective,
     side_of,
-    take_stock,
 )
 
 CHARGE, PILE_IN, CONSOLIDATE = 6, 6, 3
@@ -106,11 +106,11 @@ def charge(game: Game, scenario: Scenario, index: int, target: int, log: Log) ->
         _aim(game, scenario, index, target, crates)
         chart_for(game, unit, unit.on_deck, game.work.passable, inches)
         scramble(game, scenario, index, unit.on_deck, inches * STEP)
-        take_stock(game, scenario, index)
+        end_move(game, scenario, index, Move.CHARGE.value, log)
 
 
 @rule
-def pile_in(game: Game, scenario: Scenario, index: int, enemies: int) -> None:
+def pile_in(game: Game, scenario: Scenario, index: int, enemies: int, log: Log) -> None:
     """Models that touch no enemy close in on some enemy units."""
     unit, side, loose = game.units[index], side_of(scenario, index), 0
     for number in range(scenario.squads[index].count):
@@ -126,7 +126,7 @@ def pile_in(game: Game, scenario: Scenario, index: int, enemies: int) -> None:
         enemies &= enemies - 1
     chart_for(game, unit, loose, game.work.passable, PILE_IN)
     scramble(game, scenario, index, loose, PILE_IN * STEP)
-    take_stock(game, scenario, index)
+    end_move(game, scenario, index, Move.PILE_IN.value, log)
 
 
 @rule
@@ -137,5 +137,4 @@ def consolidate(game: Game, scenario: Scenario, index: int, log: Log) -> None:
     if goal != NOBODY and not unit.models_in_cover:
         body, route = main_body(game.deck, unit), game.routes[goal]
         march(game, scenario, index, body, route, Heading(0, 0), CONSOLIDATE * STEP, True)
-        take_stock(game, scenario, index)
-        emit(log, Kind.MOVE, index, NOBODY, centre_of(unit).x, centre_of(unit).y)
+        end_move(game, scenario, index, Move.CONSOLIDATION.value, log)

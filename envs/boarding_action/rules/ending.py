@@ -72,11 +72,24 @@ def another_turn(game: Game, scenario: Scenario, log: Log) -> bool:
 
 
 @rule
+def _report_points(game: Game, scenario: Scenario, log: Log) -> None:
+    for index in range(scenario.units if scenario.unit_points else 0):
+        unit = game.units[index]
+        points = points_yielded(scenario.squads[index], unit.models_left, unit.falling_back)
+        if points:
+            emit(log, Kind.UNIT_POINTS, index, NOBODY, int(2 * points))
+    destroyed = objectives_destroyed(game)
+    emit(log, Kind.OBJECTIVE_POINTS, NOBODY, NOBODY, destroyed, game.objectives_named - destroyed)
+
+
+@rule
 def end_game(game: Game, scenario: Scenario, log: Log) -> None:
     for index in range(scenario.units):
         if game.units[index].outside:
+            emit(log, Kind.STRANDED, index, NOBODY, count_bits(game.units[index].outside))
             game.units[index].outside = 0
             take_stock(game, scenario, index)
+    _report_points(game, scenario, log)
     attacker = victory_points(game, scenario, Side.ATTACKER.value)
     defender = victory_points(game, scenario, Side.DEFENDER.value)
     game.orders = game.open_sites = 0

@@ -3,11 +3,12 @@
 from ...kit.bits import count_bits, has, lowest_bit, span
 from ...kit.events import NOBODY, Log, emit
 from ...kit.jit import rule
-from ..events import Kind
+from ..events import Fate, Kind, Reason
 from ..state import FIRST_ENEMY, Engagement, Game, Profile, Scenario, Side
 from .charges import consolidate, pile_in
-from .morale import fall_back, passes_morale, two_dice
+from .morale import fall_back, passes_morale
 from .objectives import hit_objective
+from .rolls import total_of, two_dice
 from .squares import CONTACT, squared
 from .units import gap_to, remove_unit, take_stock, units_of
 from .wounds import report_attack, roll_to_hit, take_hit, to_hit_in_melee
@@ -157,8 +158,9 @@ def _strike(game: Game, scenario: Scenario, index: int, number: int, log: Log) -
         victim = _first_engaged(game, model.foe)
         if victim == NOBODY:
             break
-        die = roll_to_hit(game)
-        if die >= to_hit_in_melee(profile.ws, scenario.squads[model.foe].models[victim].ws):
+        needed = to_hit_in_melee(profile.ws, scenario.squads[model.foe].models[victim].ws)
+        die = roll_to_hit(game, needed)
+        if die >= needed:
             wounds += take_hit(game, scenario, model.foe, victim, weapon, die, False)
     if game.work.hit_dice:
         report_attack(game, index, model.foe, weapon, log)
@@ -193,17 +195,19 @@ def _test_losers(
         unit = game.units[index]
         if not has(losers, index):
             continue
-        if not unit.falling_back and passes_morale(game, scenario, index, penalty, log):
+        if unit.falling_back:
+            emit(log, Kind.ALREADY_BROKEN, index)
+        elif passes_morale(game, scenario, index, Reason.MELEE.value, penalty, log):
             continue
         flight = two_dice(game)
         pursuit = two_dice(game)
         emit(log, Kind.PURSUIT, index, NOBODY, flight, pursuit)
-        if pursuit <= flight:
-            fall_back(game, scenario, index, flight, log)
+        if total_of(pursuit) <= total_of(flight):
+            fall_back(game, scenario, index, total_of(flight), log)
         elif scenario.squads[index].steadfast:
             continue
         else:
-            remove_unit(game, scenario, index, False, log)
+            remove_unit(game, scenario, index, Fate.CAUGHT.value, log)
             caught = True
         melee ^= 1 << index
     return melee, caught
@@ -217,7 +221,7 @@ def _close_ranks(game: Game, scenario: Scenario, melee: int, caught: bool, log: 
         while own:
             index = lowest_bit(own)
             if enemies:
-                pile_in(game, scenario, index, enemies)
+                pile_in(game, scenario, index, enemies, log)
             elif not (caught or game.units[index].contacts or game.units[index].falling_back):
                 consolidate(game, scenario, index, log)
             own &= own - 1

@@ -1,34 +1,31 @@
 """Morale, falling back and regrouping."""
 
 from ...kit.bits import has
-from ...kit.dice import roll
 from ...kit.events import NOBODY, Log, emit
 from ...kit.jit import rule
-from ..events import Kind
+from ..events import Fate, Kind, Move, Reason
 from ..state import CHARTED, FAR, Game, Scenario
 from .placing import Heading, chart_for, march, scramble, survey_ground
+from .rolls import total_of, two_dice
 from .routes import STEP, add_sources, begin_flood, way_from
 from .squares import inside
-from .units import below_half, enemies_of, gap_between, remove_unit, side_of, take_stock
+from .units import below_half, end_move, enemies_of, gap_between, remove_unit, side_of
 
 REGROUP_RANGE = 6
 
 
 @rule
-def two_dice(game: Game) -> int:
-    return roll(game.dice, 6) + roll(game.dice, 6)
-
-
-@rule
-def passes_morale(game: Game, scenario: Scenario, index: int, penalty: int, log: Log) -> bool:
+def passes_morale(
+    game: Game, scenario: Scenario, index: int, reason: int, penalty: int, log: Log
+) -> bool:
     unit, squad, leadership = game.units[index], scenario.squads[index], 0
     for number in range(squad.count):
         if has(unit.on_deck, number):
             leadership = max(leadership, squad.models[number].leadership)
-    leadership -= penalty + int(below_half(unit, squad))
-    result = two_dice(game)
-    emit(log, Kind.MORALE, index, NOBODY, result, leadership)
-    return result <= leadership
+    penalty += int(below_half(unit, squad))
+    dice = two_dice(game)
+    emit(log, Kind.MORALE, index, NOBODY, dice, leadership - penalty, penalty, reason)
+    return total_of(dice) <= leadership - penalty
 
 
 @rule
@@ -37,7 +34,7 @@ def breaks_under_fire(game: Game, scenario: Scenario, index: int, log: Log) -> b
     unit = game.units[index]
     if not unit.on_deck or unit.falling_back or 4 * unit.models_left > 3 * unit.models_before:
         return False
-    return not passes_morale(game, scenario, index, 0, log)
+    return not passes_morale(game, scenario, index, Reason.FIRE.value, 0, log)
 
 
 @rule
@@ -49,7 +46,8 @@ def regroups(game: Game, scenario: Scenario, index: int, log: Log) -> bool:
         if gap_between(unit, game.units[other]) <= REGROUP_RANGE**2:
             return False
     if not squad.steadfast and (
-        below_half(unit, squad) or not passes_morale(game, scenario, index, 0, log)
+        below_half(unit, squad)
+        or not passes_morale(game, scenario, index, Reason.REGROUP.value, 0, log)
     ):
         return False
     unit.falling_back, unit.moved = False, unit.on_deck
@@ -58,11 +56,17 @@ def regroups(game: Game, scenario: Scenario, index: int, log: Log) -> bool:
 
 
 @rule
+def roll_and_fall_back(game: Game, scenario: Scenario, index: int, log: Log) -> None:
+    dice = two_dice(game)
+    emit(log, Kind.FALL_BACK, index, NOBODY, dice)
+    fall_back(game, scenario, index, total_of(dice), log)
+
+
+@rule
 def fall_back(game: Game, scenario: Scenario, index: int, inches: int, log: Log) -> None:
     """By the shortest route to the nearest edge. The unit is gone once a model gets there."""
     unit, side, work = game.units[index], side_of(scenario, index), game.work
     unit.falling_back = True
-    emit(log, Kind.FALL_BACK, index, NOBODY, inches)
     survey_ground(game, side, True, False)
     begin_flood(work.flood)
     for x in range(game.deck.width):
@@ -75,7 +79,8 @@ def fall_back(game: Game, scenario: Scenario, index: int, inches: int, log: Log)
                 way, way_from(game.routes[CHARTED], unit.models[number].x, unit.models[number].y)
             )
     if way == FAR or way <= inches * STEP:
-        remove_unit(game, scenario, index, way != FAR, log)
+        fate = Fate.TRAPPED if way == FAR else Fate.FLED
+        remove_unit(game, scenario, index, fate.value, log)
         return
     models, allowance = unit.on_deck, inches * STEP
     if not march(
@@ -83,4 +88,4 @@ def fall_back(game: Game, scenario: Scenario, index: int, inches: int, log: Log)
     ):
         survey_ground(game, side, True, False)
         scramble(game, scenario, index, models, allowance)
-    take_stock(game, scenario, index)
+    end_move(game, scenario, index, Move.FALL_BACK.value, log)

@@ -3,10 +3,9 @@
 import numpy as np
 
 from ...kit.bits import count_bits, has, lowest_bit, span
-from ...kit.dice import roll
 from ...kit.events import NOBODY, Log, emit
 from ...kit.jit import rule
-from ..events import Kind
+from ..events import Kind, Move
 from ..state import CHARTED, FIRST_ENEMY, Game, Route, Scenario, Unit
 from .arrival import MOVE
 from .placing import (
@@ -20,9 +19,10 @@ from .placing import (
     scramble,
     survey_ground,
 )
+from .rolls import highest_of, two_dice
 from .routes import STEP, add_sources, begin_flood
 from .sites import nearest
-from .units import centre_of, enemy_at, main_body, side_of, take_stock
+from .units import centre_of, end_move, enemy_at, main_body, side_of
 
 # Clockwise from north.
 COMPASS = np.array([(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)])
@@ -61,9 +61,9 @@ def any_in_crates(game: Game, unit: Unit, models: int) -> bool:
 
 @rule
 def difficult_ground(game: Game, index: int, log: Log) -> int:
-    inches = max(roll(game.dice, 6), roll(game.dice, 6))
-    emit(log, Kind.DIFFICULT_GROUND, index, NOBODY, inches)
-    return inches
+    dice = two_dice(game)
+    emit(log, Kind.DIFFICULT_GROUND, index, NOBODY, dice)
+    return highest_of(dice)
 
 
 @rule
@@ -103,8 +103,7 @@ def move(game: Game, scenario: Scenario, index: int, order: int, log: Log) -> No
         scramble(game, scenario, index, stragglers, inches * STEP)
         unit.moved |= stragglers
     if order != HOLD or stragglers:
-        take_stock(game, scenario, index)
-        emit(log, Kind.MOVE, index, NOBODY, centre_of(unit).x, centre_of(unit).y)
+        end_move(game, scenario, index, Move.ORDER.value, log)
 
 
 @rule

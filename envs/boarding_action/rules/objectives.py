@@ -3,9 +3,10 @@
 from ...kit.dice import roll
 from ...kit.events import NOBODY, Log, emit
 from ...kit.jit import rule
-from ..events import Kind
-from ..state import FAR, MAX_OBJECTIVES, MAX_WIDTH, Game, Scenario, Weapon
+from ..events import DESTROYED, Kind
+from ..state import FAR, MAX_OBJECTIVES, MAX_WIDTH, DamageTable, Game, Scenario, Weapon
 from .deck import objective_squares
+from .rolls import add_die, total_of
 from .routes import add_contacts, begin_flood, chart, way_from
 from .sites import snap_sites
 from .squares import squared
@@ -27,21 +28,32 @@ def hit_objective(
     game: Game, scenario: Scenario, number: int, weapon: Weapon, close: bool, log: Log
 ) -> None:
     """One hit. `close` is within half range."""
-    objective, penetration = game.objectives[number], weapon.strength
-    if objective.destroyed:
+    if game.objectives[number].destroyed:
         return
+    dice = 0
     for _ in range(penetration_dice(weapon, close)):
         die = roll(game.dice, 6)
-        penetration += die + (roll(game.dice, 6) if weapon.rending and die == 6 else 0)
-    result = 0
+        dice = add_die(dice, die, False)
+        if weapon.rending and die == 6:
+            dice = add_die(dice, roll(game.dice, 6), False)
+    penetration = weapon.strength + total_of(dice)
+    emit(log, Kind.PENETRATION, NOBODY, NOBODY, number, penetration, dice)
     if penetration >= scenario.armour:
         table = scenario.glancing if penetration == scenario.armour else scenario.penetrating
-        result = roll(game.dice, 6) + objective.damage
-        if result >= table.destroyed_from:
-            objective.destroyed = True
-        elif result >= table.damaged_from:
-            objective.damage += 1
-    emit(log, Kind.OBJECTIVE_HIT, NOBODY, NOBODY, number, penetration, result, objective.damage)
+        _roll_damage(game, number, table, log)
+
+
+@rule
+def _roll_damage(game: Game, number: int, table: DamageTable, log: Log) -> None:
+    objective = game.objectives[number]
+    before = objective.damage
+    die = roll(game.dice, 6)
+    if die + before >= table.destroyed_from:
+        objective.destroyed = True
+    elif die + before >= table.damaged_from:
+        objective.damage += 1
+    after = DESTROYED if objective.destroyed else objective.damage
+    emit(log, Kind.DAMAGE, NOBODY, NOBODY, number, die, before, after)
     if objective.destroyed:
         emit(log, Kind.OBJECTIVE_DESTROYED, NOBODY, NOBODY, number)
 

@@ -8,8 +8,18 @@ from ..events import Kind
 from ..state import FIRST_ENEMY, NEVER, Game, Model, Profile, Scenario, Unit, WeaponType
 from .objectives import hit_objective, wreck_chance
 from .squares import in_sight, squared
-from .units import enemy_at, may_attack_objective, remove_model, take_stock
-from .wounds import best_save, report_attack, roll_to_hit, take_hit, to_hit_at_range
+from .units import enemy_at, may_attack_objective, take_stock
+from .wounds import (
+    best_save,
+    hit_automatically,
+    lose_wounds,
+    report_attack,
+    report_losses,
+    roll_to_hit,
+    roll_to_save,
+    take_hit,
+    to_hit_at_range,
+)
 
 RAPID_RANGE = 12
 
@@ -136,29 +146,51 @@ def _fire_at_unit(
     game: Game, scenario: Scenario, index: int, number: int, other: int, log: Log
 ) -> int:
     """Gives the number of ones that it rolled to hit."""
-    unit, enemy = game.units[index], game.units[other]
-    model, profile = unit.models[number], scenario.squads[index].models[number]
-    gun, reach, ones = profile.gun, range_of(profile, has(unit.moved, number)), 0
-    for _ in range(min(roll_to_hit(game), model.shots) if gun.flame else model.shots):
-        die = 0 if gun.flame else roll_to_hit(game)
+    unit = game.units[index]
+    enemy = game.units[other]
+    model = unit.models[number]
+    profile = scenario.squads[index].models[number]
+    reach = range_of(profile, has(unit.moved, number))
+    shots = model.shots
+    if profile.gun.flame:
+        die = roll(game.dice, 6)
+        shots = min(die, shots)
+        emit(log, Kind.FLAME, index, NOBODY, die, shots)
+    ones = 0
+    for _ in range(shots):
+        hits, die = _take_aim(game, profile)
         ones += int(die == 1)
-        if gun.flame or die >= to_hit_at_range(profile.bs):
-            victim = first_in_sight(game, model, enemy, enemy.on_deck, reach)
-            if victim != NOBODY:
-                take_hit(game, scenario, other, victim, gun, die, True)
-    report_attack(game, index, other, gun, log)
+        victim = first_in_sight(game, model, enemy, enemy.on_deck, reach) if hits else NOBODY
+        if victim != NOBODY:
+            take_hit(game, scenario, other, victim, profile.gun, die, True)
+    report_attack(game, index, other, profile.gun, log)
     return ones
+
+
+@rule
+def _take_aim(game: Game, profile: Profile) -> tuple[bool, int]:
+    """Whether one shot hits, and its die. A flame rolls none."""
+    if profile.gun.flame:
+        hit_automatically(game)
+        return True, 0
+    needed = to_hit_at_range(profile.bs)
+    die = roll_to_hit(game, needed)
+    return die >= needed, die
 
 
 @rule
 def _fire_at_objective(
     game: Game, scenario: Scenario, index: int, number: int, target: int, log: Log
 ) -> int:
-    model, profile = game.units[index].models[number], scenario.squads[index].models[number]
-    objective, hits, ones = game.objectives[target], int(profile.gun.flame), 0
-    for _ in range(0 if profile.gun.flame else model.shots):
-        die = roll_to_hit(game)
-        hits, ones = hits + int(die >= to_hit_at_range(profile.bs)), ones + int(die == 1)
+    """Gives the number of ones that it rolled to hit."""
+    model = game.units[index].models[number]
+    profile = scenario.squads[index].models[number]
+    objective = game.objectives[target]
+    hits = ones = 0
+    for _ in range(1 if profile.gun.flame else model.shots):
+        hit, die = _take_aim(game, profile)
+        hits += int(hit)
+        ones += int(die == 1)
     emit(log, Kind.OBJECTIVE_ATTACK, index, NOBODY, profile.gun.number, target, game.work.hit_dice)
     game.work.hit_dice = 0
     close = within_half_range(profile, squared(objective.x - model.x, objective.y - model.y))
@@ -169,13 +201,10 @@ def _fire_at_objective(
 
 @rule
 def _get_hot(game: Game, scenario: Scenario, index: int, number: int, log: Log) -> None:
-    model = game.units[index].models[number]
-    if model.wounds == 0:
+    if game.units[index].models[number].wounds == 0:
         return
-    save = best_save(scenario.squads[index].models[number], NEVER, False)
-    die = 0 if save == NEVER else roll(game.dice, 6)
-    emit(log, Kind.GETS_HOT, index, NOBODY, die)
-    model.wounds -= int(die < save)
-    if model.wounds == 0:
-        remove_model(game, scenario, index, number)
-        emit(log, Kind.CASUALTIES, index, NOBODY, 1, game.units[index].models_left)
+    profile = scenario.squads[index].models[number]
+    if not roll_to_save(game, best_save(profile, NEVER, False)):
+        lose_wounds(game, scenario, index, number, 1)
+    emit(log, Kind.GETS_HOT, index, NOBODY, game.work.save_dice)
+    report_losses(game, index, log)

@@ -7,7 +7,7 @@ from ..state import Game, Phase, Scenario, Side
 from .arrival import roll_breach
 from .ending import another_turn, end_game, is_settled
 from .melee import batter_objective, fight_melees
-from .morale import breaks_under_fire, fall_back, regroups, two_dice
+from .morale import breaks_under_fire, regroups, roll_and_fall_back
 from .objectives import open_objective_sites
 from .setup import open_deployment_sites, place_markers, reveal, set_up
 from .units import centre_of, units_of
@@ -22,12 +22,15 @@ def _begin(game: Game, scenario: Scenario, phase: int, side: int) -> None:
 def next_in_set_up(game: Game, scenario: Scenario, log: Log) -> None:
     if game.phase == Phase.NEW:
         set_up(game, scenario)
+        rolled = int(not scenario.objectives)
+        emit(log, Kind.OBJECTIVE_COUNT, NOBODY, NOBODY, game.objective_count, rolled)
     if game.phase <= Phase.OBJECTIVES:
         if game.objectives_named < game.objective_count:
             _begin(game, scenario, Phase.OBJECTIVES.value, 1 - game.objectives_named % 2)
             open_objective_sites(game, scenario)
             if game.open_sites:
                 return
+            emit(log, Kind.NO_ROOM, NOBODY, NOBODY, game.objectives_named)
         game.objective_count = game.objectives_named
         _begin(game, scenario, Phase.DEPLOYMENT.value, Side.DEFENDER.value)
         open_deployment_sites(game, scenario)
@@ -60,7 +63,7 @@ def next_in_turn(game: Game, scenario: Scenario, log: Log) -> None:
     elif game.phase == Phase.SHOOTING:
         for index in range(scenario.units):
             if breaks_under_fire(game, scenario, index, log):
-                fall_back(game, scenario, index, two_dice(game), log)
+                roll_and_fall_back(game, scenario, index, log)
         _begin(game, scenario, Phase.ASSAULT.value, game.mover)
     else:
         for index in range(start, stop):
@@ -71,13 +74,16 @@ def next_in_turn(game: Game, scenario: Scenario, log: Log) -> None:
     if game.over or game.phase != Phase.MOVEMENT or not unit.falling_back or unit.contacts:
         return
     if unit.on_deck and not regroups(game, scenario, game.acting, log):
-        fall_back(game, scenario, game.acting, two_dice(game), log)
+        roll_and_fall_back(game, scenario, game.acting, log)
 
 
 @rule
 def _end_turn(game: Game, scenario: Scenario, log: Log) -> None:
     last = game.mover == Side.DEFENDER
-    if is_settled(game, scenario) or (last and not another_turn(game, scenario, log)):
+    settled = is_settled(game, scenario)
+    if settled:
+        emit(log, Kind.SETTLED, NOBODY)
+    if settled or (last and not another_turn(game, scenario, log)):
         end_game(game, scenario, log)
         return
     game.turn += int(last)

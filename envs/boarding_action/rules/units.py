@@ -1,9 +1,9 @@
 """Units and their models on the deck."""
 
 from ...kit.bits import count_bits, has, lowest_bit, widen
-from ...kit.events import Log, emit
+from ...kit.events import NOBODY, Log, emit
 from ...kit.jit import rule
-from ..events import Kind
+from ..events import Fate, Kind
 from ..state import FIRST_ENEMY, MAX_MODELS, Deck, Game, Model, Scenario, Side, Squad, Unit
 from .squares import CONTACT, in_sight, near, squared
 
@@ -84,13 +84,24 @@ def remove_model(game: Game, scenario: Scenario, index: int, number: int) -> Non
 
 
 @rule
-def remove_unit(game: Game, scenario: Scenario, index: int, fled: bool, log: Log) -> None:
+def remove_unit(game: Game, scenario: Scenario, index: int, fate: int, log: Log) -> None:
     unit = game.units[index]
     while unit.on_deck:
         remove_model(game, scenario, index, lowest_bit(unit.on_deck))
-    unit.outside, unit.fled = 0, fled
-    emit(log, Kind.FLED if fled else Kind.DESTROYED, index)
+    emit(log, Kind.UNIT_LOST, index, NOBODY, fate, count_bits(unit.outside))
+    unit.outside = 0
+    unit.fled = fate == Fate.FLED
     take_stock(game, scenario, index)
+
+
+@rule
+def end_move(game: Game, scenario: Scenario, index: int, move: int, log: Log) -> None:
+    """`move` is the kind of Move that its models have just made."""
+    take_stock(game, scenario, index)
+    unit = game.units[index]
+    if unit.on_deck:
+        centre = centre_of(unit)
+        emit(log, Kind.POSITION, index, NOBODY, centre.x, centre.y, unit.models_in_cover, move)
 
 
 @rule

@@ -102,6 +102,8 @@ def _build_squads(scenario: Scenario, settings: Settings) -> None:
 
 def _print_profile(scenario: Scenario, settings: Settings, profile: Profile, kit: Kit) -> None:
     row = settings.profiles[kit.profile]
+    write_text(profile.name, kit.profile)
+    profile.points = kit.cost
     profile.ws, profile.bs, profile.toughness = row.ws, row.bs, row.toughness
     profile.wounds, profile.initiative = row.wounds, row.initiative
     profile.leadership = row.leadership
@@ -112,6 +114,7 @@ def _print_profile(scenario: Scenario, settings: Settings, profile: Profile, kit
         weapon.number, weapon.strength, weapon.ap, weapon.dice = _BARE_HANDS, row.strength, NEVER, 1
     for slot, name in kit.weapons.items():
         _print_weapon(getattr(profile, slot), settings, name)
+        getattr(profile, slot).added = name in kit.extras
     profile.melee.rending = profile.melee.rending or "rending" in row.special
     paired = profile.gun.kind == WeaponType.PISTOL and "melee" in kit.weapons
     profile.attacks = row.attacks + int(paired)

@@ -28,17 +28,24 @@ from ..actions import (
 )
 from ..events import Kind
 from ..forecast import fighting, prospect
-from ..narration import tag_of, unit_name
 from ..rules.arrival import LANDING_RADIUS
 from ..rules.deck import breach_area
 from ..rules.units import centre_of, enemy_at
 from ..state import FIRST_ENEMY, Game, Phase, Scenario, WeaponType
+from ..words import tag_of, unit_name
 from . import style
 
 _ARROWS = "↑↗→↘↓↙←↖"
 _MOVE_TRIALS, _TRIALS = 16, 400
-_SHOTS = (Kind.ATTACK, Kind.OBJECTIVE_ATTACK)
-_EFFECTS = (Kind.GETS_HOT, Kind.CASUALTIES, Kind.OBJECTIVE_HIT, Kind.OBJECTIVE_DESTROYED)
+_SHOTS = (Kind.FLAME, Kind.ATTACK, Kind.OBJECTIVE_ATTACK)
+_EFFECTS = (
+    Kind.GETS_HOT,
+    Kind.WOUNDED,
+    Kind.CASUALTIES,
+    Kind.PENETRATION,
+    Kind.DAMAGE,
+    Kind.OBJECTIVE_DESTROYED,
+)
 _LONGEST_SCATTER = 12
 _WORDS = {  # for each phase: the prompt, and what a pass or a site means
     Phase.OBJECTIVES: ("Pick a site for an objective", "Objective at"),

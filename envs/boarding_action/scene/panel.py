@@ -5,10 +5,10 @@ from ...kit.bits import count_bits, has
 from ...kit.names import text_of
 from ...kit.scene import Label, Line, Point, Polygon, Scene, Shape, dashes, figure, rectangle
 from ...kit.turn_based import verdict
-from ..narration import WINNERS, tag_of
 from ..rules.ending import victory_points
 from ..scenario import unit_names
 from ..state import Entry, Game, Phase, Scenario, Side
+from ..words import WINNERS, tag_of
 from . import style
 
 _LEFT, _WIDTH = theme.PANEL_LEFT, theme.PANEL_WIDTH

@@ -7,9 +7,9 @@ from ...kit.bits import has, lowest_bit
 from ...kit.grid import Grid
 from ...kit.guide import badge
 from ...kit.scene import Box, Circle, Label, Line, Point, Polygon, Scene, dashes, rectangle
-from ..narration import tag_of
 from ..rules.units import centre_of, enemy_at, units_of
 from ..state import FIRST_ENEMY, NO_SITE, SITES, Game, Phase, Place, Scenario, Side
+from ..words import tag_of
 from . import style
 
 _TAG_WIDTH, _TAG_HEIGHT = 26, 17
