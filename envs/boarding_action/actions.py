@@ -60,7 +60,8 @@ NAMES = tuple(MEANINGS)
 @rule
 def find_options(game: Game, scenario: Scenario) -> None:
     """Fill in the acting unit's legal actions. Sites for the set-up are open already."""
-    index, unit = game.acting, game.units[game.acting]
+    index = game.acting
+    unit = game.units[game.acting]
     game.orders = 1 << PASS if game.phase > Phase.ARRIVAL else 0
     targets = FIRST_ENEMY + scenario.agent_count[1 - game.mover]
     if game.phase == Phase.ARRIVAL:
@@ -104,7 +105,9 @@ def order_of(action: int) -> int:
 
 @rule
 def carry_out(game: Game, scenario: Scenario, log: Log) -> None:
-    index, unit, action = game.acting, game.units[game.acting], game.action
+    index = game.acting
+    unit = game.units[game.acting]
+    action = game.action
     game.action = PASS  # it may be a hidden unit's site
     if game.phase == Phase.MOVEMENT:
         if movement.may_move(unit):

@@ -15,7 +15,7 @@ from .rules.arrival import MOVE, breach_point
 from .rules.charges import CHARGE
 from .rules.ending import points_yielded
 from .rules.objectives import nearest_objective, wreck_chance
-from .rules.routes import STEP, way_from
+from .rules.routes import STEP, route_length
 from .rules.shooting import shots_at, within_half_range
 from .rules.squares import edge_gap, in_sight, squared
 from .rules.units import centre_of, enemies_of, enemy_at, is_standing, units_of
@@ -94,11 +94,12 @@ def _chance(game: Game, objective: int, hits: float) -> float:
 @rule
 def wreck_from(game: Game, squad: Squad, models: int, stand: Stand, advance: int) -> float:
     """The best chance against one objective, after going `advance` inches further."""
-    best, odds = 0.0, squad.against_objective
+    best = 0.0
+    odds = squad.against_objective
     for number in range(MAX_OBJECTIVES if squad.side == Side.ATTACKER else 0):
         if is_standing(game, number):
             x, y = game.objectives[number].x, game.objectives[number].y
-            way = way_from(game.routes[number], stand.x, stand.y) / STEP - advance
+            way = route_length(game.routes[number], stand.x, stand.y) / STEP - advance
             hits = odds.melee[models] * _within(way, CHARGE + 1) if stand.may_charge else 0.0
             inches = distance(x - stand.x, y - stand.y) + _FRONTAGE - advance
             fire = _fire(odds, models, stand.moved, inches, 0.0)
@@ -113,9 +114,13 @@ def _duel(
     game: Game, scenario: Scenario, other: int, stand: Stand, inches: float, seen: bool
 ) -> tuple[float, float, float, float]:
     """With one enemy: what the unit's fire and charge gain, and what the enemy's would cost it."""
-    squad, enemy, rival = scenario.squads[game.acting], game.units[other], scenario.squads[other]
-    ours, theirs = squad.against[rival.slot], rival.against[squad.slot]
-    own, many = fighting(game.units[game.acting]), fighting(enemy)
+    squad = scenario.squads[game.acting]
+    enemy = game.units[other]
+    rival = scenario.squads[other]
+    ours = squad.against[rival.slot]
+    theirs = rival.against[squad.slot]
+    own = fighting(game.units[game.acting])
+    many = fighting(enemy)
     shot = charge = fire = counter = 0.0
     if seen and not enemy.contacts:
         shot = _worth(rival, many, _fire(ours, own, stand.moved, inches, cover_of(enemy)))
@@ -148,7 +153,8 @@ def _friend_gap(game: Game, scenario: Scenario, x: int, y: int) -> float:
 def _outlook(game: Game, scenario: Scenario, stand: Stand) -> Prospect:
     """A marker counts as the mean of all the units that it may be."""
     shot = charge = fire = threat = counter = 0.0
-    enemy_gap, hidden = HORIZON, game.mover == Side.ATTACKER and not game.revealed
+    enemy_gap = HORIZON
+    hidden = game.mover == Side.ATTACKER and not game.revealed
     start, stop = enemies_of(scenario, game.acting)
     for other in range(start, start + game.marker_count if hidden else stop):
         x, y = game.markers[other - start].x, game.markers[other - start].y
@@ -158,15 +164,19 @@ def _outlook(game: Game, scenario: Scenario, stand: Stand) -> Prospect:
             x, y = centre_of(game.units[other]).x, centre_of(game.units[other]).y
         inches = distance(x - stand.x, y - stand.y)
         seen = in_sight(game.deck, stand.x, stand.y, x, y)
-        share, gains = 1 / (stop - start) if hidden else 1.0, 0.0
+        share = 1 / (stop - start) if hidden else 1.0
+        gains = 0.0
         for suspect in range(start if hidden else other, stop if hidden else other + 1):
             volley, melee, losses, risk = _duel(game, scenario, suspect, stand, inches, seen)
-            gains, charge = gains + share * volley, max(charge, melee)
+            gains = gains + share * volley
+            charge = max(charge, melee)
             fire += share * losses if seen else 0.0
             threat += 0.0 if seen else share * losses
             counter += share * risk
-        shot, enemy_gap = max(shot, gains), min(enemy_gap, inches)
-    x, y, models = stand.x, stand.y, fighting(game.units[game.acting])
+        shot = max(shot, gains)
+        enemy_gap = min(enemy_gap, inches)
+    x, y = stand.x, stand.y
+    models = fighting(game.units[game.acting])
     wreck = wreck_from(game, scenario.squads[game.acting], models, stand, 0)
     goal, way = nearest_objective(game, x, y)
     breach_x, breach_y = breach_point(game, scenario) if game.breach else (x, y)
@@ -191,15 +201,19 @@ def _outlook(game: Game, scenario: Scenario, stand: Stand) -> Prospect:
 @rule
 def _volley(game: Game, scenario: Scenario, target: int) -> float:
     """Kills, or hits that would destroy a fresh objective."""
-    index, total = game.acting, 0.0
-    unit, squad = game.units[index], scenario.squads[index]
+    index = game.acting
+    total = 0.0
+    unit = game.units[index]
+    squad = scenario.squads[index]
     for number in range(squad.count):
-        shots, profile = shots_at(game, scenario, index, number, target), squad.models[number]
+        shots = shots_at(game, scenario, index, number, target)
+        profile = squad.models[number]
         if target >= FIRST_ENEMY:
             hits = min(shots, FLAME_HITS) if profile.gun.flame else shots
             total += hits * squad.against[target - FIRST_ENEMY].per_shot[number]
         elif shots:
-            model, objective = unit.models[number], game.objectives[target]
+            model = unit.models[number]
+            objective = game.objectives[target]
             gap = squared(model.x - objective.x, model.y - objective.y)
             aim = 1.0 if profile.gun.flame else (7 - to_hit_at_range(profile.bs)) / 6
             total += shots * aim * wreck_chance(profile.gun, within_half_range(profile, gap))
@@ -222,18 +236,24 @@ def _attack(
     """Net gain, chance of a wreck, victory points, and what the target could do to the unit."""
     shooting = action < FIRST_CHARGE
     target = action - (FIRST_SHOT if shooting else FIRST_CHARGE)
-    squad, own = scenario.squads[game.acting], fighting(game.units[game.acting])
+    squad = scenario.squads[game.acting]
+    own = fighting(game.units[game.acting])
     if target < FIRST_ENEMY:
         hits = _volley(game, scenario, target) if shooting else squad.against_objective.melee[own]
         chance = _chance(game, target, hits)
         return 0.0, chance, 2 * scenario.objective_points * chance, 0.0
     other = enemy_at(scenario, game.acting, target)
-    enemy, rival = game.units[other], scenario.squads[other]
-    odds, many, centre = squad.against[rival.slot], fighting(enemy), centre_of(enemy)
-    kills, losses = odds.melee[own], _worth(squad, own, rival.against[squad.slot].melee[many])
+    enemy = game.units[other]
+    rival = scenario.squads[other]
+    odds = squad.against[rival.slot]
+    many = fighting(enemy)
+    centre = centre_of(enemy)
+    kills = odds.melee[own]
+    losses = _worth(squad, own, rival.against[squad.slot].melee[many])
     if shooting:
         through = 1 + cover_of(enemy) * (odds.through_cover - 1)
-        kills, losses = _volley(game, scenario, target) * through, 0.0
+        kills = _volley(game, scenario, target) * through
+        losses = 0.0
     inches = distance(centre.x - stand.x, centre.y - stand.y)
     _, _, fire, counter = _duel(game, scenario, other, stand, inches, True)
     saved = wreck_from(game, rival, many, Stand(centre.x, centre.y, True, True, 0.0, 0.0), MOVE)
@@ -255,7 +275,8 @@ def prospect(game: Game, scenario: Scenario, action: int) -> Prospect:
         gain, wreck, points, menace = _attack(game, scenario, action, stand)
         shot, charge = (gain, charge) if game.phase == Phase.SHOOTING else (0.0, gain)
     if game.phase == Phase.SHOOTING and stand.may_charge:
-        squad, models = scenario.squads[game.acting], fighting(game.units[game.acting])
+        squad = scenario.squads[game.acting]
+        models = fighting(game.units[game.acting])
         by_hand = Stand(stand.x, stand.y, stand.moved, False, 0.0, 0.0)
         batter = here.wreck - wreck_from(game, squad, models, by_hand, 0)
         charge = max(charge, 2 * scenario.objective_points * batter)

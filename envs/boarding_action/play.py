@@ -37,7 +37,8 @@ def advance(game: Game, scenario: Scenario, log: Log) -> None:
 @rule
 def _needs_an_agent(game: Game, scenario: Scenario) -> bool:
     """If not, the action is chosen here."""
-    orders, sites = game.orders, game.open_sites
+    orders = game.orders
+    sites = game.open_sites
     if count_bits(orders) + count_bits(sites) < 2:
         game.action = FIRST_SITE + lowest_bit(sites) if sites else lowest_bit(orders or 1 << PASS)
     elif not scenario.random_setup or game.phase > Phase.ARRIVAL:

@@ -25,7 +25,8 @@ def _swing(game: Game, scenario: Scenario) -> float:
         wrecked += 0.0 if objective.destroyed else PER_DAMAGE * min(objective.damage, 3)
     swing = 2 * scenario.objective_points * wrecked
     for index in range(scenario.units if scenario.unit_points else 0):
-        unit, squad = game.units[index], scenario.squads[index]
+        unit = game.units[index]
+        squad = scenario.squads[index]
         points = points_yielded(squad, unit.models_left, unit.falling_back)
         if not game.over:
             points = (points + squad.cost * (1 - unit.models_left / squad.count)) / 2
@@ -43,7 +44,8 @@ def report(games: Records, scenario: Scenario) -> dict[str, NDArray[Any]]:
     size, cost = np.array([(squad.count, squad.cost) for squad in squads]).T
     boarder = np.array([squad.side == Side.ATTACKER for squad in squads])
     units = games["units"][:, : scenario.units]
-    left, entry = units["models_left"], units["entry"]
+    left = units["models_left"]
+    entry = units["entry"]
     gone = (left == 0) | units["falling_back"]
     yielded = np.where(gone, cost, (2 * left < size) * cost / 2) * scenario.unit_points
     destroyed = games["objectives"]["destroyed"].sum(axis=1)

@@ -18,7 +18,7 @@ from .actions import (
 from .rules.arrival import LANDING, MOVE, breach_point
 from .rules.charges import may_charge
 from .rules.movement import COMPASS, nearest_cover
-from .rules.routes import DIAGONAL, STEP, way_from
+from .rules.routes import DIAGONAL, STEP, route_length
 from .rules.shooting import bars_charge, shots_at
 from .rules.sites import CRATE_BONUS, SNAP, nearest
 from .rules.squares import may_step, on_deck, squared
@@ -71,11 +71,13 @@ def _point_toward(dx: int, dy: int) -> int:
 
 @rule
 def _point_along(game: Game, route: Route, x: int, y: int) -> int:
-    best, least = 0, way_from(route, x, y)
+    best = 0
+    least = route_length(route, x, y)
     for point in range(len(COMPASS)):
         dx, dy = COMPASS[point, 0], COMPASS[point, 1]
-        if may_step(game.walkable, x, y, dx, dy) and way_from(route, x + dx, y + dy) < least:
-            best, least = point, way_from(route, x + dx, y + dy)
+        if may_step(game.walkable, x, y, dx, dy) and route_length(route, x + dx, y + dy) < least:
+            best = point
+            least = route_length(route, x + dx, y + dy)
     return best
 
 
@@ -83,7 +85,8 @@ def _point_along(game: Game, route: Route, x: int, y: int) -> int:
 def _after_move(game: Game, scenario: Scenario, action: int) -> Stand:
     unit = game.units[game.acting]
     start = centre_of(unit)
-    x, y, target = start.x, start.y, action - FIRST_MOVE
+    x, y = start.x, start.y
+    target = action - FIRST_MOVE
     budget = _DIFFICULT_MOVE if unit.models_in_cover else MOVE * STEP
     if action == TAKE_COVER:
         _, x, y = nearest_cover(game, unit)
@@ -96,11 +99,12 @@ def _after_move(game: Game, scenario: Scenario, action: int) -> Stand:
                 break
             point = _point_toward(enemy.x - x, enemy.y - y)
         elif target >= 0:
-            if way_from(game.routes[target], x, y) == 0:
+            if route_length(game.routes[target], x, y) == 0:
                 break
             point = _point_along(game, game.routes[target], x, y)
         x, y, budget = _walk(game, x, y, point, budget)
-    inches, cover = distance(x - start.x, y - start.y), 0.0
+    inches = distance(x - start.x, y - start.y)
+    cover = 0.0
     if action == TAKE_COVER:
         cover = min(1.3 - inches / MOVE, 0.9)  # the further, the more will fall short
     elif unit.models_in_cover and has(game.deck.crates[x], y):
@@ -110,7 +114,8 @@ def _after_move(game: Game, scenario: Scenario, action: int) -> Stand:
 
 @rule
 def _at_site(game: Game, scenario: Scenario, site: int) -> Stand:
-    x, y, models = game.sites[site].x, game.sites[site].y, game.units[game.acting].models_left
+    x, y = game.sites[site].x, game.sites[site].y
+    models = game.units[game.acting].models_left
     if game.phase != Phase.ARRIVAL:
         crates = nearest(game.deck, game.deck.crates, x, y, SNAP, CRATE_BONUS).score < 0
         return Stand(x, y, False, False, 1.0 if crates else 0.0, 1.0)
@@ -134,7 +139,8 @@ def _in_breach(game: Game, scenario: Scenario) -> Stand:
 
 @rule
 def stand_after(game: Game, scenario: Scenario, action: int) -> Stand:
-    unit, squad = game.units[game.acting], scenario.squads[game.acting]
+    unit = game.units[game.acting]
+    squad = scenario.squads[game.acting]
     if action >= FIRST_SITE:
         return _at_site(game, scenario, action - FIRST_SITE)
     if action == BREACH:

@@ -12,14 +12,17 @@ from ..kit.records import Array, Bytes
 from ..kit.turn_based import TurnGame, TurnScenario
 
 MAX_WIDTH, MAX_HEIGHT = 72, 48
-MAX_UNITS, MAX_MODELS, MAX_OBJECTIVES = 6, 12, 3
-MAX_TURNS, MAX_WEAPONS = 20, 64
+MAX_UNITS = 6
+MAX_MODELS = 12
+MAX_OBJECTIVES = 3
+MAX_TURNS = 20
+MAX_WEAPONS = 64
 LATTICE = 7
 SITES = LATTICE * LATTICE
 NO_SITE = -1
 NEVER = 7  # as a roll that is needed, a save or an AP
 FAR = 255  # on a route: no way there
-CHARTED = MAX_OBJECTIVES  # the route that a rule has just worked out for one move
+MOVE_ROUTE = MAX_OBJECTIVES  # the route that a rule has just worked out for one move
 BANDS = 25  # of range, each 2" deep
 # A target is an objective's number, or FIRST_ENEMY plus a unit's number within its side.
 FIRST_ENEMY = MAX_OBJECTIVES
@@ -27,7 +30,7 @@ TARGETS = FIRST_ENEMY + MAX_UNITS
 
 # A set of squares: bit y of column x. The spare column stays empty, and serves as -1 and as 72.
 COLUMNS = MAX_WIDTH + 1
-Board = Annotated[Array[int], COLUMNS]
+Bitboard = Annotated[Array[int], COLUMNS]
 # From each square to a goal, at x * MAX_HEIGHT + y.
 Route = Annotated[Bytes, MAX_WIDTH * MAX_HEIGHT]
 
@@ -136,8 +139,8 @@ class Squad:
 class Deck:
     width: int
     height: int
-    floor: Board  # all but bulkheads
-    crates: Board
+    floor: Bitboard  # all but bulkheads
+    crates: Bitboard
 
 
 class DamageTable:
@@ -192,7 +195,7 @@ class Unit:
     on_deck: int
     outside: int  # not yet placed
     moved: int  # in this turn
-    # These three follow from the models. `take_stock` keeps them true.
+    # These three follow from the models. `update_unit` keeps them true.
     models_left: int
     models_in_cover: int
     centre: int  # the model nearest to the middle of those on the deck
@@ -235,8 +238,8 @@ class Flood:
     idle: int  # half inches since it last found a square
     left: int  # the first and last columns that it has reached
     right: int
-    seen: Board
-    rings: Annotated[Array[Board], 4]  # the squares at each of the last four costs
+    seen: Bitboard
+    rings: Annotated[Array[Bitboard], 4]  # the squares at each of the last four costs
 
 
 class Workspace:
@@ -248,10 +251,10 @@ class Workspace:
     hurt: int  # a bit for each model that lost a wound to it
     plan: Annotated[Array[Place], MAX_MODELS]
     flood: Flood
-    passable: Board
-    free: Board  # where a move may end
-    zone: Board  # in coherency with the models placed so far
-    wanted: Board
+    passable: Bitboard
+    free: Bitboard  # where a move may end
+    zone: Bitboard  # in coherency with the models placed so far
+    wanted: Bitboard
 
 
 class Game(TurnGame):
@@ -266,10 +269,12 @@ class Game(TurnGame):
     breach: int  # the section, or 0 until it is rolled
     objectives: Annotated[Array[Objective], MAX_OBJECTIVES]
     units: Annotated[Array[Unit], 2 * MAX_UNITS]
-    held: Annotated[Array[Board], 2]  # by side. Before the reveal, the markers' footprints
-    walkable: Board  # floor without an objective
+    held: Annotated[Array[Bitboard], 2]  # by side. Before the reveal, the markers' footprints
+    walkable: Bitboard  # floor without an objective
     deck: Deck
     sites: Annotated[Array[Place], SITES]  # as snapped for this decision
     markers: Annotated[Array[Marker], MAX_UNITS]  # in order of site
     work: Workspace
-    routes: Annotated[Array[Route], CHARTED + 1]  # to contact with each objective, then CHARTED
+    routes: Annotated[
+        Array[Route], MOVE_ROUTE + 1
+    ]  # to contact with each objective, then MOVE_ROUTE

@@ -71,7 +71,7 @@ class Fight(Board):
         unit.on_deck, unit.outside = (1 << len(squares)) - 1, 0
         for number, square in enumerate(squares):
             units.put(self.game, side, unit.models[number], *square)
-        self.call(units.take_stock, index)
+        self.call(units.update_unit, index)
         unit.models_before = unit.models_left
         return self
 

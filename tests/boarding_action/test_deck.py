@@ -5,7 +5,7 @@ import pytest
 
 from hullbreach.envs import make_batch
 from hullbreach.envs.boarding_action.rules.deck import objective_squares
-from hullbreach.envs.boarding_action.rules.routes import way_from
+from hullbreach.envs.boarding_action.rules.routes import route_length
 from hullbreach.envs.boarding_action.rules.squares import in_sight
 from hullbreach.envs.boarding_action.scenario.plan import as_deck
 from hullbreach.envs.kit.records import record_at
@@ -67,14 +67,14 @@ def test_routes_agree_with_dijkstra():
     for deck in decks(3):
         goals = oracle.beside(deck.objectives[:1])
         for (x, y), inches in oracle.distances(goals, deck.floor).items():
-            assert way_from(deck.game.routes[0], x, y) == 2 * inches
+            assert route_length(deck.game.routes[0], x, y) == 2 * inches
 
 
 def test_a_step_costs_an_inch_and_a_diagonal_one_and_a_half():
     fight = Fight().walls(column(30, 10, 21))
     fight.objective(20, 20)
     ways = [
-        way_from(fight.game.routes[0], *square) / 2 for square in ((25, 20), (25, 25), (31, 20))
+        route_length(fight.game.routes[0], *square) / 2 for square in ((25, 20), (25, 25), (31, 20))
     ]
     assert ways == [4, 6, 8 * 1.5 + 2 + 2 + 11]
 

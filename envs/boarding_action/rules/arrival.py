@@ -9,11 +9,11 @@ from ...kit.dice import roll
 from ...kit.events import NOBODY, Log, emit
 from ...kit.jit import rule
 from ..events import Kind, Move
-from ..state import CHARTED, Entry, Game, Scenario, Side
+from ..state import MOVE_ROUTE, Entry, Game, Scenario, Side
 from .deck import SECTIONS, breach_area
-from .placing import NOWHERE, Heading, best_reached, survey_ground
+from .placing import NOWHERE, Heading, best_reached, mark_ground
 from .rolls import total_of, two_dice
-from .routes import STEP, add_sources, begin_flood, chart, spread
+from .routes import STEP, add_sources, begin_flood, spread, write_route
 from .sites import snap_sites
 from .squares import fill, on_deck, squared
 from .units import bring_on, centre_of, end_move
@@ -47,7 +47,7 @@ def breach_point(game: Game, scenario: Scenario) -> tuple[int, int]:
 def open_landing_sites(game: Game, scenario: Scenario) -> None:
     game.open_sites = 0
     if scenario.deep_strike:
-        survey_ground(game, Side.ATTACKER.value, True, False)
+        mark_ground(game, Side.ATTACKER.value, True, False)
         snap_sites(game, 1)
 
 
@@ -56,7 +56,7 @@ def enter_by_breach(game: Game, scenario: Scenario, index: int, log: Log) -> Non
     """Fill the breach area from the front. What does not fit stays outside."""
     unit = game.units[index]
     unit.entry = Entry.BREACH
-    survey_ground(game, Side.ATTACKER.value, True, False)
+    mark_ground(game, Side.ATTACKER.value, True, False)
     west, hull, inward = breach_area(game.deck, scenario.breach_width, game.breach)
     for depth in range(scenario.breach_depth - 1, -1, -1):
         for x in range(west, west + scenario.breach_width):
@@ -70,9 +70,11 @@ def enter_by_breach(game: Game, scenario: Scenario, index: int, log: Log) -> Non
 @rule
 def walk_on(game: Game, scenario: Scenario, index: int, log: Log) -> None:
     """Models outside step in at the hull and make for their unit, or straight in if it is new."""
-    unit, work = game.units[index], game.work
+    unit = game.units[index]
+    work = game.work
     west, hull, inward = breach_area(game.deck, scenario.breach_width, game.breach)
-    heading, models = Heading(0, 0 if unit.on_deck else 10 * inward), unit.on_deck
+    heading = Heading(0, 0 if unit.on_deck else 10 * inward)
+    models = unit.on_deck
     begin_flood(work.flood)
     while models:
         model = unit.models[lowest_bit(models)]
@@ -80,22 +82,22 @@ def walk_on(game: Game, scenario: Scenario, index: int, log: Log) -> None:
         models &= models - 1
     fill(work.wanted, 0)
     work.wanted[west] = work.wanted[west + scenario.breach_width - 1] = 1 << hull
-    chart(work.flood, game.walkable, work.wanted, MOVE, game.routes[CHARTED])
+    write_route(work.flood, game.walkable, work.wanted, MOVE, game.routes[MOVE_ROUTE])
 
-    survey_ground(game, Side.ATTACKER.value, False, False)
+    mark_ground(game, Side.ATTACKER.value, False, False)
     begin_flood(work.flood)
     for x in range(west, west + scenario.breach_width):
         add_sources(work.flood, x, work.passable[x] & (1 << hull))
     spread(work.flood, work.passable, (MOVE - 1) * STEP)
     before = unit.outside
     while unit.outside:
-        choice = best_reached(
-            game, game.routes[CHARTED], heading, west + scenario.breach_width // 2, hull
+        candidate = best_reached(
+            game, game.routes[MOVE_ROUTE], heading, west + scenario.breach_width // 2, hull
         )
-        if choice.score == NOWHERE:
+        if candidate.score == NOWHERE:
             break
-        unit.moved |= 1 << bring_on(game, scenario, index, choice.x, choice.y)
-        work.free[choice.x] &= ~(1 << choice.y)
+        unit.moved |= 1 << bring_on(game, scenario, index, candidate.x, candidate.y)
+        work.free[candidate.x] &= ~(1 << candidate.y)
     entered = count_bits(before ^ unit.outside)
     emit(log, Kind.BOARDING, index, NOBODY, entered, count_bits(unit.outside))
     end_move(game, scenario, index, Move.ARRIVAL.value, log)
@@ -105,8 +107,11 @@ def walk_on(game: Game, scenario: Scenario, index: int, log: Log) -> None:
 
 @rule
 def deep_strike(game: Game, scenario: Scenario, index: int, site: int, log: Log) -> None:
-    unit, aim = game.units[index], game.sites[site]
-    unit.entry, unit.just_landed, unit.moved = Entry.DEEP_STRIKE, True, unit.outside
+    unit = game.units[index]
+    aim = game.sites[site]
+    unit.entry = Entry.DEEP_STRIKE
+    unit.just_landed = True
+    unit.moved = unit.outside
     unit.from_x, unit.from_y = x, y = aim.x, aim.y
     die = roll(game.dice, 6)
     emit(log, Kind.DEEP_STRIKE, index, NOBODY, aim.x, aim.y, die)
@@ -117,7 +122,7 @@ def deep_strike(game: Game, scenario: Scenario, index: int, site: int, log: Log)
         x += math.floor(inches * EAST[bearing] + 0.5)
         y += math.floor(inches * SOUTH[bearing] + 0.5)
         emit(log, Kind.SCATTER, index, NOBODY, dice, bearing, x, y)
-    survey_ground(game, Side.ATTACKER.value, True, False)
+    mark_ground(game, Side.ATTACKER.value, True, False)
     for place in range(len(LANDING) if on_deck(game.deck, x, y) else 0):
         column, row = x + LANDING[place, 0], y + LANDING[place, 1]
         if unit.outside and on_deck(game.deck, column, row) and has(game.work.free[column], row):

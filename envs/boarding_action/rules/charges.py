@@ -7,7 +7,7 @@ from ..events import Kind, Move
 from ..state import FIRST_ENEMY, Game, Profile, Scenario, Unit
 from .movement import add_models, any_in_crates, difficult_ground, may_move
 from .objectives import nearest_objective
-from .placing import Heading, chart_for, march, scramble, survey_ground
+from .placing import Heading, mark_ground, move_each, move_together, route_for
 from .routes import STEP, add_contacts, begin_flood, spread
 from .squares import CONTACT, near
 from .units import (
@@ -21,7 +21,9 @@ from .units import (
     side_of,
 )
 
-CHARGE, PILE_IN, CONSOLIDATE = 6, 6, 3
+CHARGE = 6
+PILE_IN = 6
+CONSOLIDATE = 3
 _BEYOND_ANY_CHARGE = (CHARGE + 2) ** 2
 
 
@@ -37,7 +39,8 @@ def can_wreck_in_melee(profile: Profile) -> bool:
 
 @rule
 def may_charge_at(game: Game, scenario: Scenario, index: int, target: int) -> bool:
-    unit, squad = game.units[index], scenario.squads[index]
+    unit = game.units[index]
+    squad = scenario.squads[index]
     if target >= FIRST_ENEMY:
         gap = gap_between(unit, game.units[enemy_at(scenario, index, target)])
     else:
@@ -60,10 +63,13 @@ def _add_enemy_contacts(game: Game, enemy: Unit) -> None:
 
 
 @rule
-def _aim(game: Game, scenario: Scenario, index: int, target: int, crates: bool) -> None:
+def _flood_from_target(
+    game: Game, scenario: Scenario, index: int, target: int, crates: bool
+) -> None:
     """Start a flood from the squares in which the unit could touch its target."""
-    unit, work = game.units[index], game.work
-    survey_ground(game, side_of(scenario, index), crates, target >= FIRST_ENEMY)
+    unit = game.units[index]
+    work = game.work
+    mark_ground(game, side_of(scenario, index), crates, target >= FIRST_ENEMY)
     begin_flood(work.flood)
     if target >= FIRST_ENEMY:
         _add_enemy_contacts(game, game.units[enemy_at(scenario, index, target)])
@@ -80,8 +86,9 @@ def _aim(game: Game, scenario: Scenario, index: int, target: int, crates: bool) 
 def _reaches(
     game: Game, scenario: Scenario, index: int, target: int, inches: int, crates: bool
 ) -> bool:
-    unit, flood = game.units[index], game.work.flood
-    _aim(game, scenario, index, target, crates)
+    unit = game.units[index]
+    flood = game.work.flood
+    _flood_from_target(game, scenario, index, target, crates)
     spread(flood, game.work.passable, inches * STEP)
     for number in range(scenario.squads[index].count):
         model = unit.models[number]
@@ -102,30 +109,33 @@ def charge(game: Game, scenario: Scenario, index: int, target: int, log: Log) ->
     enemy = enemy_at(scenario, index, target) if target >= FIRST_ENEMY else NOBODY
     emit(log, Kind.CHARGE, index, enemy, target, int(arrives))
     if arrives:
-        unit.charged, unit.charged_at = True, 1 << target
-        _aim(game, scenario, index, target, crates)
-        chart_for(game, unit, unit.on_deck, game.work.passable, inches)
-        scramble(game, scenario, index, unit.on_deck, inches * STEP)
+        unit.charged = True
+        unit.charged_at = 1 << target
+        _flood_from_target(game, scenario, index, target, crates)
+        route_for(game, unit, unit.on_deck, game.work.passable, inches)
+        move_each(game, scenario, index, unit.on_deck, inches * STEP)
         end_move(game, scenario, index, Move.CHARGE.value, log)
 
 
 @rule
 def pile_in(game: Game, scenario: Scenario, index: int, enemies: int, log: Log) -> None:
     """Models that touch no enemy close in on some enemy units."""
-    unit, side, loose = game.units[index], side_of(scenario, index), 0
+    unit = game.units[index]
+    side = side_of(scenario, index)
+    loose = 0
     for number in range(scenario.squads[index].count):
         model = unit.models[number]
         if has(unit.on_deck, number) and not has(near(game.held[1 - side], model.x), model.y):
             loose |= 1 << number
     if not loose:
         return
-    survey_ground(game, side, True, True)
+    mark_ground(game, side, True, True)
     begin_flood(game.work.flood)
     while enemies:
         _add_enemy_contacts(game, game.units[lowest_bit(enemies)])
         enemies &= enemies - 1
-    chart_for(game, unit, loose, game.work.passable, PILE_IN)
-    scramble(game, scenario, index, loose, PILE_IN * STEP)
+    route_for(game, unit, loose, game.work.passable, PILE_IN)
+    move_each(game, scenario, index, loose, PILE_IN * STEP)
     end_move(game, scenario, index, Move.PILE_IN.value, log)
 
 
@@ -135,6 +145,7 @@ def consolidate(game: Game, scenario: Scenario, index: int, log: Log) -> None:
     unit = game.units[index]
     goal = nearest_objective(game, centre_of(unit).x, centre_of(unit).y)[0]
     if goal != NOBODY and not unit.models_in_cover:
-        body, route = main_body(game.deck, unit), game.routes[goal]
-        march(game, scenario, index, body, route, Heading(0, 0), CONSOLIDATE * STEP, True)
+        body = main_body(game.deck, unit)
+        route = game.routes[goal]
+        move_together(game, scenario, index, body, route, Heading(0, 0), CONSOLIDATE * STEP, True)
         end_move(game, scenario, index, Move.CONSOLIDATION.value, log)

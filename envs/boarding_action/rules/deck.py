@@ -9,7 +9,9 @@ from .squares import inside
 SECTIONS = 6
 ROOM = 12  # inches, roughly
 NARROWEST_DOOR = 3
-_OPEN_UP_TO, _SOLID_FROM = 2, 6  # on a D6 for each wall; the rest have a doorway
+# On a D6 for each wall. The results in between give a wall with a doorway.
+_OPEN_UP_TO = 2
+_SOLID_FROM = 6
 
 
 @rule
@@ -40,7 +42,8 @@ def lay_deck(game: Game, scenario: Scenario) -> None:
     deck = game.deck
     deck.width, deck.height = scenario.deck.width, scenario.deck.height
     for x in range(COLUMNS):
-        deck.floor[x], deck.crates[x] = scenario.deck.floor[x], scenario.deck.crates[x]
+        deck.floor[x] = scenario.deck.floor[x]
+        deck.crates[x] = scenario.deck.crates[x]
     if not scenario.drawn_deck:
         _build_rooms(deck, scenario, game.setup)
         _clear_breach_areas(deck, scenario)
@@ -57,7 +60,9 @@ def _build_rooms(deck: Deck, scenario: Scenario, stream: Stream) -> None:
         rows |= _wall_line(stream, deck.height, row + 1, down) << (8 * row)
     east = -1
     for column in range(across):
-        west, east, south = east, _wall_line(stream, deck.width, column + 1, across), -1
+        west = east
+        east = _wall_line(stream, deck.width, column + 1, across)
+        south = -1
         for row in range(down):
             north, south = south, (rows >> (8 * row)) & 255
             opens_west = row == 0 or (column > 0 and roll(stream, 2) == 1)
@@ -80,7 +85,8 @@ def _wall_line(stream: Stream, length: int, number: int, rooms: int) -> int:
 @rule
 def _wall(stream: Stream, start: int, end: int, must_open: bool) -> int:
     """The bulkhead squares along one side of a room, corners included."""
-    kind, start = roll(stream, 6), max(start, 0)
+    kind = roll(stream, 6)
+    start = max(start, 0)
     if kind <= _OPEN_UP_TO:
         return 0
     if kind >= _SOLID_FROM and not must_open:

@@ -9,7 +9,7 @@ from ..events import Kind
 from ..state import Game, Scenario, Side, Squad
 from .charges import can_wreck_in_melee
 from .shooting import range_of
-from .units import take_stock, units_of
+from .units import units_of, update_unit
 
 
 @rule
@@ -43,9 +43,11 @@ def victory_points(game: Game, scenario: Scenario, side: int) -> float:
 @rule
 def is_settled(game: Game, scenario: Scenario) -> bool:
     """Nothing can change the score any more."""
-    sides, threat = 0, False
+    sides = 0
+    threat = False
     for index in range(scenario.units):
-        unit, squad = game.units[index], scenario.squads[index]
+        unit = game.units[index]
+        squad = scenario.squads[index]
         if unit.falling_back or unit.outside:
             return False
         sides |= int(unit.on_deck != 0) << squad.side
@@ -88,7 +90,7 @@ def end_game(game: Game, scenario: Scenario, log: Log) -> None:
         if game.units[index].outside:
             emit(log, Kind.STRANDED, index, NOBODY, count_bits(game.units[index].outside))
             game.units[index].outside = 0
-            take_stock(game, scenario, index)
+            update_unit(game, scenario, index)
     _report_points(game, scenario, log)
     attacker = victory_points(game, scenario, Side.ATTACKER.value)
     defender = victory_points(game, scenario, Side.DEFENDER.value)

@@ -10,7 +10,7 @@ from .morale import fall_back, passes_morale
 from .objectives import hit_objective
 from .rolls import total_of, two_dice
 from .squares import CONTACT, squared
-from .units import gap_to, remove_unit, take_stock, units_of
+from .units import gap_to, remove_unit, units_of, update_unit
 from .wounds import report_attack, roll_to_hit, take_hit, to_hit_in_melee
 
 SUPPORT_RANGE = 3
@@ -26,21 +26,26 @@ def engagement_at(gap: int) -> int:
 
 
 @rule
-def batter_objective(game: Game, scenario: Scenario, index: int, log: Log) -> None:
+def strike_objective(game: Game, scenario: Scenario, index: int, log: Log) -> None:
     """If the unit has charged one. Each model takes its blows or a grenade, as the odds say."""
-    unit, squad = game.units[index], scenario.squads[index]
+    unit = game.units[index]
+    squad = scenario.squads[index]
     if not unit.charged or unit.charged_at >= 1 << FIRST_ENEMY:
         return
     target = lowest_bit(unit.charged_at)
     objective = game.objectives[target]
     for number in range(squad.count):
-        model, profile = unit.models[number], squad.models[number]
+        model = unit.models[number]
+        profile = squad.models[number]
         engagement = engagement_at(squared(model.x - objective.x, model.y - objective.y))
-        weapon, hits = profile.plain, 1
+        weapon = profile.plain
+        hits = 1
         if engagement == Engagement.CONTACT:
-            weapon, hits = profile.melee, profile.attacks + 1
+            weapon = profile.melee
+            hits = profile.attacks + 1
             if profile.grenade.wreck > 1 - (1 - weapon.wreck) ** hits:
-                weapon, hits = profile.grenade, 1
+                weapon = profile.grenade
+                hits = 1
         if has(unit.on_deck, number) and engagement and weapon.wreck and not objective.destroyed:
             emit(log, Kind.OBJECTIVE_ATTACK, index, NOBODY, weapon.number, target)
             for _ in range(hits):
@@ -56,16 +61,18 @@ def fight_melees(game: Game, scenario: Scenario, log: Log) -> None:
             fought |= melee
             attacker_dealt, defender_dealt = _exchange_blows(game, scenario, melee, log)
             emit(log, Kind.MELEE, NOBODY, NOBODY, attacker_dealt, defender_dealt)
-            standing, caught = _on_deck(game, scenario, melee), False
+            standing = _on_deck(game, scenario, melee)
+            caught = False
             if attacker_dealt != defender_dealt:
                 loser = int(attacker_dealt > defender_dealt)
                 standing, caught = _test_losers(game, scenario, standing, loser, log)
-            _close_ranks(game, scenario, standing, caught, log)
+            _pile_in_or_consolidate(game, scenario, standing, caught, log)
 
 
 @rule
 def _melee_of(game: Game, scenario: Scenario, index: int) -> int:
-    melee, before = 1 << index, 0
+    melee = 1 << index
+    before = 0
     while melee != before:
         before = melee
         for other in range(scenario.units):
@@ -99,14 +106,17 @@ def _engage(game: Game, scenario: Scenario, melee: int) -> int:
     """Settle who fights whom, before any falls. Gives a bit for each Initiative that strikes."""
     steps = 0
     for index in range(scenario.units):
-        unit, squad = game.units[index], scenario.squads[index]
+        unit = game.units[index]
+        squad = scenario.squads[index]
         for number in range(squad.count if has(melee, index) else 0):
-            model, least = unit.models[number], 1 << 30
+            model = unit.models[number]
+            least = 1 << 30
             enemies = _of_side(scenario, melee, 1 - squad.side) if has(unit.on_deck, number) else 0
             while enemies:
                 gap = gap_to(game.units[lowest_bit(enemies)], model.x, model.y)
                 if gap < least:
-                    least, model.foe = gap, lowest_bit(enemies)
+                    least = gap
+                    model.foe = lowest_bit(enemies)
                 enemies &= enemies - 1
             model.engagement = engagement_at(least)
             steps |= 1 << _initiative(squad.models[number], model.engagement)
@@ -116,12 +126,15 @@ def _engage(game: Game, scenario: Scenario, melee: int) -> int:
 @rule
 def _exchange_blows(game: Game, scenario: Scenario, melee: int, log: Log) -> tuple[int, int]:
     """Gives the wounds that each side dealt."""
-    steps, by_attacker, by_defender = _engage(game, scenario, melee), 0, 0
+    steps = _engage(game, scenario, melee)
+    by_attacker = 0
+    by_defender = 0
     for step in range(10, LAST - 1, -1):
         if not has(steps, step):
             continue
         for index in range(scenario.units):
-            unit, squad = game.units[index], scenario.squads[index]
+            unit = game.units[index]
+            squad = scenario.squads[index]
             for number in range(squad.count if has(melee, index) else 0):
                 engagement = unit.models[number].engagement
                 if engagement and _initiative(squad.models[number], engagement) == step:
@@ -135,13 +148,14 @@ def _exchange_blows(game: Game, scenario: Scenario, melee: int, log: Log) -> tup
                     game.units[index].models[number].engagement = Engagement.NONE
     for index in range(scenario.units):
         if has(melee, index):
-            take_stock(game, scenario, index)
+            update_unit(game, scenario, index)
     return by_attacker, by_defender
 
 
 @rule
 def _first_engaged(game: Game, index: int) -> int:
-    unit, models = game.units[index], game.units[index].on_deck
+    unit = game.units[index]
+    models = game.units[index].on_deck
     while models and not unit.models[lowest_bit(models)].engagement:
         models &= models - 1
     return lowest_bit(models) if models else NOBODY
@@ -150,10 +164,14 @@ def _first_engaged(game: Game, index: int) -> int:
 @rule
 def _strike(game: Game, scenario: Scenario, index: int, number: int, log: Log) -> int:
     """One model's blows fall on the cheapest engaged models of its foe."""
-    model, profile = game.units[index].models[number], scenario.squads[index].models[number]
-    weapon, attacks, wounds = profile.plain, 1, 0
+    model = game.units[index].models[number]
+    profile = scenario.squads[index].models[number]
+    weapon = profile.plain
+    attacks = 1
+    wounds = 0
     if model.engagement == Engagement.CONTACT:
-        weapon, attacks = profile.melee, profile.attacks + int(game.units[index].charged)
+        weapon = profile.melee
+        attacks = profile.attacks + int(game.units[index].charged)
     for _ in range(attacks):
         victim = _first_engaged(game, model.foe)
         if victim == NOBODY:
@@ -186,7 +204,8 @@ def _test_losers(
     game: Game, scenario: Scenario, melee: int, loser: int, log: Log
 ) -> tuple[int, bool]:
     """Gives the units that are still in the fight, and whether a pursuit destroyed any."""
-    losers, winners = _of_side(scenario, melee, loser), _of_side(scenario, melee, 1 - loser)
+    losers = _of_side(scenario, melee, loser)
+    winners = _of_side(scenario, melee, 1 - loser)
     if not (losers and winners):
         return melee, False
     penalty = outnumbering_penalty(_models_in(game, losers), _models_in(game, winners))
@@ -214,10 +233,13 @@ def _test_losers(
 
 
 @rule
-def _close_ranks(game: Game, scenario: Scenario, melee: int, caught: bool, log: Log) -> None:
+def _pile_in_or_consolidate(
+    game: Game, scenario: Scenario, melee: int, caught: bool, log: Log
+) -> None:
     """The side whose turn it is goes first. Winners that caught their enemy do not consolidate."""
     for side in (game.mover, 1 - game.mover):
-        own, enemies = _of_side(scenario, melee, side), _of_side(scenario, melee, 1 - side)
+        own = _of_side(scenario, melee, side)
+        enemies = _of_side(scenario, melee, 1 - side)
         while own:
             index = lowest_bit(own)
             if enemies:

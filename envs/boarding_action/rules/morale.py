@@ -4,10 +4,10 @@ from ...kit.bits import has
 from ...kit.events import NOBODY, Log, emit
 from ...kit.jit import rule
 from ..events import Fate, Kind, Move, Reason
-from ..state import CHARTED, FAR, Game, Scenario
-from .placing import Heading, chart_for, march, scramble, survey_ground
+from ..state import FAR, MOVE_ROUTE, Game, Scenario
+from .placing import Heading, mark_ground, move_each, move_together, route_for
 from .rolls import total_of, two_dice
-from .routes import STEP, add_sources, begin_flood, way_from
+from .routes import STEP, add_sources, begin_flood, route_length
 from .squares import inside
 from .units import below_half, end_move, enemies_of, gap_between, remove_unit, side_of
 
@@ -18,7 +18,9 @@ REGROUP_RANGE = 6
 def passes_morale(
     game: Game, scenario: Scenario, index: int, reason: int, penalty: int, log: Log
 ) -> bool:
-    unit, squad, leadership = game.units[index], scenario.squads[index], 0
+    unit = game.units[index]
+    squad = scenario.squads[index]
+    leadership = 0
     for number in range(squad.count):
         if has(unit.on_deck, number):
             leadership = max(leadership, squad.models[number].leadership)
@@ -40,7 +42,8 @@ def breaks_under_fire(game: Game, scenario: Scenario, index: int, log: Log) -> b
 @rule
 def regroups(game: Game, scenario: Scenario, index: int, log: Log) -> bool:
     """At the start of its move. It then counts as having moved."""
-    unit, squad = game.units[index], scenario.squads[index]
+    unit = game.units[index]
+    squad = scenario.squads[index]
     start, stop = enemies_of(scenario, index)
     for other in range(start, stop):
         if gap_between(unit, game.units[other]) <= REGROUP_RANGE**2:
@@ -50,7 +53,8 @@ def regroups(game: Game, scenario: Scenario, index: int, log: Log) -> bool:
         or not passes_morale(game, scenario, index, Reason.REGROUP.value, 0, log)
     ):
         return False
-    unit.falling_back, unit.moved = False, unit.on_deck
+    unit.falling_back = False
+    unit.moved = unit.on_deck
     emit(log, Kind.REGROUP, index)
     return True
 
@@ -65,27 +69,31 @@ def roll_and_fall_back(game: Game, scenario: Scenario, index: int, log: Log) -> 
 @rule
 def fall_back(game: Game, scenario: Scenario, index: int, inches: int, log: Log) -> None:
     """By the shortest route to the nearest edge. The unit is gone once a model gets there."""
-    unit, side, work = game.units[index], side_of(scenario, index), game.work
+    unit = game.units[index]
+    side = side_of(scenario, index)
+    work = game.work
     unit.falling_back = True
-    survey_ground(game, side, True, False)
+    mark_ground(game, side, True, False)
     begin_flood(work.flood)
     for x in range(game.deck.width):
         add_sources(work.flood, x, work.passable[x] & ~inside(game.deck, x, 1))
-    chart_for(game, unit, unit.on_deck, work.passable, inches)
+    route_for(game, unit, unit.on_deck, work.passable, inches)
     way = FAR
     for number in range(scenario.squads[index].count):
         if has(unit.on_deck, number):
             way = min(
-                way, way_from(game.routes[CHARTED], unit.models[number].x, unit.models[number].y)
+                way,
+                route_length(game.routes[MOVE_ROUTE], unit.models[number].x, unit.models[number].y),
             )
     if way == FAR or way <= inches * STEP:
         fate = Fate.TRAPPED if way == FAR else Fate.FLED
         remove_unit(game, scenario, index, fate.value, log)
         return
-    models, allowance = unit.on_deck, inches * STEP
-    if not march(
-        game, scenario, index, models, game.routes[CHARTED], Heading(0, 0), allowance, True
+    models = unit.on_deck
+    allowance = inches * STEP
+    if not move_together(
+        game, scenario, index, models, game.routes[MOVE_ROUTE], Heading(0, 0), allowance, True
     ):
-        survey_ground(game, side, True, False)
-        scramble(game, scenario, index, models, allowance)
+        mark_ground(game, side, True, False)
+        move_each(game, scenario, index, models, allowance)
     end_move(game, scenario, index, Move.FALL_BACK.value, log)

@@ -6,18 +6,18 @@ from ...kit.bits import count_bits, has, lowest_bit, span
 from ...kit.events import NOBODY, Log, emit
 from ...kit.jit import rule
 from ..events import Kind, Move
-from ..state import CHARTED, FIRST_ENEMY, Game, Route, Scenario, Unit
+from ..state import FIRST_ENEMY, MOVE_ROUTE, Game, Route, Scenario, Unit
 from .arrival import MOVE
 from .placing import (
     INCH,
-    Choice,
+    Candidate,
     Heading,
     best_move,
-    chart_for,
-    march,
+    mark_ground,
+    move_each,
+    move_together,
     rearmost,
-    scramble,
-    survey_ground,
+    route_for,
 )
 from .rolls import highest_of, two_dice
 from .routes import STEP, add_sources, begin_flood
@@ -27,7 +27,9 @@ from .units import centre_of, end_move, enemy_at, main_body, side_of
 # Clockwise from north.
 COMPASS = np.array([(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)])
 # Orders. The first eight are the points of the compass.
-TAKE_COVER, HOLD, TOWARD = 8, 9, 10  # TOWARD plus a target
+TAKE_COVER = 8
+HOLD = 9
+TOWARD = 10  # plus a target
 _DETOUR = 3 * INCH // 2  # a unit gives up this much to keep out of crates
 _STACK = 3  # crates within this many squares of the nearest are part of the same cover
 
@@ -38,7 +40,7 @@ def may_move(unit: Unit) -> bool:
 
 
 @rule
-def nearest_cover(game: Game, unit: Unit) -> Choice:
+def nearest_cover(game: Game, unit: Unit) -> Candidate:
     centre = centre_of(unit)
     return nearest(game.deck, game.deck.crates, centre.x, centre.y, MOVE, 0)
 
@@ -78,37 +80,44 @@ def add_models(game: Game, unit: Unit, models: int) -> None:
 @rule
 def move(game: Game, scenario: Scenario, index: int, order: int, log: Log) -> None:
     """The main body follows the order. Whatever that is, stragglers make for the main body."""
-    unit, side, work = game.units[index], side_of(scenario, index), game.work
-    body, heading, route = main_body(game.deck, unit), Heading(0, 0), game.routes[CHARTED]
+    unit = game.units[index]
+    side = side_of(scenario, index)
+    work = game.work
+    body = main_body(game.deck, unit)
+    heading = Heading(0, 0)
+    route = game.routes[MOVE_ROUTE]
     if order < TAKE_COVER:
         tenths = 7 if order % 2 else 10
         heading = Heading(tenths * COMPASS[order, 0], tenths * COMPASS[order, 1])
     elif TOWARD <= order < TOWARD + FIRST_ENEMY:
         route = game.routes[order - TOWARD]
     elif order != HOLD:
-        _chart_order(game, scenario, index, order, body)
+        _route_order(game, scenario, index, order, body)
     if order != HOLD:
         crates = order == TAKE_COVER or _crosses_crates(game, unit, side, body, route, heading)
         inches = difficult_ground(game, index, log) if crates else MOVE
-        march(game, scenario, index, body, route, heading, inches * STEP, crates)
+        move_together(game, scenario, index, body, route, heading, inches * STEP, crates)
         unit.moved |= body
     stragglers = unit.on_deck & ~body
     if stragglers:
         begin_flood(work.flood)
         add_models(game, unit, body)
-        chart_for(game, unit, stragglers, game.walkable, MOVE)
-        crates = _crosses_crates(game, unit, side, stragglers, game.routes[CHARTED], Heading(0, 0))
+        route_for(game, unit, stragglers, game.walkable, MOVE)
+        crates = _crosses_crates(
+            game, unit, side, stragglers, game.routes[MOVE_ROUTE], Heading(0, 0)
+        )
         inches = difficult_ground(game, index, log) if crates else MOVE
-        survey_ground(game, side, crates, False)
-        scramble(game, scenario, index, stragglers, inches * STEP)
+        mark_ground(game, side, crates, False)
+        move_each(game, scenario, index, stragglers, inches * STEP)
         unit.moved |= stragglers
     if order != HOLD or stragglers:
         end_move(game, scenario, index, Move.ORDER.value, log)
 
 
 @rule
-def _chart_order(game: Game, scenario: Scenario, index: int, order: int, body: int) -> None:
-    unit, deck = game.units[index], game.deck
+def _route_order(game: Game, scenario: Scenario, index: int, order: int, body: int) -> None:
+    unit = game.units[index]
+    deck = game.deck
     begin_flood(game.work.flood)
     if order == TAKE_COVER:
         _, x, y = nearest_cover(game, unit)
@@ -118,7 +127,7 @@ def _chart_order(game: Game, scenario: Scenario, index: int, order: int, body: i
     else:
         enemy = game.units[enemy_at(scenario, index, order - TOWARD)]
         add_models(game, enemy, enemy.on_deck)
-    chart_for(game, unit, body, game.walkable, MOVE)
+    route_for(game, unit, body, game.walkable, MOVE)
 
 
 @rule
@@ -131,7 +140,7 @@ def _crosses_crates(
     last = unit.models[rearmost(unit, models, route, heading)]
     gain = 0
     for crates in (False, True):
-        survey_ground(game, side, crates, False)
+        mark_ground(game, side, crates, False)
         game.work.free[last.x] |= 1 << last.y
         gain = best_move(game, last, route, heading, MOVE * STEP).score - gain
     return -gain > _DETOUR

@@ -7,7 +7,7 @@ from ..events import DESTROYED, Kind
 from ..state import FAR, MAX_OBJECTIVES, MAX_WIDTH, DamageTable, Game, Scenario, Weapon
 from .deck import objective_squares
 from .rolls import add_die, total_of
-from .routes import add_contacts, begin_flood, chart, way_from
+from .routes import add_contacts, begin_flood, route_length, write_route
 from .sites import snap_sites
 from .squares import squared
 from .units import is_standing
@@ -60,7 +60,8 @@ def _roll_damage(game: Game, number: int, table: DamageTable, log: Log) -> None:
 
 @rule
 def open_objective_sites(game: Game, scenario: Scenario) -> None:
-    free, spacing = game.work.free, scenario.objective_spacing
+    free = game.work.free
+    spacing = scenario.objective_spacing
     for x in range(game.deck.width):
         free[x] = objective_squares(game.deck, x, scenario.objective_margin)
     for number in range(game.objectives_named):
@@ -74,23 +75,26 @@ def open_objective_sites(game: Game, scenario: Scenario) -> None:
 
 @rule
 def name_objective(game: Game, site: int, log: Log) -> None:
-    objective, place = game.objectives[game.objectives_named], game.sites[site]
+    objective = game.objectives[game.objectives_named]
+    place = game.sites[site]
     objective.x, objective.y = place.x, place.y
     game.walkable[place.x] &= ~(1 << place.y)
     emit(log, Kind.OBJECTIVE, game.acting, NOBODY, game.objectives_named, place.x, place.y)
     begin_flood(game.work.flood)
     add_contacts(game.work.flood, game.walkable, place.x, place.y)
-    # Over the floor, so that objectives named later need not be charted in.
+    # Over the floor, so that objectives named later need no new routes.
     floor = game.deck.floor
-    chart(game.work.flood, floor, floor, MAX_WIDTH, game.routes[game.objectives_named])
+    write_route(game.work.flood, floor, floor, MAX_WIDTH, game.routes[game.objectives_named])
     game.objectives_named += 1
 
 
 @rule
 def nearest_objective(game: Game, x: int, y: int) -> tuple[int, int]:
     """The standing one with the shortest route, or NOBODY, and the length of that."""
-    nearest, least = NOBODY, FAR
+    nearest = NOBODY
+    least = FAR
     for number in range(MAX_OBJECTIVES):
-        if is_standing(game, number) and way_from(game.routes[number], x, y) < least:
-            nearest, least = number, way_from(game.routes[number], x, y)
+        if is_standing(game, number) and route_length(game.routes[number], x, y) < least:
+            nearest = number
+            least = route_length(game.routes[number], x, y)
     return nearest, least

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from ...kit.bits import has, lowest_bit, widen
 from ...kit.jit import rule
-from ..state import CHARTED, MAX_MODELS, Board, Game, Model, Route, Scenario, Unit
-from .routes import add_sources, begin_flood, chart, spread, way_from
+from ..state import MAX_MODELS, MOVE_ROUTE, Bitboard, Game, Model, Route, Scenario, Unit
+from .routes import add_sources, begin_flood, route_length, spread, write_route
 from .squares import fill, near, squared
 from .units import lift, put, side_of
 
@@ -21,20 +21,23 @@ class Heading(NamedTuple):
     y: int
 
 
-class Choice(NamedTuple):
+class Candidate(NamedTuple):
     score: int  # the lower the better, or NOWHERE
     x: int
     y: int
 
 
 @rule
-def survey_ground(game: Game, side: int, crates: bool, assault: bool) -> None:
+def mark_ground(game: Game, side: int, crates: bool, assault: bool) -> None:
     """Models pass through friends, but not enemies, and end next to one only in an assault."""
-    work, enemy, own = game.work, game.held[1 - side], game.held[side]
+    work = game.work
+    enemy = game.held[1 - side]
+    own = game.held[side]
     barred = 0 if crates else EVERYWHERE
     for x in range(game.deck.width):
         work.passable[x] = game.walkable[x] & ~enemy[x] & ~(game.deck.crates[x] & barred)
-        work.free[x], work.zone[x] = work.passable[x] & ~own[x], EVERYWHERE
+        work.free[x] = work.passable[x] & ~own[x]
+        work.zone[x] = EVERYWHERE
     if not assault:  # the first column is apart, so that the others compile to vector code
         work.free[0] &= ~near(enemy, 0)
         for x in range(1, game.deck.width):
@@ -42,7 +45,7 @@ def survey_ground(game: Game, side: int, crates: bool, assault: bool) -> None:
 
 
 @rule
-def chart_for(game: Game, unit: Unit, models: int, passable: Board, inches: int) -> None:
+def route_for(game: Game, unit: Unit, models: int, passable: Bitboard, inches: int) -> None:
     """Turn the sources of the flood into a route that serves some models for a move."""
     work = game.work
     fill(work.wanted, 0)
@@ -50,13 +53,14 @@ def chart_for(game: Game, unit: Unit, models: int, passable: Board, inches: int)
         model = unit.models[lowest_bit(models)]
         work.wanted[model.x] |= 1 << model.y
         models &= models - 1
-    chart(work.flood, passable, work.wanted, inches, game.routes[CHARTED])
+    write_route(work.flood, passable, work.wanted, inches, game.routes[MOVE_ROUTE])
 
 
 @rule
-def best_reached(game: Game, route: Route, heading: Heading, x: int, y: int) -> Choice:
+def best_reached(game: Game, route: Route, heading: Heading, x: int, y: int) -> Candidate:
     """The best free square that the flood has reached from (x, y)."""
-    work, best = game.work, Choice(NOWHERE, x, y)
+    work = game.work
+    best = Candidate(NOWHERE, x, y)
     for column in range(work.flood.left, work.flood.right + 1):
         squares = work.flood.seen[column] & work.free[column] & work.zone[column]
         while squares:
@@ -66,15 +70,17 @@ def best_reached(game: Game, route: Route, heading: Heading, x: int, y: int) -> 
                 drift = abs(dx * heading.y - dy * heading.x)
                 score = (drift - 4 * (dx * heading.x + dy * heading.y)) * (INCH // 40)
             else:
-                score = way_from(route, column, row) * (INCH // 2) + min(squared(dx, dy), 99)
+                score = route_length(route, column, row) * (INCH // 2) + min(squared(dx, dy), 99)
             if score < best.score:
-                best = Choice(score, column, row)
+                best = Candidate(score, column, row)
             squares &= squares - 1
     return best
 
 
 @rule
-def best_move(game: Game, model: Model, route: Route, heading: Heading, allowance: int) -> Choice:
+def best_move(
+    game: Game, model: Model, route: Route, heading: Heading, allowance: int
+) -> Candidate:
     flood = game.work.flood
     begin_flood(flood)
     add_sources(flood, model.x, 1 << model.y)
@@ -84,13 +90,19 @@ def best_move(game: Game, model: Model, route: Route, heading: Heading, allowanc
 
 @rule
 def rearmost(unit: Unit, models: int, route: Route, heading: Heading) -> int:
-    last, greatest = 0, -NOWHERE
+    last = 0
+    greatest = -NOWHERE
     while models:
         number = lowest_bit(models)
         x, y = unit.models[number].x, unit.models[number].y
-        lag = -(x * heading.x + y * heading.y) if heading.x or heading.y else way_from(route, x, y)
+        lag = (
+            -(x * heading.x + y * heading.y)
+            if heading.x or heading.y
+            else route_length(route, x, y)
+        )
         if lag > greatest:
-            last, greatest = number, lag
+            last = number
+            greatest = lag
         models &= models - 1
     return last
 
@@ -98,7 +110,8 @@ def rearmost(unit: Unit, models: int, route: Route, heading: Heading) -> int:
 @rule
 def claim(game: Game, x: int, y: int, first: bool) -> None:
     """Take a square, and let the next model stand within two steps of it."""
-    work, floor = game.work, game.deck.floor
+    work = game.work
+    floor = game.deck.floor
     work.free[x] &= ~(1 << y)
     if first:
         fill(work.zone, 0)
@@ -109,7 +122,7 @@ def claim(game: Game, x: int, y: int, first: bool) -> None:
 
 
 @rule
-def march(
+def move_together(
     game: Game,
     scenario: Scenario,
     index: int,
@@ -120,23 +133,26 @@ def march(
     crates: bool,
 ) -> bool:
     """Move models so that they end in coherency, the rearmost first, or else leave them."""
-    unit, side, plan = game.units[index], side_of(scenario, index), game.work.plan
+    unit = game.units[index]
+    side = side_of(scenario, index)
+    plan = game.work.plan
     count = scenario.squads[index].count
     for number in range(count):
         if has(models, number):
             lift(game, side, unit.models[number])
     unplaced = models
     for pace in (allowance, allowance // 2):  # the others may not be able to follow the first
-        survey_ground(game, side, crates, False)
+        mark_ground(game, side, crates, False)
         unplaced = models
         while unplaced:
-            number, first = rearmost(unit, unplaced, route, heading), unplaced == models
+            number = rearmost(unit, unplaced, route, heading)
+            first = unplaced == models
             reach = pace if first else allowance
-            choice = best_move(game, unit.models[number], route, heading, reach)
-            if choice.score == NOWHERE:
+            candidate = best_move(game, unit.models[number], route, heading, reach)
+            if candidate.score == NOWHERE:
                 break
-            plan[number].x, plan[number].y = choice.x, choice.y
-            claim(game, choice.x, choice.y, first)
+            plan[number].x, plan[number].y = candidate.x, candidate.y
+            claim(game, candidate.x, candidate.y, first)
             unplaced ^= 1 << number
         if not unplaced:
             break
@@ -149,15 +165,17 @@ def march(
 
 
 @rule
-def scramble(game: Game, scenario: Scenario, index: int, models: int, allowance: int) -> None:
-    """Over the ground as surveyed, each model follows the charted route. The costliest go first."""
-    unit, side, work = game.units[index], side_of(scenario, index), game.work
+def move_each(game: Game, scenario: Scenario, index: int, models: int, allowance: int) -> None:
+    """Over the ground as marked, each model follows MOVE_ROUTE. The costliest go first."""
+    unit = game.units[index]
+    side = side_of(scenario, index)
+    work = game.work
     for number in range(MAX_MODELS - 1, -1, -1):
         if has(models, number):
             model = unit.models[number]
             touching = has(near(game.held[1 - side], model.x), model.y)
             work.free[model.x] |= 0 if touching else 1 << model.y
-            choice = best_move(game, model, game.routes[CHARTED], Heading(0, 0), allowance)
+            candidate = best_move(game, model, game.routes[MOVE_ROUTE], Heading(0, 0), allowance)
             lift(game, side, model)
-            put(game, side, model, choice.x, choice.y)
-            work.free[choice.x] &= ~(1 << choice.y)
+            put(game, side, model, candidate.x, candidate.y)
+            work.free[candidate.x] &= ~(1 << candidate.y)

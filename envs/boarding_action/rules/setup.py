@@ -10,7 +10,7 @@ from .deck import lay_deck
 from .placing import NOWHERE, claim
 from .sites import ANY_RANGE, CRATE_BONUS, SNAP, nearest, snap_sites
 from .squares import fill, inside
-from .units import bring_on, centre_of, take_stock, units_of
+from .units import bring_on, centre_of, units_of, update_unit
 
 
 @rule
@@ -18,21 +18,24 @@ def set_up(game: Game, scenario: Scenario) -> None:
     lay_deck(game, scenario)
     game.objective_count = scenario.objectives or roll(game.setup, MAX_OBJECTIVES)
     for index in range(scenario.units):
-        unit, squad = game.units[index], scenario.squads[index]
-        unit.outside, unit.models_left, unit.site = (1 << squad.count) - 1, squad.count, NO_SITE
+        unit = game.units[index]
+        squad = scenario.squads[index]
+        unit.outside = (1 << squad.count) - 1
+        unit.models_left = squad.count
+        unit.site = NO_SITE
         for number in range(squad.count):
             unit.models[number].wounds = squad.models[number].wounds
 
 
 @rule
-def _survey_deployment_zone(game: Game, scenario: Scenario) -> None:
+def _mark_deployment_zone(game: Game, scenario: Scenario) -> None:
     for x in range(game.deck.width):
         game.work.free[x] = game.walkable[x] & inside(game.deck, x, scenario.defender_margin)
 
 
 @rule
 def open_deployment_sites(game: Game, scenario: Scenario) -> None:
-    _survey_deployment_zone(game, scenario)
+    _mark_deployment_zone(game, scenario)
     snap_sites(game, scenario.agent_count[Side.DEFENDER])
 
 
@@ -56,7 +59,7 @@ def _sites_taken(game: Game, scenario: Scenario) -> int:
 def place_markers(game: Game, scenario: Scenario, log: Log) -> None:
     """All at once, in order of site and of one size, so that nothing tells the units apart."""
     taken = _sites_taken(game, scenario)
-    _survey_deployment_zone(game, scenario)
+    _mark_deployment_zone(game, scenario)
     for site in range(SITES):
         if has(taken, site):
             marker = game.markers[game.marker_count]
@@ -68,21 +71,22 @@ def place_markers(game: Game, scenario: Scenario, log: Log) -> None:
 
 @rule
 def _lay_footprint(game: Game, scenario: Scenario, marker: Marker) -> None:
-    work, deck = game.work, game.deck
+    work = game.work
+    deck = game.deck
     marker.x, marker.y = game.sites[marker.site].x, game.sites[marker.site].y
     for number in range(scenario.footprint):
         for x in range(deck.width):
             work.wanted[x] = work.free[x] & work.zone[x] if number else work.free[x]
-        choice = nearest(deck, work.wanted, marker.x, marker.y, SNAP, CRATE_BONUS)
-        if choice.score == NOWHERE:
-            choice = nearest(deck, work.wanted, marker.x, marker.y, ANY_RANGE, 0)
-        if choice.score == NOWHERE:
-            choice = nearest(deck, work.free, marker.x, marker.y, ANY_RANGE, 0)
+        candidate = nearest(deck, work.wanted, marker.x, marker.y, SNAP, CRATE_BONUS)
+        if candidate.score == NOWHERE:
+            candidate = nearest(deck, work.wanted, marker.x, marker.y, ANY_RANGE, 0)
+        if candidate.score == NOWHERE:
+            candidate = nearest(deck, work.free, marker.x, marker.y, ANY_RANGE, 0)
         if number == 0:
-            marker.x, marker.y = choice.x, choice.y
-        marker.footprint[number].x, marker.footprint[number].y = choice.x, choice.y
-        claim(game, choice.x, choice.y, number == 0)
-        game.held[Side.DEFENDER][choice.x] |= 1 << choice.y
+            marker.x, marker.y = candidate.x, candidate.y
+        marker.footprint[number].x, marker.footprint[number].y = candidate.x, candidate.y
+        claim(game, candidate.x, candidate.y, number == 0)
+        game.held[Side.DEFENDER][candidate.x] |= 1 << candidate.y
 
 
 @rule
@@ -91,13 +95,14 @@ def reveal(game: Game, scenario: Scenario, log: Log) -> None:
     fill(game.held[Side.DEFENDER], 0)
     start, stop = units_of(scenario, Side.DEFENDER.value)
     for index in range(start, stop):
-        unit, marker = game.units[index], 0
+        unit = game.units[index]
+        marker = 0
         while game.markers[marker].site != unit.site:
             marker += 1
         for number in range(scenario.squads[index].count):
             place = game.markers[marker].footprint[number]
             bring_on(game, scenario, index, place.x, place.y)
-        take_stock(game, scenario, index)
+        update_unit(game, scenario, index)
         unit.from_x, unit.from_y = centre_of(unit).x, centre_of(unit).y
         emit(log, Kind.REVEAL, index, NOBODY, unit.from_x, unit.from_y)
 

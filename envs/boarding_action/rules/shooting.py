@@ -8,7 +8,7 @@ from ..events import Kind
 from ..state import FIRST_ENEMY, NEVER, Game, Model, Profile, Scenario, Unit, WeaponType
 from .objectives import hit_objective, wreck_chance
 from .squares import in_sight, squared
-from .units import enemy_at, may_attack_objective, take_stock
+from .units import enemy_at, may_attack_objective, update_unit
 from .wounds import (
     best_save,
     hit_automatically,
@@ -76,9 +76,12 @@ def first_in_sight(game: Game, model: Model, enemy: Unit, models: int, reach: in
 @rule
 def shots_at(game: Game, scenario: Scenario, index: int, number: int, target: int) -> int:
     """One model's shots. For a flame, the most hits that it can score."""
-    unit, profile = game.units[index], scenario.squads[index].models[number]
-    model, moved = unit.models[number], has(unit.moved, number)
-    reach, shots = range_of(profile, moved), profile.gun.shots
+    unit = game.units[index]
+    profile = scenario.squads[index].models[number]
+    model = unit.models[number]
+    moved = has(unit.moved, number)
+    reach = range_of(profile, moved)
+    shots = profile.gun.shots
     if reach == 0 or not has(unit.on_deck, number):
         return 0
     if target < FIRST_ENEMY:
@@ -89,12 +92,14 @@ def shots_at(game: Game, scenario: Scenario, index: int, number: int, target: in
             return 0
         return 2 * shots if fires_twice(profile, moved) and gap <= RAPID_RANGE**2 else shots
     enemy = game.units[enemy_at(scenario, index, target)]
-    left, found = enemy.on_deck, 0
+    left = enemy.on_deck
+    found = 0
     while left:
         seen = first_in_sight(game, model, enemy, left, reach)
         if seen == NOBODY:
             break
-        left, found = left & (-2 << seen), found + 1
+        left = left & (-2 << seen)
+        found = found + 1
         if fires_twice(profile, moved):
             victim = enemy.models[seen]
             if squared(victim.x - model.x, victim.y - model.y) <= RAPID_RANGE**2:
@@ -122,7 +127,8 @@ def may_shoot_at(game: Game, scenario: Scenario, index: int, target: int) -> boo
 @rule
 def shoot(game: Game, scenario: Scenario, index: int, target: int, log: Log) -> None:
     """All shots are counted before any casualty falls."""
-    unit, squad = game.units[index], scenario.squads[index]
+    unit = game.units[index]
+    squad = scenario.squads[index]
     unit.shot_at = 1 << target
     for number in range(squad.count):
         unit.models[number].shots = shots_at(game, scenario, index, number, target)
@@ -136,9 +142,9 @@ def shoot(game: Game, scenario: Scenario, index: int, target: int, log: Log) -> 
                 ones = _fire_at_unit(game, scenario, index, number, enemy, log)
             for _ in range(ones if squad.models[number].gun.gets_hot else 0):
                 _get_hot(game, scenario, index, number, log)
-    take_stock(game, scenario, index)
+    update_unit(game, scenario, index)
     if target >= FIRST_ENEMY:
-        take_stock(game, scenario, enemy_at(scenario, index, target))
+        update_unit(game, scenario, enemy_at(scenario, index, target))
 
 
 @rule

@@ -2,8 +2,8 @@
 
 from ...kit.bits import count_bits, has, lowest_bit, span
 from ...kit.jit import rule
-from ..state import LATTICE, SITES, Board, Deck, Game
-from .placing import NOWHERE, Choice
+from ..state import LATTICE, SITES, Bitboard, Deck, Game
+from .placing import NOWHERE, Candidate
 from .squares import in_sight, squared
 
 SNAP = 3
@@ -18,12 +18,13 @@ def site_point(deck: Deck, site: int) -> tuple[int, int]:
 
 
 @rule
-def nearest(deck: Deck, board: Board, x: int, y: int, reach: int, crate_bonus: int) -> Choice:
+def nearest(deck: Deck, board: Bitboard, x: int, y: int, reach: int, crate_bonus: int) -> Candidate:
     """The nearest square of a board that is up to `reach` away in both x and y.
 
     Crates that are in sight count as nearer by `crate_bonus`, in square inches.
     """
-    best, rows = Choice(NOWHERE, x, y), span(max(y - reach, 0), min(y + reach, deck.height - 1))
+    best = Candidate(NOWHERE, x, y)
+    rows = span(max(y - reach, 0), min(y + reach, deck.height - 1))
     for column in range(max(x - reach, 0), min(x + reach + 1, deck.width)):
         squares = board[column] & rows
         while squares:
@@ -32,7 +33,7 @@ def nearest(deck: Deck, board: Board, x: int, y: int, reach: int, crate_bonus: i
             if crate_bonus and has(deck.crates[column], row) and in_sight(deck, x, y, column, row):
                 score -= crate_bonus
             if score < best.score:
-                best = Choice(score, column, row)
+                best = Candidate(score, column, row)
             squares &= squares - 1
     return best
 
@@ -44,11 +45,11 @@ def snap_sites(game: Game, needed: int) -> None:
         game.open_sites = 0
         for site in range(SITES):
             x, y = site_point(game.deck, site)
-            choice = Choice(0, x, y)
+            candidate = Candidate(0, x, y)
             if not has(game.work.free[x], y):
-                choice = nearest(game.deck, game.work.free, x, y, reach, 0)
-            game.sites[site].x, game.sites[site].y = choice.x, choice.y
-            if choice.score <= reach * reach:
+                candidate = nearest(game.deck, game.work.free, x, y, reach, 0)
+            game.sites[site].x, game.sites[site].y = candidate.x, candidate.y
+            if candidate.score <= reach * reach:
                 game.open_sites |= 1 << site
         if count_bits(game.open_sites) >= needed:
             return

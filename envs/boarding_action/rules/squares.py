@@ -2,7 +2,7 @@
 
 from ...kit.bits import has, span, widen
 from ...kit.jit import rule
-from ..state import COLUMNS, Board, Deck
+from ..state import COLUMNS, Bitboard, Deck
 
 CONTACT = 2  # the square of the greatest range at which two pieces touch
 
@@ -37,19 +37,19 @@ def inside(deck: Deck, x: int, margin: int) -> int:
 
 
 @rule
-def near(board: Board, x: int) -> int:
+def near(board: Bitboard, x: int) -> int:
     """The squares of a column that are on or next to any of a board's."""
     return widen(board[x - 1] | board[x] | board[x + 1])
 
 
 @rule
-def fill(board: Board, bits: int) -> None:
+def fill(board: Bitboard, bits: int) -> None:
     for x in range(COLUMNS - 1):
         board[x] = bits
 
 
 @rule
-def may_step(board: Board, x: int, y: int, dx: int, dy: int) -> bool:
+def may_step(board: Bitboard, x: int, y: int, dx: int, dy: int) -> bool:
     """A diagonal step cuts no corner."""
     if y + dy < 0:
         return False
@@ -62,7 +62,8 @@ def in_sight(deck: Deck, x: int, y: int, to_x: int, to_y: int) -> bool:
     if to_x < x:
         x, y, to_x, to_y = to_x, to_y, x, y
     floor = deck.floor
-    entering, last = y * _ONE + _ONE // 2, to_y * _ONE + _ONE // 2
+    entering = y * _ONE + _ONE // 2
+    last = to_y * _ONE + _ONE // 2
     slope = int((to_y - y) * _ONE / max(to_x - x, 1))
     leaving = entering + (slope >> 1)
     for column in range(x, to_x + 1):
@@ -71,5 +72,6 @@ def in_sight(deck: Deck, x: int, y: int, to_x: int, to_y: int) -> bool:
         north, south = min(entering, leaving) - _GRAZE, max(entering, leaving) + _GRAZE
         if span(north >> _SHIFT, south >> _SHIFT) & ~floor[column]:
             return False
-        entering, leaving = leaving, leaving + slope
+        entering = leaving
+        leaving = leaving + slope
     return True

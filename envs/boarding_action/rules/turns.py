@@ -6,7 +6,7 @@ from ..events import Kind
 from ..state import Game, Phase, Scenario, Side
 from .arrival import roll_breach
 from .ending import another_turn, end_game, is_settled
-from .melee import batter_objective, fight_melees
+from .melee import fight_melees, strike_objective
 from .morale import breaks_under_fire, regroups, roll_and_fall_back
 from .objectives import open_objective_sites
 from .setup import open_deployment_sites, place_markers, reveal, set_up
@@ -15,7 +15,9 @@ from .units import centre_of, units_of
 
 @rule
 def _begin(game: Game, scenario: Scenario, phase: int, side: int) -> None:
-    game.phase, game.mover, game.acting = phase, side, scenario.first_agent[side]
+    game.phase = phase
+    game.mover = side
+    game.acting = scenario.first_agent[side]
 
 
 @rule
@@ -67,7 +69,7 @@ def next_in_turn(game: Game, scenario: Scenario, log: Log) -> None:
         _begin(game, scenario, Phase.ASSAULT.value, game.mover)
     else:
         for index in range(start, stop):
-            batter_objective(game, scenario, index, log)
+            strike_objective(game, scenario, index, log)
         fight_melees(game, scenario, log)
         _end_turn(game, scenario, log)
     unit = game.units[game.acting]

@@ -65,7 +65,8 @@ def put(game: Game, side: int, model: Model, x: int, y: int) -> None:
 @rule
 def bring_on(game: Game, scenario: Scenario, index: int, x: int, y: int) -> int:
     """Place the costliest model that is outside, and give its number."""
-    unit, number = game.units[index], MAX_MODELS - 1
+    unit = game.units[index]
+    number = MAX_MODELS - 1
     while not has(unit.outside, number):
         number -= 1
     unit.outside ^= 1 << number
@@ -91,13 +92,13 @@ def remove_unit(game: Game, scenario: Scenario, index: int, fate: int, log: Log)
     emit(log, Kind.UNIT_LOST, index, NOBODY, fate, count_bits(unit.outside))
     unit.outside = 0
     unit.fled = fate == Fate.FLED
-    take_stock(game, scenario, index)
+    update_unit(game, scenario, index)
 
 
 @rule
 def end_move(game: Game, scenario: Scenario, index: int, move: int, log: Log) -> None:
     """`move` is the kind of Move that its models have just made."""
-    take_stock(game, scenario, index)
+    update_unit(game, scenario, index)
     unit = game.units[index]
     if unit.on_deck:
         centre = centre_of(unit)
@@ -105,24 +106,29 @@ def end_move(game: Game, scenario: Scenario, index: int, move: int, log: Log) ->
 
 
 @rule
-def take_stock(game: Game, scenario: Scenario, index: int) -> None:
+def update_unit(game: Game, scenario: Scenario, index: int) -> None:
     """To be called once a unit's models have moved or fallen."""
-    unit, enemy = game.units[index], game.held[1 - side_of(scenario, index)]
+    unit = game.units[index]
+    enemy = game.held[1 - side_of(scenario, index)]
     count = sum_x = sum_y = in_cover = touching = 0
     for number in range(scenario.squads[index].count):
         if has(unit.on_deck, number):
             x, y = unit.models[number].x, unit.models[number].y
-            count, sum_x, sum_y = count + 1, sum_x + x, sum_y + y
+            count = count + 1
+            sum_x = sum_x + x
+            sum_y = sum_y + y
             in_cover += (game.deck.crates[x] >> y) & 1
             touching |= (near(enemy, x) >> y) & 1
-    unit.models_left, unit.models_in_cover = count + count_bits(unit.outside), in_cover
+    unit.models_left = count + count_bits(unit.outside)
+    unit.models_in_cover = in_cover
     unit.falling_back = unit.falling_back and unit.models_left > 0
     least = 1 << 30
     for number in range(scenario.squads[index].count):
         model = unit.models[number]
         gap = squared(model.x * count - sum_x, model.y * count - sum_y)
         if has(unit.on_deck, number) and gap < least:
-            least, unit.centre = gap, number
+            least = gap
+            unit.centre = number
     if touching or unit.contacts:
         _find_contacts(game, scenario, index)
 
@@ -143,7 +149,8 @@ def _find_contacts(game: Game, scenario: Scenario, index: int) -> None:
 @rule
 def gap_to(unit: Unit, x: int, y: int) -> int:
     """The square of the range to its nearest model."""
-    least, models = 1 << 30, unit.on_deck
+    least = 1 << 30
+    models = unit.on_deck
     while models:
         model = unit.models[lowest_bit(models)]
         least = min(least, squared(model.x - x, model.y - y))
@@ -153,7 +160,8 @@ def gap_to(unit: Unit, x: int, y: int) -> int:
 
 @rule
 def gap_between(unit: Unit, other: Unit) -> int:
-    least, models = 1 << 30, unit.on_deck
+    least = 1 << 30
+    models = unit.on_deck
     while models:
         model = unit.models[lowest_bit(models)]
         least = min(least, gap_to(other, model.x, model.y))
@@ -176,17 +184,22 @@ def in_coherency(deck: Deck, model: Model, other: Model) -> bool:
 @rule
 def main_body(deck: Deck, unit: Unit) -> int:
     """The largest group of models in coherency with one another. The rest are stragglers."""
-    left, largest = unit.on_deck, 0
+    left = unit.on_deck
+    largest = 0
     while left:
         group = unvisited = left & -left
         left ^= group
         while unvisited and left:
-            model, others = unit.models[lowest_bit(unvisited)], left
+            model = unit.models[lowest_bit(unvisited)]
+            others = left
             unvisited &= unvisited - 1
             while others:
-                other, bit = unit.models[lowest_bit(others)], others & -others
+                other = unit.models[lowest_bit(others)]
+                bit = others & -others
                 if in_coherency(deck, model, other):
-                    group, unvisited, left = group | bit, unvisited | bit, left ^ bit
+                    group = group | bit
+                    unvisited = unvisited | bit
+                    left = left ^ bit
                 others ^= bit
         if count_bits(group) >= count_bits(largest):
             largest = group

@@ -97,17 +97,10 @@ def take_hit(
 
 @rule
 def report_attack(game: Game, index: int, target: int, weapon: Weapon, log: Log) -> None:
-    work = game.work
-    emit(
-        log,
-        Kind.ATTACK,
-        index,
-        target,
-        weapon.number,
-        work.hit_dice,
-        work.wound_dice,
-        work.save_dice,
-    )
+    hits = game.work.hit_dice
+    wounds = game.work.wound_dice
+    saves = game.work.save_dice
+    emit(log, Kind.ATTACK, index, target, weapon.number, hits, wounds, saves)
     report_losses(game, target, log)
 
 

@@ -10,7 +10,8 @@ from ...kit.errors import plain_name, unknown
 from ...kit.settings import AnyCase, Name, OneOrMore, Section
 from ..state import BANDS, MAX_MODELS
 
-_GUN_RULES, _MELEE_RULES = {"melta", "gets_hot", "flame", "rending"}, {"power", "fist", "rending"}
+_GUN_RULES = {"melta", "gets_hot", "flame", "rending"}
+_MELEE_RULES = {"power", "fist", "rending"}
 _GROUP = re.compile(r"(?:(\d{1,9})\s*(?:[x\u00d7*]\s)?)?\s*([^\W\d].*)", re.DOTALL)
 
 Save = Literal[0, 2, 3, 4, 5, 6]
@@ -69,7 +70,7 @@ class ProfileRow(Section):
     )
 
 
-class Kit(NamedTuple):
+class Loadout(NamedTuple):
     """One model as a roster gives it."""
 
     profile: str
@@ -109,14 +110,14 @@ def by_slot(names: list[str], weapons: Mapping[str, WeaponRow]) -> dict[str, str
     return slots
 
 
-def muster(
+def parse_unit(
     line: str, profiles: Mapping[str, ProfileRow], weapons: Mapping[str, WeaponRow]
-) -> list[Kit]:
+) -> list[Loadout]:
     """A unit's models, the cheapest first. An added weapon replaces the one in its slot."""
     groups = _groups(line)
     if not 1 <= (total := sum(count for count, _ in groups)) <= MAX_MODELS:
         raise ValueError(f"it has {total} models, and a unit has 1 to {MAX_MODELS}")
-    kits = []
+    loadouts = []
     for count, (name, *extras) in groups:
         if name not in profiles:
             raise unknown("profile", name, profiles)
@@ -124,5 +125,5 @@ def muster(
         carried = usual | by_slot(extras, weapons)
         cost = profiles[name].points + sum(weapons[weapon].points for weapon in carried.values())
         cost -= sum(weapons[weapon].points for weapon in usual.values())
-        kits += [Kit(name, carried, extras, max(cost, 1))] * count
-    return sorted(kits, key=lambda kit: kit.cost)
+        loadouts += [Loadout(name, carried, extras, max(cost, 1))] * count
+    return sorted(loadouts, key=lambda loadout: loadout.cost)

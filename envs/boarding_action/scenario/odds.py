@@ -47,7 +47,8 @@ def chance_to_wreck(scenario: Scenario, weapon: Weapon, close: bool) -> float:
 
 def kills_per_attack(weapon: Weapon, needed: int | None, victim: Profile, cover: bool) -> float:
     """`needed` is the roll to hit, or None if it hits by itself."""
-    cover, hits = cover and not weapon.flame, 1.0 if needed is None else _at_least(needed)
+    cover = cover and not weapon.flame
+    hits = 1.0 if needed is None else _at_least(needed)
     rends = 1 / 6 if weapon.rending and needed is not None and hits else 0.0
     wounds = (hits - rends) * _at_least(to_wound(weapon.strength, victim.toughness))
     unsaved = wounds * (1 - _at_least(best_save(victim, weapon.ap, cover)))
@@ -72,10 +73,13 @@ def _add_up(odds: Odds, fire: list[np.ndarray], melee: list[float]) -> None:
 
 
 def fill_odds(odds: Odds, squad: Squad, victim: Profile) -> None:
-    fire, melee, in_cover = [], [], 0.0
+    fire = []
+    melee = []
+    in_cover = 0.0
     for number in range(squad.count):
         model = squad.models[number]
-        gun, needed = model.gun, None if model.gun.flame else to_hit_at_range(model.bs)
+        gun = model.gun
+        needed = None if model.gun.flame else to_hit_at_range(model.bs)
         odds.per_shot[number] = kills = kills_per_attack(gun, needed, victim, False)
         shots = (_shots(model) > 0) * _FLAME_HITS_IN_RANGE if gun.flame else _shots(model)
         fire.append(shots * kills)
@@ -88,7 +92,8 @@ def fill_odds(odds: Odds, squad: Squad, victim: Profile) -> None:
 
 
 def fill_objective_odds(squad: Squad) -> None:
-    fire, melee = [], []
+    fire = []
+    melee = []
     for model in (squad.models[number] for number in range(squad.count)):
         aim = 1.0 if model.gun.flame else _at_least(to_hit_at_range(model.bs))
         close = np.array([within_half_range(model, inches**2) for inches in _INCHES.tolist()])
@@ -99,7 +104,8 @@ def fill_objective_odds(squad: Squad) -> None:
 
 
 def fill_landing_odds(scenario: Scenario) -> None:
-    deck, inches = scenario.deck, np.arange(len(_TWO_D6))[:, None]
+    deck = scenario.deck
+    inches = np.arange(len(_TWO_D6))[:, None]
     east, south = (np.floor(inches * part[1 : DEGREES + 1] + 0.5) for part in (EAST, SOUTH))
     on_target = _at_least(scenario.on_target_from)
     for site in range(SITES):

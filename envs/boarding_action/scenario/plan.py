@@ -8,7 +8,9 @@ from ...kit.records import Bools, Ints, new_records, record_at
 from ..rules.deck import objective_squares
 from ..state import MAX_HEIGHT, MAX_WIDTH, Deck
 
-FLOOR, BULKHEAD, CRATES = ".", "#", "c"
+FLOOR = "."
+BULKHEAD = "#"
+CRATES = "c"
 SMALLEST = 8
 
 

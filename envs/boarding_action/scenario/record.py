@@ -9,7 +9,7 @@ from ...kit.turn_based import seating_of
 from ..rules.wounds import NO_ARMOUR
 from ..state import MAX_WEAPONS, NEVER, Profile, Scenario, Side, Squad, Weapon, WeaponType
 from . import odds
-from .armoury import Kit
+from .armoury import Loadout
 from .plan import fill_deck
 from .settings import Settings
 
@@ -44,13 +44,16 @@ def build(settings: Settings) -> Records:
 def _build_objectives(scenario: Scenario, settings: Settings) -> None:
     objectives = settings.objectives
     scenario.objectives = objectives.count if isinstance(objectives.count, int) else 0
-    scenario.objective_margin, scenario.objective_spacing = objectives.margin, objectives.spacing
-    scenario.armour, scenario.objective_points = objectives.armour, objectives.points
+    scenario.objective_margin = objectives.margin
+    scenario.objective_spacing = objectives.spacing
+    scenario.armour = objectives.armour
+    scenario.objective_points = objectives.points
     for table, row in (
         (scenario.glancing, objectives.glancing),
         (scenario.penetrating, objectives.penetrating),
     ):
-        table.damaged_from, table.destroyed_from = row.damaged_from, row.destroyed_from
+        table.damaged_from = row.damaged_from
+        table.destroyed_from = row.destroyed_from
 
 
 def _build_special_rules(scenario: Scenario, settings: Settings) -> None:
@@ -60,7 +63,8 @@ def _build_special_rules(scenario: Scenario, settings: Settings) -> None:
     scenario.hull_breach = breach.enabled
     scenario.breach_section = breach.section if isinstance(breach.section, int) else 0
     if breach.enabled:
-        scenario.breach_width, scenario.breach_depth = breach.width, breach.depth
+        scenario.breach_width = breach.width
+        scenario.breach_depth = breach.depth
     scenario.deep_strike = settings.deep_strike.enabled
     scenario.on_target_from = settings.deep_strike.on_target_from
     scenario.unit_points = settings.victory_points.enabled
@@ -69,11 +73,13 @@ def _build_special_rules(scenario: Scenario, settings: Settings) -> None:
 def _build_game_length(scenario: Scenario, settings: Settings) -> None:
     length = settings.random_game_length
     needed = [1] * length.turns + (length.rolls if length.enabled else []) + [NEVER]
-    scenario.turns, scenario.last_turn = length.turns, len(needed) - 1
+    scenario.turns = length.turns
+    scenario.last_turn = len(needed) - 1
     to_come = 0.0
     for turn, roll in reversed(list(enumerate(needed))):
         to_come = (7 - roll) / 6 * (1 + to_come)
-        scenario.go_on[turn], scenario.turns_to_come[turn] = roll, to_come
+        scenario.go_on[turn] = roll
+        scenario.turns_to_come[turn] = to_come
 
 
 def _build_squads(scenario: Scenario, settings: Settings) -> None:
@@ -82,15 +88,20 @@ def _build_squads(scenario: Scenario, settings: Settings) -> None:
     squads: list[Squad] = []
     for side in Side:
         units = settings.units(side.name.lower())
-        scenario.first_agent[side], scenario.agent_count[side] = len(squads), len(units)
-        for slot, kits in enumerate(units):
+        scenario.first_agent[side] = len(squads)
+        scenario.agent_count[side] = len(units)
+        for slot, loadouts in enumerate(units):
             squads.append(squad := scenario.squads[len(squads)])
-            squad.side, squad.slot, squad.count = side, slot, len(kits)
-            squad.cost = sum(kit.cost for kit in kits)
-            squad.steadfast = all("steadfast" in settings.profiles[k.profile].special for k in kits)
-            write_text(squad.name, mode(kit.profile for kit in kits))
-            for number, kit in enumerate(kits):
-                _print_profile(scenario, settings, squad.models[number], kit)
+            squad.side = side
+            squad.slot = slot
+            squad.count = len(loadouts)
+            squad.cost = sum(loadout.cost for loadout in loadouts)
+            squad.steadfast = all(
+                "steadfast" in settings.profiles[k.profile].special for k in loadouts
+            )
+            write_text(squad.name, mode(loadout.profile for loadout in loadouts))
+            for number, loadout in enumerate(loadouts):
+                _fill_profile(scenario, settings, squad.models[number], loadout)
     scenario.units = len(squads)
     scenario.footprint = max(squad.count for squad in squads if squad.side == Side.DEFENDER)
     for squad in squads:
@@ -100,23 +111,32 @@ def _build_squads(scenario: Scenario, settings: Settings) -> None:
             odds.fill_odds(squad.against[enemy.slot], squad, enemy.models[0])
 
 
-def _print_profile(scenario: Scenario, settings: Settings, profile: Profile, kit: Kit) -> None:
-    row = settings.profiles[kit.profile]
-    write_text(profile.name, kit.profile)
-    profile.points = kit.cost
-    profile.ws, profile.bs, profile.toughness = row.ws, row.bs, row.toughness
-    profile.wounds, profile.initiative = row.wounds, row.initiative
+def _fill_profile(
+    scenario: Scenario, settings: Settings, profile: Profile, loadout: Loadout
+) -> None:
+    row = settings.profiles[loadout.profile]
+    write_text(profile.name, loadout.profile)
+    profile.points = loadout.cost
+    profile.ws = row.ws
+    profile.bs = row.bs
+    profile.toughness = row.toughness
+    profile.wounds = row.wounds
+    profile.initiative = row.initiative
     profile.leadership = row.leadership
-    profile.save, profile.invulnerable = row.save or NEVER, row.invulnerable or NEVER
+    profile.save = row.save or NEVER
+    profile.invulnerable = row.invulnerable or NEVER
     profile.siege_armour = "siege_armour" in row.special
-    profile.badge = ord(kit.extras[0].upper()[0]) if kit.extras else 0
+    profile.badge = ord(loadout.extras[0].upper()[0]) if loadout.extras else 0
     for weapon in (profile.melee, profile.plain):
-        weapon.number, weapon.strength, weapon.ap, weapon.dice = _BARE_HANDS, row.strength, NEVER, 1
-    for slot, name in kit.weapons.items():
-        _print_weapon(getattr(profile, slot), settings, name)
-        getattr(profile, slot).added = name in kit.extras
+        weapon.number = _BARE_HANDS
+        weapon.strength = row.strength
+        weapon.ap = NEVER
+        weapon.dice = 1
+    for slot, name in loadout.weapons.items():
+        _fill_weapon(getattr(profile, slot), settings, name)
+        getattr(profile, slot).added = name in loadout.extras
     profile.melee.rending = profile.melee.rending or "rending" in row.special
-    paired = profile.gun.kind == WeaponType.PISTOL and "melee" in kit.weapons
+    paired = profile.gun.kind == WeaponType.PISTOL and "melee" in loadout.weapons
     profile.attacks = row.attacks + int(paired)
     for weapon in (profile.gun, profile.melee, profile.plain, profile.grenade):
         if weapon.strength:
@@ -124,14 +144,21 @@ def _print_profile(scenario: Scenario, settings: Settings, profile: Profile, kit
             weapon.wreck_close = odds.chance_to_wreck(scenario, weapon, True)
 
 
-def _print_weapon(weapon: Weapon, settings: Settings, name: str) -> None:
+def _fill_weapon(weapon: Weapon, settings: Settings, name: str) -> None:
     row = settings.weapons[name]
-    weapon.number, weapon.kind = list(settings.weapons).index(name), WeaponType[row.type.upper()]
-    weapon.reach, weapon.shots, weapon.dice = row.range, row.shots, row.penetration_dice
-    weapon.strength, weapon.ap = row.strength or weapon.strength, row.ap or NEVER
-    weapon.melta, weapon.gets_hot = "melta" in row.special, "gets_hot" in row.special
-    weapon.flame, weapon.rending = "flame" in row.special, "rending" in row.special
+    weapon.number = list(settings.weapons).index(name)
+    weapon.kind = WeaponType[row.type.upper()]
+    weapon.reach = row.range
+    weapon.shots = row.shots
+    weapon.dice = row.penetration_dice
+    weapon.strength = row.strength or weapon.strength
+    weapon.ap = row.ap or NEVER
+    weapon.melta = "melta" in row.special
+    weapon.gets_hot = "gets_hot" in row.special
+    weapon.flame = "flame" in row.special
+    weapon.rending = "rending" in row.special
     if {"power", "fist"} & set(row.special):
         weapon.ap = NO_ARMOUR
     if "fist" in row.special:
-        weapon.strength, weapon.strikes_last = min(2 * weapon.strength, _MOST_STRENGTH), True
+        weapon.strength = min(2 * weapon.strength, _MOST_STRENGTH)
+        weapon.strikes_last = True

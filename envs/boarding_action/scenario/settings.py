@@ -9,7 +9,7 @@ from ...kit.names import NamedRows
 from ...kit.settings import AnyCase, OneOrMore, Section
 from ..rules.deck import SECTIONS, breach_area
 from ..state import MAX_HEIGHT, MAX_OBJECTIVES, MAX_UNITS, MAX_WEAPONS, MAX_WIDTH
-from .armoury import Kit, ProfileRow, WeaponRow, by_slot, muster, tidy_unit
+from .armoury import Loadout, ProfileRow, WeaponRow, by_slot, parse_unit, tidy_unit
 from .plan import BULKHEAD, FLOOR, as_deck, objectives_that_fit, place, squares_of, tidy_plan
 
 _NARROWEST_ZONE = 16  # of a generated deck: whatever its walls, the largest roster fits
@@ -132,17 +132,18 @@ class Settings(Section):
             self._check_breach(squares)
         return self
 
-    def units(self, side: str) -> list[list[Kit]]:
+    def units(self, side: str) -> list[list[Loadout]]:
         units = []
         for number, line in enumerate(getattr(self.rosters, side), 1):
             try:
-                units.append(muster(line, self.profiles, self.weapons))
+                units.append(parse_unit(line, self.profiles, self.weapons))
             except ValueError as error:
                 raise ValueError(f"rosters.{side}, unit {number} ({line}): {error}") from None
         return units
 
-    def _check_zones(self, squares: np.ndarray, defenders: list[list[Kit]]) -> None:
-        objectives, margin = self.objectives, self.hidden_setup.margin
+    def _check_zones(self, squares: np.ndarray, defenders: list[list[Loadout]]) -> None:
+        objectives = self.objectives
+        margin = self.hidden_setup.margin
         size = "{} x {}".format(*squares.shape)
         if not self.deck.plan:
             for key, gap in (("objectives", objectives.margin), ("hidden_setup", margin)):
@@ -155,7 +156,8 @@ class Settings(Section):
             return
         count = objectives.count if isinstance(objectives.count, int) else MAX_OBJECTIVES
         zone = squares[margin : squares.shape[0] - margin, margin : squares.shape[1] - margin]
-        floor, largest = int((zone != BULKHEAD).sum()), max(map(len, defenders))
+        floor = int((zone != BULKHEAD).sum())
+        largest = max(map(len, defenders))
         if floor < len(defenders) * largest + count:
             raise ValueError(
                 f"rosters.defender cannot be deployed: its markers need {len(defenders)} x "
@@ -171,7 +173,8 @@ class Settings(Section):
             )
 
     def _check_breach(self, squares: np.ndarray) -> None:
-        breach, (width, height) = self.hull_breach, squares.shape
+        breach = self.hull_breach
+        (width, height) = squares.shape
         if breach.width > width // 3 or breach.depth > height // 2:
             raise ValueError(
                 f"hull_breach: an area of {breach.width} x {breach.depth} does not fit in a "

@@ -54,7 +54,9 @@ def _draw_terrain(scene: Scene, game: Game, grid: Grid) -> None:
 
 
 def _draw_sections(scene: Scene, game: Game, scenario: Scenario, grid: Grid) -> None:
-    width, depth, colour = scenario.breach_width, scenario.breach_depth, style.SIDES[Side.ATTACKER]
+    width = scenario.breach_width
+    depth = scenario.breach_depth
+    colour = style.SIDES[Side.ATTACKER]
     for section in range(1, SECTIONS + 1):
         west, hull, inward = breach_area(game.deck, width, section)
         x, y = grid.centre(west + (width - 1) / 2, hull - inward / 2)

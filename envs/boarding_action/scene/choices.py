@@ -36,7 +36,8 @@ from ..words import tag_of, unit_name
 from . import style
 
 _ARROWS = "↑↗→↘↓↙←↖"
-_MOVE_TRIALS, _TRIALS = 16, 400
+_MOVE_TRIALS = 16
+_TRIALS = 400
 _SHOTS = (Kind.FLAME, Kind.ATTACK, Kind.OBJECTIVE_ATTACK)
 _EFFECTS = (
     Kind.GETS_HOT,
@@ -99,7 +100,9 @@ def name_action(game: Game, scenario: Scenario, index: int, action: int) -> str:
 
 def offer(decision: Decision) -> Offer:
     game, scenario, index = decision[:3]
-    grid, pins, unit = Grid(game.deck.width, game.deck.height), Pins(), game.units[index]
+    grid = Grid(game.deck.width, game.deck.height)
+    pins = Pins()
+    unit = game.units[index]
     choices = {}
     for action in sorted(decision.legal, key=lambda action: (action == PASS, action == TAKE_COVER)):
         if action >= FIRST_SITE:
@@ -123,7 +126,8 @@ def offer(decision: Decision) -> Offer:
 def _advice(game: Game, scenario: Scenario, index: int) -> str:
     if game.phase == Phase.OBJECTIVES:
         return "Click a number. The attacker will try to destroy what stands there."
-    unit, squad = game.units[index], scenario.squads[index]
+    unit = game.units[index]
+    squad = scenario.squads[index]
     present = unit.on_deck | unit.outside
     guns = Counter(
         f'{text_of(scenario.weapon_names[gun.number]).replace("_", " ")} ({gun.reach}")'
@@ -139,7 +143,8 @@ def _squares(unit: Any, count: int) -> list[Point]:
 
 
 def _site(game: Game, scenario: Scenario, grid: Grid, site: int, pins: Pins) -> Choice:
-    place, colour = grid.centre(game.sites[site].x, game.sites[site].y), style.SIDES[game.mover]
+    place = grid.centre(game.sites[site].x, game.sites[site].y)
+    colour = style.SIDES[game.mover]
     mark = pins.add(place, str(site), colour)
     if game.phase == Phase.OBJECTIVES:
         detail = "The attacker scores by destroying it, and the defender by keeping it whole."
@@ -157,7 +162,9 @@ def _site(game: Game, scenario: Scenario, grid: Grid, site: int, pins: Pins) -> 
 
 
 def _breach(game: Game, scenario: Scenario, grid: Grid) -> Choice:
-    width, depth, colour = scenario.breach_width, scenario.breach_depth, style.SIDES[game.mover]
+    width = scenario.breach_width
+    depth = scenario.breach_depth
+    colour = style.SIDES[game.mover]
     west, hull, inward = breach_area(game.deck, width, game.breach)
     area = grid.area(west, min(hull, hull + inward * (depth - 1)), width, depth)
     detail = "It may move, shoot and charge in this turn. Models that do not fit walk on later."
@@ -167,8 +174,10 @@ def _breach(game: Game, scenario: Scenario, grid: Grid) -> Choice:
 def _move(decision: Decision, grid: Grid, action: int, pins: Pins) -> Choice:
     """It shows the longest of a few trials, which differ only in crates."""
     game, scenario, index = decision[:3]
-    squad, start = scenario.squads[index], centre_of(game.units[index])
-    here, colour = grid.centre(start.x, start.y), style.SIDES[squad.side]
+    squad = scenario.squads[index]
+    start = centre_of(game.units[index])
+    here = grid.centre(start.x, start.y)
+    colour = style.SIDES[squad.side]
     trials = decision.try_out(action, _MOVE_TRIALS).view(np.recarray)
     ends = [_squares(trial.units[index], squad.count) for trial in trials]
     places = [[grid.centre(*square) for square in end] or [here] for end in ends]
@@ -182,9 +191,13 @@ def _move(decision: Decision, grid: Grid, action: int, pins: Pins) -> Choice:
     if any(end != ends[0] for end in ends):
         detail = f"Crates: dice give the distance, so it may fall short. If not: {detail.lower()}"
     if action < TAKE_COVER:
-        group, button, text = "Move", _ARROWS[action - FIRST_HEADING], ""
+        group = "Move"
+        button = _ARROWS[action - FIRST_HEADING]
+        text = ""
     elif action == TAKE_COVER:
-        group, button, text = "Or", "Take cover", "C"
+        group = "Or"
+        button = "Take cover"
+        text = "C"
     else:  # on the target, since the ends of several moves are often one place
         name = _target_name(scenario, index, action)
         ring = Circle(
@@ -197,7 +210,8 @@ def _move(decision: Decision, grid: Grid, action: int, pins: Pins) -> Choice:
 
 
 def _aim(decision: Decision, grid: Grid, action: int) -> Point:
-    (game, scenario, index), target = decision[:3], _target(action)
+    (game, scenario, index) = decision[:3]
+    target = _target(action)
     if target < FIRST_ENEMY:
         return grid.centre(game.objectives[target].x, game.objectives[target].y)
     centre = centre_of(game.units[enemy_at(scenario, index, target)])
@@ -206,7 +220,8 @@ def _aim(decision: Decision, grid: Grid, action: int) -> Point:
 
 def _fire_odds(decision: Decision, action: int) -> tuple[str, str]:
     """In a few words, and in full. The trials may run on, so only the volley's events count."""
-    (game, scenario, index), target = decision[:3], _target(action)
+    (game, scenario, index) = decision[:3]
+    target = _target(action)
 
     def in_volley(event: Event) -> bool:
         return event.kind in _EFFECTS or (event.kind in _SHOTS and event.actor == index)
@@ -217,13 +232,16 @@ def _fire_odds(decision: Decision, action: int) -> tuple[str, str]:
         return f"{chance} to destroy", f"About {chance} to destroy it."
     other = enemy_at(scenario, index, target)
     slain = [sum(e.a for e in v if e[:2] == (Kind.CASUALTIES, other)) for v in volleys]
-    mean, left, any_slain = fmean(slain), game.units[other].models_left, fmean(map(bool, slain))
+    mean = fmean(slain)
+    left = game.units[other].models_left
+    any_slain = fmean(map(bool, slain))
     detail = f"It loses {mean:.1f} of its {left} models on average, and at least one in about"
     return f"slays {mean:.1f}", f"{detail} {percent(any_slain)}."
 
 
 def _charge_odds(decision: Decision, action: int) -> tuple[str, str]:
-    (game, scenario, index), target = decision[:3], _target(action)
+    (game, scenario, index) = decision[:3]
+    target = _target(action)
     stories = decision.hear_out(action, _TRIALS)
     arrives = fmean(next(e.b for e in story if e.kind == Kind.CHARGE) for story in stories)
     crates = f"Crates: about {percent(arrives)} to get there. " * (arrives < 1)
@@ -231,7 +249,9 @@ def _charge_odds(decision: Decision, action: int) -> tuple[str, str]:
         chance = percent(arrives * prospect(game, scenario, action).wreck)
         return f"{chance} to destroy", f"{crates}Roughly {chance} to destroy it in this phase."
     other = enemy_at(scenario, index, target)
-    squad, rival, own = scenario.squads[index], scenario.squads[other], fighting(game.units[index])
+    squad = scenario.squads[index]
+    rival = scenario.squads[other]
+    own = fighting(game.units[index])
     kills = min(squad.against[rival.slot].melee[own], game.units[other].models_left)
     losses = min(rival.against[squad.slot].melee[fighting(game.units[other])], own)
     detail = f"If all get to fight, you slay roughly {kills:.1f} models, and lose {losses:.1f}."
@@ -240,7 +260,8 @@ def _charge_odds(decision: Decision, action: int) -> tuple[str, str]:
 
 def _attack(decision: Decision, grid: Grid, action: int) -> Choice:
     game, scenario, index = decision[:3]
-    centre, there = centre_of(game.units[index]), _aim(decision, grid, action)
+    centre = centre_of(game.units[index])
+    there = _aim(decision, grid, action)
     short, detail = (_charge_odds if action >= FIRST_CHARGE else _fire_odds)(decision, action)
     return Choice(
         "Charge" if action >= FIRST_CHARGE else "Fire at",

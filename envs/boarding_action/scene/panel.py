@@ -11,8 +11,10 @@ from ..state import Entry, Game, Phase, Scenario, Side
 from ..words import WINNERS, tag_of
 from . import style
 
-_LEFT, _WIDTH = theme.PANEL_LEFT, theme.PANEL_WIDTH
-_TOP, _KEY_TOP = 168, theme.HEIGHT - 122
+_LEFT = theme.PANEL_LEFT
+_WIDTH = theme.PANEL_WIDTH
+_TOP = 168
+_KEY_TOP = theme.HEIGHT - 122
 _STAGES = {
     Phase.OBJECTIVES: "The {} names an objective",
     Phase.DEPLOYMENT: "The {} sets up",
@@ -36,7 +38,8 @@ def draw_panel(scene: Scene, game: Game, scenario: Scenario) -> None:
     ]
     scene.caption.append(f"{clock}. {stage}. Attacker {points[0]:g}, defender {points[1]:g}")
     for number in range(game.objectives_named):
-        target, x = game.objectives[number], _LEFT + 10 + number * _WIDTH / 3
+        target = game.objectives[number]
+        x = _LEFT + 10 + number * _WIDTH / 3
         scene.shapes += style.objective((x, 146), 22, str(number), target.destroyed)
         scene.shapes.append(Label((x + 15, 146), style.condition_of(target), theme.DIM, 12))
         scene.caption.append(f"objective {number}: {style.condition_of(target)}")
@@ -69,8 +72,11 @@ def _states(game: Game, scenario: Scenario, index: int) -> list[str]:
 def _draw_card(
     scene: Scene, game: Game, scenario: Scenario, index: int, top: float, height: float
 ) -> None:
-    unit, squad = game.units[index], scenario.squads[index]
-    colour, upper, lower = style.SIDES[squad.side], top + 0.3 * height, top + 0.7 * height
+    unit = game.units[index]
+    squad = scenario.squads[index]
+    colour = style.SIDES[squad.side]
+    upper = top + 0.3 * height
+    lower = top + 0.7 * height
     deciding = index == game.acting and not game.over
     title = f"{text_of(squad.name)[:14]}, {squad.cost} points"
     state = "".join(_states(game, scenario, index)[:1])
@@ -90,7 +96,8 @@ def _draw_card(
 
 def _key_items(x: float, y: float) -> dict[str, list[Shape]]:
     place: Point = x, y
-    square, across = rectangle(x - 7, y - 7, 14, 14), [(x - 9, y), (x + 9, y)]
+    square = rectangle(x - 7, y - 7, 14, 14)
+    across = [(x - 9, y), (x + 9, y)]
     attacker, defender = style.SIDES
     return {
         "Boarder": [figure(place, 15, Side.ATTACKER, attacker, theme.SPACE)],

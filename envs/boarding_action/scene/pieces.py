@@ -12,12 +12,14 @@ from ..state import FIRST_ENEMY, NO_SITE, SITES, Game, Phase, Place, Scenario, S
 from ..words import tag_of
 from . import style
 
-_TAG_WIDTH, _TAG_HEIGHT = 26, 17
+_TAG_WIDTH = 26
+_TAG_HEIGHT = 17
 _AROUND = [(math.sin(n * math.tau / 12), -math.cos(n * math.tau / 12)) for n in range(12)]
 
 
 def draw_pieces(scene: Scene, game: Game, scenario: Scenario, side: int) -> None:
-    grid, informed = Grid(game.deck.width, game.deck.height), side != Side.ATTACKER
+    grid = Grid(game.deck.width, game.deck.height)
+    informed = side != Side.ATTACKER
     if not game.revealed:
         _draw_markers(scene, game, scenario, grid, informed)
     # The sites that are left would tell the attacker where each defender has gone.
@@ -38,7 +40,8 @@ def _box_at(place: Point, width: float, height: float) -> Box:
 
 
 def _draw_objective(scene: Scene, game: Game, grid: Grid, number: int) -> Box:
-    target, size = game.objectives[number], max(1.7 * grid.pitch, 22)
+    target = game.objectives[number]
+    size = max(1.7 * grid.pitch, 22)
     place = grid.centre(target.x, target.y)
     scene.shapes += style.objective(place, size, str(number), target.destroyed)
     scene.glyphs.append(
@@ -81,11 +84,10 @@ def _draw_markers(scene: Scene, game: Game, scenario: Scenario, grid: Grid, info
 
 
 def _draw_orders(scene: Scene, game: Game, scenario: Scenario, grid: Grid, index: int) -> None:
-    unit, colour = game.units[index], style.SIDES[scenario.squads[index].side]
-    here, start = (
-        grid.centre(centre_of(unit).x, centre_of(unit).y),
-        grid.centre(unit.from_x, unit.from_y),
-    )
+    unit = game.units[index]
+    colour = style.SIDES[scenario.squads[index].side]
+    here = grid.centre(centre_of(unit).x, centre_of(unit).y)
+    start = grid.centre(unit.from_x, unit.from_y)
     if math.dist(start, here) > 2 * grid.pitch:
         scene.shapes.append(Line([start, here], colour.faded(56), 0.7 * grid.pitch))
         scene.shapes.append(Circle(start, 0.35 * grid.pitch, None, colour.faded(150)))
@@ -106,10 +108,13 @@ def _draw_orders(scene: Scene, game: Game, scenario: Scenario, grid: Grid, index
 
 
 def _draw_models(scene: Scene, game: Game, scenario: Scenario, grid: Grid, index: int) -> list[Box]:
-    unit, squad, boxes = game.units[index], scenario.squads[index], []
+    unit = game.units[index]
+    squad = scenario.squads[index]
+    boxes = []
     for number in range(squad.count):
         if has(unit.on_deck, number):
-            model, profile = unit.models[number], squad.models[number]
+            model = unit.models[number]
+            profile = squad.models[number]
             place = grid.centre(model.x, model.y)
             if unit.contacts:
                 scene.shapes.append(Polygon(grid.area(model.x, model.y), style.MELEE.faded(150)))
@@ -125,7 +130,8 @@ def _draw_tag(
     scene: Scene, game: Game, scenario: Scenario, grid: Grid, index: int, taken: list[Box]
 ) -> Box:
     """As near to the unit's centre as it can be without hiding anything."""
-    squad, centre = scenario.squads[index], centre_of(game.units[index])
+    squad = scenario.squads[index]
+    centre = centre_of(game.units[index])
     x, y = grid.centre(centre.x, centre.y)
     board = Box(0, 0, theme.HEIGHT, theme.HEIGHT)
     boxes = (
@@ -133,14 +139,17 @@ def _draw_tag(
         for reach in range(20, 80, 8)
         for dx, dy in _AROUND
     )
-    box, least = board, math.inf
+    box = board
+    least = math.inf
     for candidate in boxes:
         outside = _TAG_WIDTH * _TAG_HEIGHT - candidate.shared_area(board)
         if (hidden := round(sum(map(candidate.shared_area, taken)) + outside)) < least:
-            box, least = candidate, hidden
+            box = candidate
+            least = hidden
         if least == 0:
             break
-    place, colour = (box.left + box.width / 2, box.top + box.height / 2), style.SIDES[squad.side]
+    place = (box.left + box.width / 2, box.top + box.height / 2)
+    colour = style.SIDES[squad.side]
     rim = theme.TEXT if index == game.acting and not game.over else None
     scene.shapes += [
         Line([(x, y), place], colour.faded(130)),

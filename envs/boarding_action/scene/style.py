@@ -16,13 +16,15 @@ def model(place: Point, size: float, side: int, profile: Profile, solid: bool) -
     colour = SIDES[side]
     shapes = [figure(place, size, side, *((colour, SPACE) if solid else (SPACE, colour)))]
     if profile.badge:
-        ink, middle = SPACE if solid else colour, (place[0], place[1] + 0.5)
+        ink = SPACE if solid else colour
+        middle = (place[0], place[1] + 0.5)
         shapes.append(Label(middle, chr(profile.badge), ink, 0.66 * size, "middle"))
     return shapes
 
 
 def objective(place: Point, size: float, text: str, destroyed: bool) -> list[Shape]:
-    (x, y), half = place, size / 2
+    (x, y) = place
+    half = size / 2
     diamond = [(x, y - half), (x + half, y), (x, y + half), (x - half, y)]
     if not destroyed:
         label = Label((x, y + 0.5), text, SPACE, 0.45 * size, "middle")
