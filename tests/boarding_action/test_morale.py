@@ -20,7 +20,9 @@ KILL, MISS = (6, 6), 1
 def test_a_test_passes_at_or_under_the_best_leadership_less_one_below_half(unit, alive, leadership):
     fight = Fight(defender=unit).put(1, *row(20, 20, alive))
     assert fight.call(morale.passes_morale, 1, Reason.FIRE, 0, fight.log, dice=(3, leadership - 3))
-    assert not fight.call(morale.passes_morale, 1, Reason.FIRE, 0, fight.log, dice=(3, leadership - 2))
+    assert not fight.call(
+        morale.passes_morale, 1, Reason.FIRE, 0, fight.log, dice=(3, leadership - 2)
+    )
 
 
 @pytest.mark.parametrize(

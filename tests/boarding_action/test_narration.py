@@ -38,7 +38,7 @@ class Listener:
     def __init__(self, scenario):
         self.scenario = scenario
         squads = scenario.squads[: scenario.units]
-        self.wounds = [squad.models.wounds[: squad.count].tolist() for squad in squads]
+        self.wounds = [squad.models["wounds"][: squad.count].tolist() for squad in squads]
         self.outside = [int(squad.count) for squad in squads]
         self.falling_back = [False] * len(squads)
         self.places = {}
@@ -129,6 +129,11 @@ def test_a_listener_can_follow_every_die_and_change_of_whole_games():
     for changes, name, games in (
         ({}, "scripted", 3),
         (MOTLEY, "scripted", 8),
+        (
+            MOTLEY | {"deep_strike": False, "random_game_length": {"turns": 1, "rolls": 6}},
+            "scripted",
+            3,
+        ),
         (MOTLEY, "random", 3),
     ):
         config = load_config(MISSION, "default", changes)
