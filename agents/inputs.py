@@ -6,13 +6,13 @@ smaller than the observation.
 
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
+from functools import cache
 from itertools import chain
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..envs.engine.compiling import entry_point, source_digest
+from ..envs.engine.compiling import compile_kernel, type_of
 from ..envs.engine.view import View
 from ..envs.kit.errors import UsageError
 from ..envs.kit.mission import Mission
@@ -51,11 +51,11 @@ def _matches(name: str, patterns: Sequence[str]) -> bool:
 class Reader:
     def __init__(self, mission: Mission, architecture: Architecture) -> None:
         for pattern in (*architecture.only, *architecture.ignore):
-            if not any(fnmatchcase(name, pattern) for name in mission.features):
+            if not any(fnmatchcase(name, pattern) for name in mission.observer().features):
                 raise UsageError(f"the pattern {pattern!r} matches no feature of {mission.name}")
         situation, columns = [], dict[str, int]()
         cells: dict[str, list[tuple[int, int]]] = {action: [] for action in mission.actions}
-        for feature, name in enumerate(mission.features):
+        for feature, name in enumerate(mission.observer().features):
             owner, _, kind = name.partition(".")
             if not _matches(name, architecture.only) or _matches(name, architecture.ignore):
                 continue
@@ -67,7 +67,7 @@ class Reader:
         self._situation = np.array(situation, np.uint32)
         self._cells = np.array([*chain(*cells.values())], np.uint32).reshape(-1, 2)
         self._starts = np.cumsum([0, *map(len, cells.values())], dtype=np.uint32)
-        self._features, self._actions = len(mission.features), len(mission.actions)
+        self._features, self._actions = len(mission.observer().features), len(mission.actions)
 
     def read(self, view: View) -> Inputs:
         """Of the active seats."""
@@ -81,7 +81,8 @@ class Reader:
             np.empty(counts.sum(), np.int64),
             np.zeros((counts.sum(), self.row_width), np.float32),
         )
-        _compiled_gather(features, masks, seats, self._situation, self._starts, self._cells, inputs)
+        arguments = features, masks, seats, self._situation, self._starts, self._cells, inputs
+        _compiled_gather(*map(type_of, arguments))(*arguments)
         return inputs
 
 
@@ -101,4 +102,6 @@ def _gather(
                 row += 1
 
 
-_compiled_gather = entry_point(_gather, "inputs", source_digest([Path(__file__)]))
+@cache
+def _compiled_gather(*signature: Any) -> Any:
+    return compile_kernel(_gather, signature, "the inputs of the network")

@@ -4,19 +4,25 @@ import inspect
 import os
 import pkgutil
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 from typing import Any, cast
 
-from ..envs.engine.view import Agent, AgentChoice, Spec
+from ..envs.engine.autoplay import ScriptedAgent
+from ..envs.engine.spec import Spec
+from ..envs.engine.view import Agent, AgentChoice
 from ..envs.kit.errors import UsageError, plain_name, unknown
 from ..envs.kit.mission import BOTH, Mission
-from ..storage.runs import Run, open_run
-from .names import IMPORT_PATH, parse_agent
-from .pretrained import is_shipped, pretrained_run
+from ..envs.kit.script import Script
+from ..envs.registry import find_mission
+from ..envs.scenarios.files import mission_named_in
+from ..storage.runs import Run, open_run, read_manifest
+from .functions import call_or_wrap
+from .names import IMPORT_PATH, is_self, parse_agent
+from .pretrained import pretrained_run
 from .sampling import RandomAgent
-from .scripted import automaton, scripted_agent
+from .scripted import automaton, scripted_builder
 from .search import Search
 
 
@@ -24,14 +30,14 @@ def built_in_agents(mission: Mission) -> list[str]:
     return [
         "random",
         *([mission.automaton.agent] if mission.automaton else []),
-        "scripted",
+        *(["scripted"] if mission.baselines.script else []),
         "search",
-        *(["pretrained"] if is_shipped(mission) else []),
+        *(["pretrained"] if mission.baselines.pretrained else []),
     ]
 
 
 def make_agent(agent: AgentChoice, spec: Spec, device: str = "cpu") -> Agent:
-    """Build an agent from a name with options, a run folder, or a class. An agent is returned."""
+    """Build an agent from a name with options, a run folder, a class or a function of a view."""
     if not isinstance(spec, Spec):
         raise UsageError(f"spec must be a batch.spec or an env.game_spec, not {spec!r}")
     if isinstance(agent, str | os.PathLike):
@@ -50,8 +56,8 @@ def label_of(agent: AgentChoice) -> str:
     return str(getattr(agent, "label", None) or getattr(agent, "__name__", type(agent).__name__))
 
 
-def run_of(agent: AgentChoice, mission: Mission) -> Run | None:
-    """The run that an agent's name points to, if it is one."""
+def _run_folder(agent: AgentChoice, mission: Mission) -> tuple[Path, str | None] | None:
+    """The folder that an agent's name points to, if it does, and any step that it names."""
     if not isinstance(agent, str | os.PathLike):
         return None
     name = parse_agent(agent).name
@@ -60,10 +66,27 @@ def run_of(agent: AgentChoice, mission: Mission) -> Run | None:
     name = os.path.expanduser(name)  # noqa: PTH111
     folder, at, step = name.rpartition("@")
     if os.path.exists(name):  # noqa: PTH110
-        return open_run(Path(name), mission)
+        return Path(name), None
     if at and os.path.isdir(folder):  # noqa: PTH112
-        return open_run(Path(folder), mission).at(step)
+        return Path(folder), step
     return None
+
+
+def run_of(agent: AgentChoice, mission: Mission) -> Run | None:
+    """The run that an agent's name points to, if it is one."""
+    if (found := _run_folder(agent, mission)) is None:
+        return None
+    folder, step = found
+    run = open_run(folder, mission)
+    return run if step is None else run.at(step)
+
+
+def mission_for(name: str, agents: Iterable[AgentChoice | None], *scenarios: object) -> Mission:
+    """A bare name means the version of the runs or scenarios that are given, or else the newest."""
+    newest = find_mission(name)
+    runs = [_run_folder(agent, newest) for agent in agents if agent and not is_self(agent)]
+    stored = [read_manifest(run[0]).mission_id for run in runs if run]
+    return find_mission(name, [*stored, *map(mission_named_in, scenarios)])
 
 
 def sides_of(agent: AgentChoice, mission: Mission) -> tuple[str, ...]:
@@ -72,19 +95,20 @@ def sides_of(agent: AgentChoice, mission: Mission) -> tuple[str, ...]:
     return mission.sides if run is None or run.manifest.side == BOTH else (run.manifest.side,)
 
 
-def _find_builder(agent: AgentChoice, name: str, spec: Spec, device: str) -> Callable[..., Agent]:
+def _find_builder(agent: AgentChoice, name: str, spec: Spec, device: str) -> Callable[..., Any]:
     built_in = built_in_agents(spec.config.mission)
     run = run_of(agent, spec.config.mission)
-    if run is None and plain_name(name) == "pretrained" and "pretrained" in built_in:
+    if run is None and plain_name(name) == "pretrained":
         run = pretrained_run(spec.config.mission, spec.side)
     if run:
         from .neural import load_agent
 
         return partial(load_agent, run, device)
     if plain_name(name) == "scripted":
-        return scripted_agent(spec.config.mission)
+        return scripted_builder(spec.config.mission)
     if plain_name(name) == "search":
-        return Search
+        # Without a script, its simulations are played at random.
+        return partial(Search, make_agent("scripted" if "scripted" in built_in else "random", spec))
     if plain_name(name) in built_in:
         return RandomAgent if plain_name(name) == "random" else automaton
     if IMPORT_PATH.fullmatch(name):
@@ -103,6 +127,12 @@ def import_named(kind: str, name: str) -> Any:
         return pkgutil.resolve_name(name)
     except (ImportError, AttributeError, SyntaxError, ValueError) as error:
         raise UsageError(f"cannot load the {kind} {name!r}: {error}") from error
+
+
+def _declared_observation(builder: object) -> str | None:
+    """The spec that an agent is built for names the features of the observer that it asks for."""
+    name = getattr(builder, "observation", None)
+    return name if isinstance(name, str) else None
 
 
 def _build(name: str, builder: Any, spec: Spec, options: dict[str, Any]) -> Agent:
@@ -124,7 +154,9 @@ def _build(name: str, builder: Any, spec: Spec, options: dict[str, Any]) -> Agen
             if key not in known:
                 raise UsageError(f"agent {name!r}: {unknown('option', key, known)}") from None
         raise UsageError(f"the agent {name!r} must take (spec, **options): {error}") from None
-    agent = builder(spec, **options)
+    spec = spec.with_observation(_declared_observation(builder))
+    built = call_or_wrap(builder, spec, options)
+    agent = ScriptedAgent(built) if isinstance(built, Script) else built
     if not isinstance(agent, Agent):
         raise UsageError(f"the agent {name!r} has no act(view) method")
     return agent

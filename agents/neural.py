@@ -8,7 +8,8 @@ import safetensors.torch
 import torch
 from safetensors import SafetensorError
 
-from ..envs.engine.view import Spec, View
+from ..envs.engine.spec import Spec
+from ..envs.engine.view import View
 from ..envs.kit.errors import UsageError
 from ..envs.kit.mission import BOTH
 from ..envs.kit.records import Floats, Ints

@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..envs.engine.view import Spec, View
+from ..envs.engine.spec import Spec
+from ..envs.engine.view import View
 from ..envs.kit.dice import fraction
 from ..envs.kit.records import Ints
 
@@ -23,7 +24,8 @@ class RandomAgent:
     """Every legal action is equally likely."""
 
     version = "1"
-    stateless, reads_features = True, False
+    stateless = True
+    reads_features = False
 
     def __init__(self, spec: Spec) -> None:
         pass

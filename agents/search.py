@@ -1,28 +1,28 @@
-"""One planner for every mission: it tries the legal actions on copies of the game.
+"""One planner for every mission: it tries the legal actions on simulated copies of the game.
 
-A simulation takes a copy in which all that the side does not know, and the dice, are drawn anew.
-It plays one action there, and then `scripted` plays on for both sides. All actions get the same
+A simulation plays one action, and then `scripted` plays on for both sides. All actions get the same
 copies, and the worse half is dropped after each round (sequential halving).
 """
 
-import tomllib
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..envs.engine.games import Games
-from ..envs.engine.view import Spec, View
+from ..envs.engine.simulation import Simulation
+from ..envs.engine.spec import Spec
+from ..envs.engine.view import Agent, View, observation_of
 from ..envs.kit.dice import derive, fraction
 from ..envs.kit.errors import whole_number
-from ..envs.kit.game import ANY_SIDE, NO_WINNER, Task
-from ..envs.kit.records import Bools, Ints, Records, copy_records
-from .scripted import scripted_agent
+from ..envs.kit.observers import NO_FEATURES
+from ..envs.kit.records import Bools, Ints
 
 VERSION = "1"
 MAX_BUDGET = 100_000
-_RECORDS_AT_ONCE = 1024
+# A turn ends when the move changes sides. `caution` is the standard errors by which an action must
+# beat the script's. A mission may register others, for both sides or under a side's name.
+DEFAULTS = {"budget": 128, "horizon": 2, "caution": 1.0}
+_COPIES_AT_ONCE = 1024
 _SIMULATIONS_AT_ONCE = 2**20
 _LEAST_GAIN = 1e-6
 
@@ -30,116 +30,156 @@ Values = NDArray[np.float64]
 
 
 class Decisions(NamedTuple):
-    """A row for each game in which one seat is to be decided."""
+    """One seat's decision in some of a view's games."""
 
-    games: Records
-    seeds: Ints
-    side: Ints
-    agents: Ints  # games, seats: -1 where there is nothing to decide
-    actions: Ints  # games, seats: the plan so far, which starts as the script's
+    view: View
     seat: int
+    rows: Ints
+    seeds: Ints
+    plan: Ints  # rows, seats: the actions so far, which start as the script's
+
+
+class Gains:
+    """What each action has gained over the script's, in the copies that were tried."""
+
+    def __init__(self, shape: tuple[int, ...]) -> None:
+        self.total = np.zeros(shape)
+        self.squares = np.zeros(shape)
+        self.copies = np.zeros(shape[0], np.int64)
+
+    def add(self, decisions: Ints, actions: Ints, gains: Values) -> None:
+        np.add.at(self.total, (decisions, actions), gains)
+        np.add.at(self.squares, (decisions, actions), gains**2)
+
+    def lower_bound(self, actions: Ints, standard_errors: float) -> Values:
+        """Of the mean gain of one action in each decision."""
+        picked = np.arange(len(actions)), actions
+        count = np.maximum(self.copies, 2)
+        mean = self.total[picked] / count
+        variance = np.maximum(self.squares[picked] / count - mean**2, 0)
+        bound: Values = mean - standard_errors * np.sqrt(variance / (count - 1))
+        return np.where(self.copies > 1, bound, -np.inf)
 
 
 class Search:
     """`budget` counts the simulations for one decision, and `horizon` the turns in each."""
 
-    stateless, reads_features = True, False
+    stateless = True
+    reads_features = False
 
-    def __init__(self, spec: Spec, budget: int | None = None, horizon: int | None = None) -> None:
-        presets = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
-        usual = presets["default"] | presets.get(spec.mission, {})
-        usual |= usual.get(spec.side, {})
-        self.budget = whole_number(
-            "budget", usual["budget"] if budget is None else budget, 1, MAX_BUDGET
-        )
-        self.horizon = whole_number(
-            "horizon", usual["horizon"] if horizon is None else horizon, 1, 1000
-        )
+    def __init__(
+        self, script: Agent, spec: Spec, budget: int | None = None, horizon: int | None = None
+    ) -> None:
+        registered = spec.config.mission.baselines.search or {}
+        usual = {**DEFAULTS, **registered, **registered.get(str(spec.side), {})}
+        budget = usual["budget"] if budget is None else budget
+        horizon = usual["horizon"] if horizon is None else horizon
+        self.budget = whole_number("budget", budget, 1, MAX_BUDGET)
+        self.horizon = whole_number("horizon", horizon, 1, 1000)
         self.caution = usual["caution"]
         self.version = f"{VERSION}, budget {self.budget}, horizon {self.horizon}"
-        self._script = scripted_agent(spec.config.mission)(spec)
-        self._table = Games(spec.config, 1)
+        self._script = script
         self._sides = np.array(spec.config.seating.sides)
 
     def act(self, view: View) -> Ints:
         """Seats that decide together are planned in turn, each knowing the earlier choices."""
-        known, agents = view.known_games(), np.where(view.active, view.agent, -1)
-        actions = self._script.choose(known, view.agent, view.active)
-        for seat in range(actions.shape[1]):
-            waiting, most = (
-                np.flatnonzero(view.active[:, seat]),
-                _SIMULATIONS_AT_ONCE // self.budget,
-            )
+        seen = view.with_observation(observation_of(self._script))
+        plan = np.array(self._script.act(seen), np.int64)
+        most = _SIMULATIONS_AT_ONCE // self.budget
+        for seat in range(plan.shape[1]):
+            waiting = np.flatnonzero(view.active[:, seat])
             for start in range(0, len(waiting), most):
                 rows = waiting[start : start + most]
-                asked = Decisions(
-                    copy_records(known, rows),
-                    derive(view.seed[rows], np.full(len(rows), seat)),
-                    view.side[rows, seat],
-                    agents[rows],
-                    actions[rows],
-                    seat,
-                )
-                actions[rows, seat] = self._decide(asked, view.action_mask[rows, seat] > 0)
-        return actions
+                seeds = derive(view.seed[rows], np.full(len(rows), seat))
+                plan[rows, seat] = self._decide(Decisions(view, seat, rows, seeds, plan[rows]))
+        return plan
 
-    def _decide(self, asked: Decisions, legal: Bools) -> Ints:
-        """The script's action, unless its last rival gains more than its own standard error."""
-        rows, usual = np.arange(len(legal)), asked.actions[:, asked.seat]
-        legal[rows, usual] = False
-        # A budget too small for all the rivals tries some of them.
-        lots = fraction(asked.seeds[:, None] ^ 1, np.arange(legal.shape[1])[None])
-        alive = _best(lots, legal, np.full(len(rows), max(self.budget // 4, 1)))
-        left, tried = np.full(len(rows), self.budget), np.zeros(len(rows), np.int64)
-        total, squares = np.zeros((2, *legal.shape))
-        while (copies := _copies_for(alive.sum(axis=1), left)).any():
-            game = np.repeat(rows, copies)
-            copy = tried[game] + np.arange(len(game)) - np.repeat(copies.cumsum() - copies, copies)
-            pair, action = np.nonzero(alive[game])
-            gain = self._simulate(asked, game[pair], copy[pair], action)
-            gain -= self._simulate(asked, game, copy, usual[game])[pair]
-            np.add.at(total, (game[pair], action), gain)
-            np.add.at(squares, (game[pair], action), gain**2)
-            tried += copies
-            left -= copies * (alive.sum(axis=1) + 1)
-            alive = _best(total, alive, (alive.sum(axis=1) + 1) // 2)
-        rival, count = np.where(alive, total, -np.inf).argmax(axis=1), np.maximum(tried, 2)
-        mean = total[rows, rival] / count
-        error = np.sqrt(np.maximum(squares[rows, rival] / count - mean**2, 0) / (count - 1))
-        return np.where((tried > 1) & (mean - self.caution * error > _LEAST_GAIN), rival, usual)
+    def _decide(self, asked: Decisions) -> Ints:
+        """The script's action, unless its last rival clearly gains on it."""
+        usual = asked.plan[:, asked.seat]
+        rivals = self._first_rivals(asked)
+        gains = Gains(rivals.shape)
+        budget = np.full(len(usual), self.budget)
+        while (copies := _copies_in_next_round(rivals.sum(axis=1), budget)).any():
+            self._play_round(asked, rivals, copies, gains)
+            budget -= copies * (rivals.sum(axis=1) + 1)
+            better_half = (rivals.sum(axis=1) + 1) // 2
+            rivals = _best(gains.total, rivals, better_half)
+        winner = np.where(rivals, gains.total, -np.inf).argmax(axis=1)
+        return np.where(gains.lower_bound(winner, self.caution) > _LEAST_GAIN, winner, usual)
 
-    def _simulate(self, asked: Decisions, game: Ints, copy: Ints, action: Ints) -> Values:
-        parts = (slice(n, n + _RECORDS_AT_ONCE) for n in range(0, len(game), _RECORDS_AT_ONCE))
-        return np.concatenate([self._play(asked, game[p], copy[p], action[p]) for p in parts])
+    def _first_rivals(self, asked: Decisions) -> Bools:
+        """The other legal actions. A budget too small for them all tries some, drawn by lot."""
+        others = asked.view.action_mask[asked.rows, asked.seat] > 0
+        others[np.arange(len(others)), asked.plan[:, asked.seat]] = False
+        lots = fraction(asked.seeds[:, None] ^ 1, np.arange(others.shape[1])[None])
+        return _best(lots, others, np.full(len(others), max(self.budget // 4, 1)))
 
-    def _play(self, asked: Decisions, game: Ints, copy: Ints, action: Ints) -> Values:
-        table, engine, side = self._table, self._table.engine, asked.side[game]
-        records, actions = copy_records(asked.games, game), asked.actions[game]
+    def _play_round(self, asked: Decisions, rivals: Bools, copies: Ints, gains: Gains) -> None:
+        """Play each rival, and the script's action, on so many new copies of each decision."""
+        decision = np.repeat(np.arange(len(copies)), copies)
+        copy = gains.copies[decision] + _count_up(copies)
+        trial, rival = np.nonzero(rivals[decision])
+        worth = self._evaluate(asked, decision[trial], copy[trial], rival)
+        usual_worth = self._evaluate(asked, decision, copy, asked.plan[decision, asked.seat])
+        gains.add(decision[trial], rival, worth - usual_worth[trial])
+        gains.copies += copies
+
+    def _evaluate(self, asked: Decisions, decision: Ints, copy: Ints, action: Ints) -> Values:
+        parts = [slice(n, n + _COPIES_AT_ONCE) for n in range(0, len(copy), _COPIES_AT_ONCE)]
+        return np.concatenate([self._play(asked, decision[p], copy[p], action[p]) for p in parts])
+
+    def _play(self, asked: Decisions, decision: Ints, copy: Ints, action: Ints) -> Values:
+        """One simulation for each action given."""
+        rows = asked.rows[decision]
+        side = asked.view.side[rows, asked.seat]
+        simulation = asked.view.simulate(
+            seed=asked.seeds[decision],
+            rows=rows,
+            first_copy=copy,
+            observation=NO_FEATURES,
+            reward="outcome",
+        )
+        actions = asked.plan[decision]
         actions[:, asked.seat] = action
-        table.run(engine.resample_hidden, (), records, side, derive(asked.seeds[game], copy))
-        steps = np.full(len(game), Task.STEP)
-        table.run(engine.play, (table.log, 0), records, steps, asked.agents[game], actions)
-        self._script.play_on(table, ANY_SIDE, records, self.horizon - (records["mover"] != side))
-        return self._worth(records, side)
+        seen = simulation.step(_reseated(actions, asked.view.agent[rows], simulation.view.agent))
+        still_to_move = (seen.active & (seen.side == side[:, None])).any(axis=1)
+        simulation.play_out(self._script, turns=self.horizon - ~still_to_move)
+        return self._worth(simulation, side)
 
-    def _worth(self, records: Records, side: Ints) -> Values:
+    def _worth(self, simulation: Simulation, side: Ints) -> Values:
         """The side's mean shaped reward so far, and 1 more for a win or less for a loss."""
-        totals = np.empty((len(records), len(self._sides)), np.float32)
-        self._table.run(self._table.engine.score, (True,), records, totals)
-        own, winner = self._sides == side[:, None], records["winner"]
-        outcome = (records["over"] & (winner != NO_WINNER)) * np.where(winner == side, 1, -1)
-        worth: Values = (totals * own).sum(axis=1) / own.sum(axis=1) + outcome
+        own = self._sides == side[:, None]
+        reward = (simulation.total_reward("shaped") * own).sum(axis=1) / own.sum(axis=1)
+        worth: Values = reward + simulation.view.outcome[np.arange(len(side)), side]
         return worth
+
+
+def _reseated(actions: Ints, agents: Ints, seats: Ints) -> Ints:
+    """One side's actions, in a simulation's seats. Those of the other side pass."""
+    if agents.shape == seats.shape:
+        return actions
+    matches = seats[:, :, None] == agents[:, None, :]
+    reseated: Ints = (matches * actions[:, None, :]).sum(axis=2)
+    return reseated
+
+
+def _count_up(lengths: Ints) -> Ints:
+    """[2, 3] gives [0, 1, 0, 1, 2]."""
+    starts = lengths.cumsum() - lengths
+    counts: Ints = np.arange(lengths.sum()) - np.repeat(starts, lengths)
+    return counts
 
 
 def _best(scores: Values, among: Bools, counts: Ints) -> Bools:
     order = np.argsort(np.where(among, -scores, np.inf), axis=1, kind="stable")
-    best: Bools = among & (np.argsort(order, axis=1) < counts[:, None])
+    ranks = np.argsort(order, axis=1)
+    best: Bools = among & (ranks < counts[:, None])
     return best
 
 
-def _copies_for(rivals: Ints, budget: Ints) -> Ints:
-    """For the next round, which shares the budget equally with those after it."""
+def _copies_in_next_round(rivals: Ints, budget: Ints) -> Ints:
+    """It shares the budget equally with the rounds after it."""
     rounds = np.ceil(np.log2(np.maximum(rivals, 1))).astype(np.int64) + 1
     affordable = budget // (rivals + 1) * (rivals > 0)
     copies: Ints = np.minimum(np.maximum(affordable // rounds, 1), affordable)

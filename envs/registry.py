@@ -1,85 +1,147 @@
-"""The one list of missions, and their ids in PettingZoo and Gymnasium."""
+"""The missions that have been registered, each version under its own id."""
 
+import inspect
+import os
 import re
+import sys
+import threading
+import warnings
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from functools import partial
+from importlib.metadata import EntryPoint, entry_points
+from pathlib import Path
 from typing import Any
 
 import gymnasium
 import pettingzoo
 
-from . import boarding_action, digital_download, ghost_in_the_machine
 from .adapters import factory
-from .adapters.single import MissionEnv
-from .adapters.vector import MissionVectorEnv
-from .engine.batch import Batch
-from .engine.opponents import build_batch
-from .engine.options import BatchOptions
 from .kit.errors import UsageError, plain_name, unknown
+from .kit.jit import is_rule
 from .kit.mission import Mission
-from .scenarios.files import ScenarioChoice
+from .kit.script import Baselines, Script
+from .kit.validation import validate
 
-MISSIONS = [ghost_in_the_machine.MISSION, boarding_action.MISSION, digital_download.MISSION]
-_BATCH_OPTIONS = (
-    *factory.PLAY_OPTIONS,
-    "side",
-    "opponent",
-    "device",
-    "copy",
-    "final_observation",
-    "state",
-)
+ENTRY_POINTS = "hullbreach.missions"
+
+MISSIONS: list[Mission] = []  # every version of each
+_registered_by: dict[str, str] = {}
+_waiting: list[EntryPoint] = []
+_failures: list[str] = []
+_LOADING = threading.RLock()
 
 
-def find_mission(name: str) -> Mission:
-    """A bare name means version 0, for good."""
-    for mission in MISSIONS:
-        if plain_name(mission.id) in (plain_name(str(name)), plain_name(f"{name}-v0")):
-            return mission
-    for mission in MISSIONS:
-        if other := re.fullmatch(rf"{mission.name}_v(\d+)", plain_name(str(name))):
-            raise UsageError(
-                f"this release has no rules version {other[1]} of {mission.name}. "
-                "It needs a newer hullbreach"
-            )
-    raise unknown("mission", name, (m.id if m.version else m.name for m in MISSIONS))
+def register(
+    mission: Mission,
+    script: Script | Callable[..., Any] | None = None,
+    presets: Mapping[str, Mapping[str, Any]] | str | os.PathLike[str] | None = None,
+    pretrained: str | os.PathLike[str] | None = None,
+    search: Mapping[str, Any] | None = None,
+) -> Mission:
+    """Make a mission known to every command, PettingZoo and Gymnasium, and return it.
 
-
-def make_batch(
-    mission: str,
-    num_games: int = 1,
-    seed: int | None = 0,
-    threads: int = 1,
-    *,
-    scenario: ScenarioChoice = "default",
-    **keywords: Any,
-) -> Batch:
-    """Many games on the compiled engine. Keywords are options, or else override settings."""
-    config, options = factory.split_keywords(
-        find_mission(mission), scenario, keywords, _BATCH_OPTIONS
+    docs/adding_a_mission.md describes the arguments.
+    """
+    validate(mission)
+    baselines = Baselines(
+        script=Script(script) if callable(script) and is_rule(script) else script,
+        presets=Path(presets) if isinstance(presets, str | os.PathLike) else presets,
+        pretrained=None if pretrained is None else Path(pretrained),
+        search=search,
     )
-    return build_batch(config, num_games, seed, BatchOptions(threads=threads, **options))
+    mission = replace(mission, baselines=baselines)
+    _forget(mission)
+    MISSIONS.append(mission)
+    caller = inspect.currentframe()
+    assert caller
+    assert caller.f_back
+    _registered_by[mission.id] = caller.f_back.f_globals.get("__name__", "__main__")
+    _register_environments(mission)
+    return mission
 
 
-def single_env(mission: str, **keywords: Any) -> MissionEnv:
-    return factory.make_single(find_mission(mission), **keywords)
+def _forget(mission: Mission) -> None:
+    """A module may register its own mission again, as a notebook does after an edit."""
+    for earlier in [other for other in MISSIONS if other.id == mission.id]:
+        if earlier.game.__module__ != mission.game.__module__:
+            raise UsageError(
+                f"{mission.id} is registered already, by {_registered_by[mission.id]}. "
+                "Give yours another name or version"
+            )
+        MISSIONS.remove(earlier)
 
 
-vars(single_env)["metadata"] = MissionEnv.metadata  # Gymnasium looks for it on the entry point
-
-
-def vector_env(mission: str, **keywords: Any) -> MissionVectorEnv:
-    return factory.make_vector(find_mission(mission), **keywords)
-
-
-def register_missions() -> None:
-    for mission in MISSIONS:
-        name = f"hullbreach/{mission.id}"
+def _register_environments(mission: Mission) -> None:
+    name = f"hullbreach/{mission.id}"
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", ".*Overriding")  # `_forget` has allowed it
         pettingzoo.register("aec", name, partial(factory.make_aec, mission))
         pettingzoo.register("parallel", name, partial(factory.make_parallel, mission))
         # By name, since Gymnasium writes specs to JSON.
         gymnasium.register(
             name,
-            entry_point=f"{__name__}:single_env",
-            vector_entry_point=f"{__name__}:vector_env",
+            entry_point=f"{__package__}.making:single_env",
+            vector_entry_point=f"{__package__}.making:vector_env",
             kwargs={"mission": mission.id},
         )
+
+
+def registering_module(mission: Mission) -> str:
+    """What another process must import to have this mission."""
+    return _registered_by[mission.id]
+
+
+def discover_missions() -> None:
+    """Load the missions of installed packages, but for those that are importing us just now."""
+    for entry in entry_points(group=ENTRY_POINTS):
+        if entry.module.partition(".")[0] in sys.modules:
+            _waiting.append(entry)
+        else:
+            _load(entry)
+
+
+def _load(entry: EntryPoint) -> None:
+    """An entry point is a module or a function that calls `register`, or a mission."""
+    try:
+        found = entry.load()
+        if isinstance(found, Mission):
+            if not any(known.id == found.id and known.game is found.game for known in MISSIONS):
+                register(found)
+        elif callable(found):
+            found()
+    except Exception as error:  # somebody's broken package must not stop the other missions
+        _failures.append(f"{entry.value} failed to load: {type(error).__name__}: {error}")
+        warnings.warn(f"the mission in {_failures[-1]}", stacklevel=1)
+
+
+def all_missions() -> list[Mission]:
+    with _LOADING:
+        while _waiting:
+            _load(_waiting.pop(0))
+    return MISSIONS
+
+
+def newest_missions() -> list[Mission]:
+    names = dict.fromkeys(mission.name for mission in all_missions())
+    return [find_mission(name) for name in names]
+
+
+def find_mission(name: str, stored: Iterable[str | None] = ()) -> Mission:
+    """A bare name means the newest version, or the first of the ids in `stored` that has it."""
+    wanted = plain_name(str(name))
+    by_id = {plain_name(mission.id): mission for mission in all_missions()}
+    if wanted in by_id:
+        return by_id[wanted]
+    if versions := [mission for mission in MISSIONS if mission.name == wanted]:
+        named = (by_id.get(plain_name(other or "")) for other in stored)
+        newest = max(versions, key=lambda mission: mission.version)
+        return next((mission for mission in named if mission in versions), newest)
+    parts = re.fullmatch(r"(.*)_v(\d+)", wanted)
+    if parts and any(mission.name == parts[1] for mission in MISSIONS):
+        raise UsageError(
+            f"this release has no rules version {parts[2]} of {parts[1]}. "
+            "It needs a newer hullbreach"
+        )
+    error = unknown("mission", name, dict.fromkeys(mission.name for mission in MISSIONS))
+    raise UsageError(" ".join([str(error), *_failures]))

@@ -9,7 +9,8 @@ from numpy.typing import ArrayLike
 
 from ..agents.loading import identity, make_agent
 from ..envs.engine.legality import ActionValidator
-from ..envs.engine.view import Agent, AgentChoice, Spec, View
+from ..envs.engine.spec import Spec
+from ..envs.engine.view import Agent, AgentChoice, View, observation_of
 
 
 @dataclass(eq=False)
@@ -41,7 +42,7 @@ class Seated:
             raise ForfeitError(self._side, error) from error
         entrant.identity = identity(self.agent)
         self.stateless = getattr(self.agent, "stateless", False)
-        self.reads_features = getattr(self.agent, "reads_features", True)
+        self.observation = observation_of(self.agent)
 
     def act(self, view: View) -> ArrayLike:
         masks, agents, decisions = view.action_mask.copy(), view.agent.copy(), view.active.sum()

@@ -46,7 +46,9 @@ class Match:
         self._seats: list[tuple[Batch, Agent]] = []
         for side in self._games:
             batch = build_batch(config, rows, seed, replace(options, side=side, restart=False))
-            self._seats.append((batch, make_agent(agent, batch.spec, options.device)))
+            player = make_agent(agent, batch.spec, options.device)
+            batch.observe_for(player)
+            self._seats.append((batch, player))
         self.agent, self.opponent = self._seats[0][1], self._seats[0][0].opponent
 
     def play(
@@ -58,13 +60,11 @@ class Match:
         rounds, done = [], 0
         for (batch, agent), stop in zip(self._seats, accumulate(self._games.values()), strict=True):
             while done < stop:
-                batch.games.tape = [] if reel and not reel.full else None
                 columns, wanted = _play_round(batch, agent, done), min(batch.num_games, stop - done)
                 rounds.append({key: column[:wanted] for key, column in columns.items()})
                 if reel and not reel.full:
                     seats = _seats_of(batch, agent, reel)
                     reel.keep(batch.games, wanted, *self._games_of, str(batch.spec.side), seats)
-                batch.games.tape = None
                 done += wanted
                 on_progress(done)
         return joined(rounds)

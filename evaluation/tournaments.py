@@ -11,10 +11,10 @@ import numpy as np
 
 from ..agents.copying import copy_agent
 from ..agents.loading import identity, make_agent, sides_of
-from ..envs.engine.batch import rules_play
 from ..envs.engine.config import Config
+from ..envs.engine.opponents import rules_play
 from ..envs.engine.options import BatchOptions
-from ..envs.engine.view import make_spec
+from ..envs.engine.spec import Spec
 from ..envs.kit.errors import UsageError, one_of, whole_number
 from ..envs.kit.mission import BOTH, Mission
 from ..envs.registry import find_mission
@@ -107,7 +107,7 @@ def _check(entrant: Entrant, config: Config, device: str) -> None:
     """A mistake in an agent's name or options is refused at once. A crash is left to forfeit."""
     for side in entrant.sides:
         try:
-            make_agent(entrant.choice, make_spec(config.seated, side), device)
+            make_agent(entrant.choice, Spec(config.seated, side), device)
         except UsageError:
             raise
         except (Exception, SystemExit):

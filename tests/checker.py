@@ -25,7 +25,9 @@ def make(config, games, **options):
 def check_views(config, steps=60, games=64):
     """Spaces, masks, rewards and restarts."""
     mission = config.mission
-    features, states = map(spaces.feature_space, (mission.observation, mission.state_features))
+    features, states = map(
+        spaces.feature_space, (mission.observer().record, mission.state_features)
+    )
     batch = make(config, games, state=True, final_observation=True, illegal="raise")
     view, finished = batch.reset(), 0
     while steps > 0 or not finished:

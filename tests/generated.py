@@ -65,7 +65,10 @@ def playthrough(*game):
             lines.append(f"> {name}: {action} (of {view.action_mask[0, seat].sum()})")
         view = batch.step(actions)
     batch.games.events = []
-    lines += [f"Rewards: {view.reward[0].tolist()}", Renderer("ansi").render(batch.games)]
+    lines += [
+        f"Rewards: {view.reward[0].tolist()}",
+        Renderer("ansi", config.mission).render(batch.games),
+    ]
     return "\n".join(lines) + "\n"
 
 

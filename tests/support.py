@@ -3,9 +3,7 @@
 from contextlib import contextmanager
 from unittest.mock import patch
 
-import numpy as np
-
-from hullbreach.envs.engine.kernels import Engine, plain_engine
+from hullbreach.envs.engine.engine import PlainEngine
 from hullbreach.envs.kit import dice
 
 GHOST, BOARDING, DOWNLOAD = "ghost_in_the_machine", "boarding_action", "digital_download"
@@ -41,18 +39,7 @@ def d6(face):
 
 def run_uncompiled(games):
     """Make a `Games` play its rules as plain Python."""
-
-    def with_attributes(kernel):
-        def call(*arguments):
-            with np.errstate(over="ignore"):
-                kernel(*(a.view(np.recarray) if is_records(a) else a for a in arguments))
-
-        return call
-
-    def is_records(value):
-        return isinstance(value, np.ndarray) and value.dtype.names
-
-    games.engine = Engine(*map(with_attributes, plain_engine(games.config.mission.rules)))
+    games.engine = PlainEngine(games.config.mission, games.config.record.dtype)
 
 
 def first_legal(view):

@@ -33,7 +33,7 @@ def agent_with(mission, hp):
 
 @each_mission
 def test_a_row_holds_the_features_that_are_named_after_its_action(mission):
-    view, names = midgame(mission), list(mission.features)
+    view, names = midgame(mission), list(mission.observer().features)
     inputs = Reader(mission, Hyperparameters(ignore=["enemy_*"]).architecture).read(view)
     parts = [name.partition(".") for name in names]
     columns = list(dict.fromkeys(kind for owner, _, kind in parts if owner in mission.actions))
@@ -73,7 +73,9 @@ def test_the_blind_preset_reads_one_feature_and_the_mask(mission):
     view, hp = midgame(mission), load_hyperparameters(mission, "blind", {})
     agent, (clock,) = agent_with(mission, hp), hp.only
     noise = np.random.default_rng(0).random(view.observation.shape, np.float32)
-    scrambled = np.where(np.array(list(mission.features)) == clock, view.observation, noise)
+    scrambled = np.where(
+        np.array(list(mission.observer().features)) == clock, view.observation, noise
+    )
     chances = agent.policy_and_value(view)[0]
     np.testing.assert_array_equal(
         agent.policy_and_value(replace(view, observation=scrambled))[0], chances

@@ -98,7 +98,7 @@ def test_an_assignment_gives_back_its_value(key, value):
 @each_mission
 @given(data=st.data())
 def test_a_damaged_scenario_file_is_refused_with_its_name_or_loads(mission, file, data):
-    content = (mission.folder / "scenarios/default.toml").read_bytes()
+    content = (mission.scenarios[0] / "default.toml").read_bytes()
     start = data.draw(st.integers(0, len(content)))
     stop, filling = start + data.draw(st.integers(0, 40)), data.draw(st.binary(max_size=4))
     file.write_bytes(content[:start] + filling + content[stop:])

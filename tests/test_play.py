@@ -89,7 +89,7 @@ def test_no_response_depends_on_a_secret_or_on_the_dice_to_come(mission, side):
     for step in range(14):
         real, seen = games.records.copy(), (table.look(), table.hint())
         assert "987654321" not in json.dumps(seen)
-        games.run(games.engine.resample_hidden, (), games.records, own, np.array([step]))
+        games.resample(games.records, own, np.array([step]))
         games.records["agent_key"] = real["agent_key"]
         assert (table.look(), table.hint()) == seen
         games.records["dice"], games.records["setup"] = real["dice"], real["setup"]

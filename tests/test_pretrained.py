@@ -2,7 +2,7 @@ import shlex
 
 import pytest
 
-from hullbreach.agents.pretrained import folder_for, pretrained_run
+from hullbreach.agents.pretrained import pretrained_run
 from hullbreach.envs.registry import MISSIONS
 from hullbreach.envs.scenarios.files import load_config
 from hullbreach.evaluation import evaluate
@@ -38,7 +38,7 @@ def test_the_manual_gives_the_command_that_trains_it_again(mission, side):
 
 @pytest.mark.parametrize("mission", MISSIONS, ids=lambda mission: mission.id)
 def test_each_is_one_file_of_under_5_mb(mission):
-    for run in folder_for(mission).iterdir():
+    for run in mission.baselines.pretrained.iterdir():
         (weights,) = run.rglob("*.safetensors")
         assert weights.stat().st_size < 5e6
 

@@ -43,7 +43,7 @@ def test_hidden_facts_and_future_dice_change_no_choice(mission, side):
     own, secrets, departures = np.full(6, games.config.mission.sides.index(side)), 0, 0
     for step in range(25):
         chosen, real = agent.act(view), games.records.copy()
-        games.run(games.engine.resample_hidden, (), games.records, own, np.arange(6) + 99 * step)
+        games.resample(games.records, own, np.arange(6) + 99 * step)
         games.records["agent_key"] = real["agent_key"]
         assert (games.records["dice"] != real["dice"]).all()
         np.testing.assert_array_equal(agent.act(view), chosen)

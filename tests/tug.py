@@ -4,7 +4,6 @@ Each side has two agents. They take turns to add 1 or 2 to a count, and an agent
 again. Whoever reaches the goal, which only red knows, wins; whoever passes it draws.
 """
 
-from pathlib import Path
 from typing import Annotated
 
 import numpy as np
@@ -14,6 +13,7 @@ from hullbreach.envs.kit.dice import roll
 from hullbreach.envs.kit.game import ANY_SIDE, NO_WINNER, BaseGame
 from hullbreach.envs.kit.jit import rule
 from hullbreach.envs.kit.mission import Mission, Rules, Seating
+from hullbreach.envs.kit.observers import Observer
 from hullbreach.envs.kit.records import Feature, new_records
 from hullbreach.envs.kit.settings import Section
 
@@ -114,20 +114,15 @@ MISSION = Mission(
     version=0,
     title="Tug",
     summary="",
-    folder=Path(__file__).parent,
     sides=("red", "blue"),
-    automaton=None,
     actions={"pass": "", "one": "", "two": ""},
-    rules=Rules(start, choose, advance, seat, legal, observe, fill_state, score, resample_hidden),
+    rules=Rules(start, choose, advance, seat, legal, score, resample_hidden, fill_state),
     game=Game,
-    observation=Seen,
+    observers={"facts": Observer(Seen, observe)},
     state_features=Seen,
     settings=Settings,
     build=build,
     seating=seating,
     report=report,
-    draw=None,
-    narrate=None,
-    guide=None,
 )
 CONFIG = Config(MISSION, "default", Settings())

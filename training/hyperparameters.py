@@ -64,9 +64,11 @@ class Hyperparameters(Section):
 
 
 def presets_of(mission: Mission) -> dict[str, dict[str, Any]]:
-    """Each preset is laid over `default`. A mission with no file has only the defaults above."""
-    file = Path(__file__).parent / "presets" / f"{mission.name}.toml"
-    presets = tomllib.loads(file.read_text("utf-8")) if file.exists() else {"default": {}}
+    """Each preset is laid over `default`. A mission without any has only the defaults above."""
+    given = mission.baselines.presets or {}
+    named = tomllib.loads(given.read_text("utf-8")) if isinstance(given, Path) else given
+    presets: dict[str, dict[str, Any]] = {"default": {}}
+    presets |= {name: dict(values) for name, values in named.items()}
     return {name: presets["default"] | values for name, values in presets.items()}
 
 

@@ -95,7 +95,7 @@ def build_model(
     env: InputsVecEnv, hp: Hyperparameters, torch_seed: int, device: torch.device
 ) -> Model:
     mission = env.mission
-    if (needed := 4 * hp.n_steps * env.num_envs * len(mission.features)) > MAX_ROLLOUT_BYTES:
+    if (needed := 4 * hp.n_steps * env.num_envs * mission.observer().size) > MAX_ROLLOUT_BYTES:
         raise UsageError(
             f"num_games and n_steps ask for a rollout of {needed / 2**30:.0f} GiB, "
             f"and the limit is {MAX_ROLLOUT_BYTES // 2**30}"

@@ -8,7 +8,8 @@ import numpy as np
 from ..agents.loading import identity, make_agent
 from ..agents.network import Network
 from ..agents.neural import NeuralAgent
-from ..envs.engine.view import Agent, Spec, View, narrowed
+from ..envs.engine.spec import Spec
+from ..envs.engine.view import Agent, View, narrowed
 from ..envs.kit.records import Ints
 from .hyperparameters import Hyperparameters
 

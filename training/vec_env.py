@@ -14,11 +14,12 @@ from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvS
 from ..envs.adapters import spaces
 from ..envs.adapters.rendering import RENDER_FPS, Renderer
 from ..envs.engine.batch import Batch
-from ..envs.engine.games import MAX_GAMES
+from ..envs.engine.games import MAX_BATCH_SIZE
 from ..envs.engine.view import View
 from ..envs.kit.errors import UsageError, one_of, whole_number
 from ..envs.kit.records import Bools, Floats
-from ..envs.registry import find_mission, make_batch
+from ..envs.making import make_batch
+from ..envs.registry import find_mission
 from .selfplay import Pool
 
 
@@ -65,7 +66,9 @@ class MissionVecEnv(VecEnv):
         self._started = time.monotonic()
         *self._splits, slots = accumulate(batch.num_games * batch.num_seats for batch in batches)
         super().__init__(
-            slots, spaces.feature_space(mission.observation), spaces.action_space(mission)
+            slots,
+            spaces.feature_space(batches[0].spec.observer.record),
+            spaces.action_space(mission),
         )
         cast(dict[str, Any], self.metadata)["render_fps"] = RENDER_FPS
         self._returns = np.zeros(slots)
@@ -129,7 +132,7 @@ class MissionVecEnv(VecEnv):
 
     def get_images(self) -> Sequence[Any]:
         """One for each game, since its slots would all show the same."""
-        renderer = Renderer("rgb_array")
+        renderer = Renderer("rgb_array", self.mission)
         return [
             renderer.render(batch.games, row, self.mission.sides.index(str(batch.spec.side)))
             for batch in self.batches
@@ -176,7 +179,7 @@ def make_vec_env(
     if not keywords.pop("copy", True):
         raise UsageError("SB3 keeps observations across steps, so copy must stay true")
     keywords.setdefault("final_observation", True)
-    found, games = find_mission(mission), whole_number("num_games", num_games, 1, MAX_GAMES)
+    found, games = find_mission(mission), whole_number("num_games", num_games, 1, MAX_BATCH_SIZE)
     shares = found.games_by_side(found.pick_side(side), games).items()
     batches = [make_batch(mission, count, seed, side=own, **keywords) for own, count in shares]
     return MissionVecEnv(batches, render_mode)

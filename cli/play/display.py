@@ -7,59 +7,48 @@ import numpy as np
 
 from ...envs.drawing.svg import css, markup
 from ...envs.engine.games import Games
-from ...envs.kit.events import Event, take_events
-from ...envs.kit.game import Task
+from ...envs.kit.events import Event
 from ...envs.kit.guide import Decision
-from ...envs.kit.records import Ints, Records, copy_records, record_at
+from ...envs.kit.observers import NO_FEATURES
+from ...envs.kit.records import Records, record_at
 from ...evaluation.replays.playback import Playback
 
 
 def board_of(playback: Playback, side: int) -> str:
     known = record_at(playback.games.as_known(side, playback.games.rows))
-    return markup(playback.config.mission.draw(known, playback.scenario, side).shapes)
+    return markup(playback.config.mission.require("draw")(known, playback.scenario, side).shapes)
 
 
 class _Trials:
     """An action on copies of a game. The others that decide with it take their first legal one."""
 
-    def __init__(self, playback: Playback, known: Records, agent: int) -> None:
-        view = playback.view(features=False)
-        self._known, self._agent, self._side = known, agent, playback.mover
-        self._agents, self._others = (
-            np.where(view.active, view.agent, -1),
-            view.action_mask.argmax(2),
-        )
-        self._table = Games(playback.config, 1, recording=True)
+    def __init__(self, playback: Playback, agent: int) -> None:
+        self._view = playback.view(observation=NO_FEATURES)
+        self._agent = agent
 
-    def _play(self, action: int, seeds: Ints) -> Records:
-        table, count = self._table, len(seeds)
-        copies = copy_records(self._known, np.zeros(count, np.int64))
-        agents = np.repeat(self._agents, count, axis=0)
-        actions = np.where(agents == self._agent, action, self._others)
-        table.run(table.engine.resample_hidden, (), copies, np.full(count, self._side), seeds)
-        table.log["count"] = 0
-        steps = np.full(count, Task.STEP)
-        table.run(table.engine.play, (table.log, 0), copies, steps, agents, actions)
-        return copies
+    def _play(
+        self, action: int, copies: int, first_copy: int = 0, recording: bool = False
+    ) -> Games:
+        simulation = self._view.simulate(copies, seed=0, first_copy=first_copy)
+        simulation.games.keep_events(recording)
+        seen = simulation.view
+        simulation.step(np.where(seen.agent == self._agent, action, seen.action_mask.argmax(2)))
+        return simulation.games
 
     def try_out(self, action: int, count: int) -> Records:
-        return self._play(action, np.arange(count))
+        return self._play(action, count).records
 
     def hear_out(self, action: int, count: int) -> list[list[Event]]:
-        stories = []
-        for seeds in np.arange(count)[:, None]:
-            self._play(action, seeds)
-            stories.append(take_events(self._table.log))
-        return stories
+        return [self._play(action, 1, copy, recording=True).events for copy in range(count)]
 
 
 def offer_of(
     playback: Playback, waiting: Mapping[int, list[int]], planned: Mapping[int, int]
 ) -> dict[str, Any]:
     """For the first of the agents that are waiting."""
-    guide, agent = playback.config.mission.guide, next(iter(waiting))
+    guide, agent = playback.config.mission.require("guide"), next(iter(waiting))
     known = playback.games.as_known(playback.mover, playback.games.rows)
-    game, trials = record_at(known), _Trials(playback, known, agent)
+    game, trials = record_at(known), _Trials(playback, agent)
     offer = guide.offer(
         Decision(
             game, playback.scenario, agent, waiting[agent], planned, trials.try_out, trials.hear_out

@@ -8,13 +8,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...agents.loading import identity, label_of, make_agent
-from ...envs.engine.batch import seat_sides
 from ...envs.engine.config import Config
+from ...envs.engine.games import Games
 from ...envs.engine.legality import ActionValidator
+from ...envs.engine.opponents import seat_sides
 from ...envs.engine.options import BatchOptions
-from ...envs.engine.view import Agent, AgentChoice, View, make_spec
+from ...envs.engine.spec import Spec
+from ...envs.engine.view import Agent, AgentChoice, View, observation_of
 from ...envs.kit.errors import UsageError
-from ...envs.kit.records import Records
 from ...evaluation.replays.playback import Playback
 from ...evaluation.replays.recording import Seat, write_up
 from ...storage.replays import Player, ending_of
@@ -30,7 +31,7 @@ class AgentError(Exception):
 class _Moment(NamedTuple):
     """Just before one of the person's choices."""
 
-    game: Records
+    game: Games
     steps: int
     lines: int
     planned: Mapping[int, int]
@@ -117,14 +118,16 @@ class Match:
             if playback.over or playback.mover == self._own:
                 return frames
             assert self._opponent  # or the rules would have played its side
-            view, self._unmet = playback.view(self._unmet), False
+            view, self._unmet = playback.view(self._unmet, observation_of(self._opponent)), False
             self._step(_ask(self._opponent, self.config, view))
 
     def hint(self, adviser: AgentChoice, device: str) -> int:
         if not self.waiting():
             raise UsageError("The game is over.")
-        agent = make_agent(adviser, make_spec(self.config, self.side), device)
-        return _ask(agent, self.config, self.playback.view(first=True))[len(self.planned)]
+        agent = make_agent(adviser, Spec(self.config, self.side), device)
+        return _ask(agent, self.config, self.playback.view(True, observation_of(agent)))[
+            len(self.planned)
+        ]
 
     def replay(self) -> bytes:
         if not self.playback.over:

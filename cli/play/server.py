@@ -82,11 +82,11 @@ def _describe(session: Session) -> dict[str, Any]:
         "size": [WIDTH, HEIGHT],
         "sides": [
             {"name": name, "agent": "you" if name == match.side else match.label, "colour": css(c)}
-            for name, c in zip(mission.sides, mission.guide.colours, strict=True)
+            for name, c in zip(mission.sides, mission.require("guide").colours, strict=True)
         ],
         "playable": session.sides,
         "advisers": session.advisers,
-        "reminder": mission.guide.reminder(match.playback.scenario),
+        "reminder": mission.reminder(match.playback.scenario) if mission.reminder else {},
         **match.describe(),
     }
 

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from ...agents.loading import label_of, make_agent, sides_of
 from ...envs.engine.config import Config
-from ...envs.engine.view import AgentChoice, make_spec
+from ...envs.engine.spec import Spec
+from ...envs.engine.view import AgentChoice
 from ...envs.kit.errors import UsageError, one_of, whole_number
 from .match import Match
 
@@ -30,7 +31,7 @@ class Session:
         advisers = [*hints, "scripted", "search", *([] if opponent is None else [opponent])]
         self._advisers = {label_of(agent): agent for agent in advisers}
         for agent in hints:  # a mistake shows now, and not in the middle of a game
-            make_agent(agent, make_spec(config.seated, sides_of(agent, mission)[0]), device)
+            make_agent(agent, Spec(config.seated, sides_of(agent, mission)[0]), device)
         self.revision, self._games = 0, 0
         self.match = self._start(self.sides[0] if side is None else side)
 

@@ -12,11 +12,11 @@ from pettingzoo import AECEnv
 from ..kit.errors import unknown
 from ..kit.game import PASS
 from ..kit.records import Mask
-from .multi_agent import Table
+from .multi_agent import MultiAgentEnv
 from .spaces import pack
 
 
-class MissionAECEnv(Table, AECEnv):  # type: ignore[misc]
+class MissionAECEnv(MultiAgentEnv, AECEnv):  # type: ignore[misc]
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         self._start(seed, options)
         self.rewards = dict.fromkeys(self.agents, 0.0)
@@ -52,22 +52,20 @@ class MissionAECEnv(Table, AECEnv):  # type: ignore[misc]
         if agent not in self.action_spaces:
             raise unknown("agent", agent, self.possible_agents)
         index = self.possible_agents.index(agent)
-        desk = self.games.desk
         if index in self._seats:
-            features, _ = desk.seats.rows[self._seats.index(index)]
+            features, _ = self.game.seats.rows[self._seats.index(index)]
         else:
-            desk.one.agents[0] = index
-            desk.one.look()
-            features, _ = desk.one.rows[0]
+            self.game.one.agents[0] = index
+            self.game.one.fill()
+            features, _ = self.game.one.rows[0]
         return pack(features.copy(), self._mask_of(index), self._mask_in_info)
 
     def _open_decision(self) -> None:
-        desk = self.games.desk
-        desk.fill_seats()
-        desk.seats.look()
-        self._seats: list[int] = desk.seats.agents.tolist()
+        seats = self.game.seats
+        seats.fill()
+        self._seats: list[int] = seats.agents.tolist()
         # A game that has ended has no active seat, and still needs an agent selected.
-        self._queue: list[int] = list(compress(self._seats, desk.seats.active)) or self._seats[:1]
+        self._queue: list[int] = list(compress(self._seats, seats.active)) or self._seats[:1]
         self._chosen: dict[int, int] = {}
 
     def _select(self) -> None:
@@ -82,7 +80,7 @@ class MissionAECEnv(Table, AECEnv):  # type: ignore[misc]
 
     def _mask_of(self, agent: int) -> Mask:
         if agent in self._queue:
-            return self.games.desk.seats.rows[self._seats.index(agent)][1].copy()
+            return self.game.seats.rows[self._seats.index(agent)][1].copy()
         waiting = np.zeros(len(self.game_spec.action_names), np.int8)
         waiting[PASS] = 1
         return waiting

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import Any
 
 from ..engine.config import Config
-from ..kit.errors import UsageError, unknown
+from ..kit.errors import UnknownKeywordError, UsageError
 from ..kit.mission import Mission
 from ..kit.settings import describe
 from ..scenarios.files import ScenarioChoice, load_config
@@ -14,9 +14,9 @@ from .parallel import MissionParallelEnv
 from .single import MissionEnv
 from .vector import MissionVectorEnv
 
-PLAY_OPTIONS = ("illegal", "reward", "max_cycles", "stream")
-_TABLE_OPTIONS = (*PLAY_OPTIONS, "render_mode", "mask", "viewpoint")
-_SIDE_OPTIONS = (*PLAY_OPTIONS, "render_mode", "mask", "side", "opponent", "device")
+PLAY_OPTIONS = ("illegal", "reward", "max_cycles", "stream", "observation")
+_PETTINGZOO_OPTIONS = (*PLAY_OPTIONS, "render_mode", "mask", "viewpoint")
+_GYMNASIUM_OPTIONS = (*PLAY_OPTIONS, "render_mode", "mask", "side", "opponent", "device")
 
 
 def split_keywords(
@@ -32,7 +32,7 @@ def split_keywords(
                 *mission.settings.model_fields,
                 *describe(mission.settings),
             ]
-            raise unknown("setting", key, dict.fromkeys(known))
+            raise UnknownKeywordError.of(key, dict.fromkeys(known))
     config = load_config(mission, scenario, combined(table, settings))
     return config, {key: value for key, value in keywords.items() if key in options}
 
@@ -40,21 +40,21 @@ def split_keywords(
 def make_aec(
     mission: Mission, scenario: ScenarioChoice = "default", **keywords: Any
 ) -> MissionAECEnv:
-    config, options = split_keywords(mission, scenario, keywords, _TABLE_OPTIONS)
+    config, options = split_keywords(mission, scenario, keywords, _PETTINGZOO_OPTIONS)
     return MissionAECEnv(config, **options)
 
 
 def make_parallel(
     mission: Mission, scenario: ScenarioChoice = "default", **keywords: Any
 ) -> MissionParallelEnv:
-    config, options = split_keywords(mission, scenario, keywords, _TABLE_OPTIONS)
+    config, options = split_keywords(mission, scenario, keywords, _PETTINGZOO_OPTIONS)
     return MissionParallelEnv(config, **options)
 
 
 def make_single(
     mission: Mission, scenario: ScenarioChoice = "default", **keywords: Any
 ) -> MissionEnv:
-    config, options = split_keywords(mission, scenario, keywords, _SIDE_OPTIONS)
+    config, options = split_keywords(mission, scenario, keywords, _GYMNASIUM_OPTIONS)
     return MissionEnv(config, **options)
 
 
@@ -63,6 +63,6 @@ def make_vector(
 ) -> MissionVectorEnv:
     if keywords.pop("max_episode_steps", None) is not None:
         raise UsageError("for max_episode_steps, give vectorization_mode='sync'. Or use max_cycles")
-    names = (*_SIDE_OPTIONS, "num_envs", "threads")
+    names = (*_GYMNASIUM_OPTIONS, "num_envs", "threads")
     config, options = split_keywords(mission, scenario, keywords, names)
     return MissionVectorEnv(config, **options)

@@ -8,34 +8,36 @@ from pettingzoo import ParallelEnv
 
 from ..kit.errors import UsageError, unknown
 from ..kit.game import PASS
-from .multi_agent import Table
+from .multi_agent import MultiAgentEnv
 from .spaces import pack
 
 ByAgent = dict[str, Any]
 
 
-class MissionParallelEnv(Table, ParallelEnv):  # type: ignore[misc]
+class MissionParallelEnv(MultiAgentEnv, ParallelEnv):  # type: ignore[misc]
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[ByAgent, ByAgent]:
         self._start(seed, options)
-        return self._look()
+        return self._observe()
 
     def step(self, actions: dict[str, Any]) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent, ByAgent]:
         self._require_agents()
-        rewards = self._play(self._vet(actions))
-        observations, infos = self._look()
+        rewards = self._play(self._check(actions))
+        observations, infos = self._observe()
         if self._terminated or self._truncated:
             self.agents = []
         terminations = dict.fromkeys(rewards, self._terminated)
         return observations, rewards, terminations, dict.fromkeys(rewards, self._truncated), infos
 
-    def _vet(self, actions: dict[str, Any]) -> dict[int, int]:
+    def _check(self, actions: dict[str, Any]) -> dict[int, int]:
         """The deciding agents' actions. If it raises, it has changed nothing."""
         if not isinstance(actions, dict) or actions.keys() != self.action_spaces.keys():
             actions = self._complete(actions)
-        _, _, _, masks, active = self.games.desk.everyone
-        chosen, replaced = {}, []
+        masks = self.game.everyone.masks
+        active = self.game.everyone.active
+        chosen = {}
+        replaced = []
         for agent, name in enumerate(self.possible_agents):
             action, illegal = self._validator.check(actions[name], masks[agent], agent)
             if active[agent]:
@@ -53,17 +55,18 @@ class MissionParallelEnv(Table, ParallelEnv):  # type: ignore[misc]
         for name in actions:
             if name not in self.action_spaces:
                 raise unknown("agent", name, self.possible_agents)
-        for name in compress(self.possible_agents, self.games.desk.everyone.active):
+        for name in compress(self.possible_agents, self.game.everyone.active):
             if name not in actions:
                 raise UsageError(f"{name} must decide, and has no action")
         return dict.fromkeys(self.possible_agents, PASS) | dict(actions)
 
-    def _look(self) -> tuple[ByAgent, ByAgent]:
-        look, _, rows, _, _ = self.games.desk.everyone
-        look()
-        observations, infos = {}, {}
+    def _observe(self) -> tuple[ByAgent, ByAgent]:
+        everyone = self.game.everyone
+        everyone.fill()
+        observations = {}
+        infos = {}
         for agent, name in enumerate(self.possible_agents):
-            features, mask = rows[agent]
+            features, mask = everyone.rows[agent]
             mask = mask.copy()
             observations[name] = pack(features.copy(), mask, self._mask_in_info)
             infos[name] = self._info(agent, mask)

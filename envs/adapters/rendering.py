@@ -5,11 +5,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..drawing.text import as_lines
 from ..engine.games import Games
 from ..kit.errors import one_of
 from ..kit.game import ANY_SIDE
+from ..kit.mission import Mission
 from ..kit.records import record_at
-from ..kit.scene import Scene
 
 RENDER_MODES = ["human", "rgb_array", "ansi"]
 RENDER_FPS = 2
@@ -18,22 +19,25 @@ Frame = NDArray[np.uint8] | str | None
 
 
 class Renderer:
-    def __init__(self, mode: str | None) -> None:
+    def __init__(self, mode: str | None, mission: Mission) -> None:
         self.mode = None if mode is None else one_of("render_mode", mode, RENDER_MODES)
+        self._draw = None if mode is None else mission.require("draw")
+        self._mission = mission
         self._window: Any = None
         self._clock: Any = None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Renderer, (self.mode,)  # a copy opens a window of its own
+        return Renderer, (self.mode, self._mission)  # a copy opens a window of its own
 
     def render(self, games: Games, row: int = 0, side: int = ANY_SIDE) -> Frame:
-        if self.mode is None:
+        if self._draw is None:
             return None
-        mission, scenario = games.config.mission, record_at(games.config.record)
-        scene = mission.draw(record_at(games.records, row), scenario, side)
+        mission = self._mission
+        scenario = record_at(games.config.record)
+        scene = self._draw(record_at(games.records, row), scenario, side)
         if self.mode == "ansi":
-            story = [mission.narrate(scenario, event) for event in games.events]
-            return "\n".join([*story, *_text_board(scene), *scene.caption])
+            story = [mission.narrate(scenario, e) for e in games.events] if mission.narrate else []
+            return "\n".join([*story, *as_lines(scene)])
         from ..drawing.raster import rasterise
 
         pixels = rasterise(scene)
@@ -59,14 +63,3 @@ class Renderer:
         if self._window is not None:
             self._window.destroy()
             self._window = None
-
-
-def _text_board(scene: Scene) -> list[str]:
-    columns, rows = scene.grid
-    grid = [[" "] * columns for _ in range(rows)]
-    for (x, y), text in scene.glyphs:
-        row = min(max(int(y * rows), 0), rows - 1)
-        column = min(max(round(x * columns - len(text) / 2), 0), columns - len(text))
-        grid[row][column : column + len(text)] = text
-    border = f"+{'-' * columns}+"
-    return [border, *(f"|{''.join(line)}|" for line in grid), border]

@@ -5,10 +5,11 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
+from ..engine.spec import Spec
 from ..kit.errors import one_of
 from ..kit.features import FEATURE_LIMIT
 from ..kit.mission import Mission
-from ..kit.records import dtype_of
+from ..kit.observers import feature_count
 
 
 def mask_is_in_info(mask: str) -> bool:
@@ -16,19 +17,18 @@ def mask_is_in_info(mask: str) -> bool:
 
 
 def feature_space(record: type) -> spaces.Box:
-    length = dtype_of(record).itemsize // np.dtype(np.float32).itemsize
-    return spaces.Box(-FEATURE_LIMIT, FEATURE_LIMIT, (length,), np.float32)
+    return spaces.Box(-FEATURE_LIMIT, FEATURE_LIMIT, (feature_count(record),), np.float32)
 
 
 def action_space(mission: Mission) -> spaces.Space[Any]:
     return spaces.Discrete(len(mission.action_names))
 
 
-def observation_space(mission: Mission, mask_in_info: bool) -> spaces.Space[Any]:
-    features = feature_space(mission.observation)
+def observation_space(spec: Spec, mask_in_info: bool) -> spaces.Space[Any]:
+    features = feature_space(spec.observer.record)
     if mask_in_info:
         return features
-    mask = spaces.Box(0, 1, (len(mission.action_names),), np.int8)
+    mask = spaces.Box(0, 1, (len(spec.action_names),), np.int8)
     return spaces.Dict({"observation": features, "action_mask": mask})
 
 

@@ -1,6 +1,6 @@
 """Gymnasium's vector environment: `num_envs` single environments on one batch."""
 
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from gymnasium.vector import AutoresetMode, VectorEnv
@@ -8,10 +8,9 @@ from gymnasium.vector.utils import batch_space
 
 from ..engine.config import Config
 from ..kit.errors import UsageError
-from ..kit.game import PASS
 from ..kit.records import Bools
 from . import spaces
-from .one_side import Result, Turns, plain_seed
+from .one_side import OneSide, StepResult, plain_seed, simulated
 from .rendering import RENDER_FPS, Renderer
 
 
@@ -31,15 +30,15 @@ class MissionVectorEnv(VectorEnv[Any, Any, Any]):
         mask: str = "observation",
         **options: Any,
     ) -> None:
-        self._renderer = Renderer(render_mode)
+        self._renderer = Renderer(render_mode, config.mission)
         self.render_mode = self._renderer.mode
         if self.render_mode == "human":
             raise UsageError("a vector environment renders as 'rgb_array' or 'ansi', not 'human'")
         self._mask_in_info = spaces.mask_is_in_info(mask)
-        self._turns = Turns(config, num_envs, final_observation=True, **options)
-        self.game_spec = self._turns.batch.spec
+        self._side = OneSide(config, num_envs, final_observation=True, **options)
+        self.game_spec = self._side.batch.spec
         self.num_envs = num_envs
-        self.single_observation_space = spaces.observation_space(config.mission, self._mask_in_info)
+        self.single_observation_space = spaces.observation_space(self.game_spec, self._mask_in_info)
         self.single_action_space = spaces.action_space(config.mission)
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
@@ -50,11 +49,11 @@ class MissionVectorEnv(VectorEnv[Any, Any, Any]):
         if not np.all((options or {}).get("reset_mask", True)):
             raise UsageError("it resets all games or none. Give make_vec vectorization_mode='sync'")
         super().reset(seed=plain_seed(seed))
-        self._turns.reset(self, options)
+        self._side.reset(self, seed, options)
         return self._offer()
 
     def step(self, actions: Any) -> tuple[Any, Any, Any, Any, dict[str, Any]]:
-        result = self._turns.step(actions)
+        result = self._side.step(actions)
         observations, infos = self._offer()
         ended = result.terminated | result.truncated
         if ended.any():
@@ -62,38 +61,42 @@ class MissionVectorEnv(VectorEnv[Any, Any, Any]):
         return observations, result.reward, result.terminated, result.truncated, infos
 
     def action_masks(self) -> Bools:
-        return self._turns.offer()[1].astype(np.bool_)
+        return self._side.asked().masks.astype(np.bool_)
+
+    def simulate(self, seed: int | None = None) -> Self:
+        """A copy whose dice, and all that its side does not know, are drawn anew."""
+        return simulated(self, seed)
 
     def render(self) -> tuple[Any, ...] | None:
         if self.render_mode is None:
             return None
-        games, side = self._turns.batch.games, self._turns.side
+        games = self._side.batch.games
+        side = self._side.side
         return tuple(self._renderer.render(games, row, side) for row in range(self.num_envs))
 
     def _offer(self) -> tuple[Any, dict[str, Any]]:
-        features, masks, agents = self._turns.offer()
+        features, masks, agents = self._side.asked()
         infos: dict[str, Any] = {
             "agent": agents,
-            "illegal_actions": self._turns.illegal_actions.copy(),
+            "illegal_actions": self._side.illegal_actions.copy(),
         }
         if self._mask_in_info:
             infos["action_mask"] = masks
         everywhere = np.ones(self.num_envs, np.bool_)
         return spaces.pack(features, masks, self._mask_in_info), _with_flags(infos, everywhere)
 
-    def _final(self, result: Result, ended: Bools) -> dict[str, Any]:
-        view = self._turns.view
-        assert view.final_observation is not None
-        only_pass = (np.arange(view.action_mask.shape[-1]) == PASS).astype(np.int8)
+    def _final(self, result: StepResult, ended: Bools) -> dict[str, Any]:
+        features, masks, _ = self._side.asked_at_the_end()
         observations = np.full(self.num_envs, None, object)
         for row in np.flatnonzero(ended):
-            features = view.final_observation[row, self._turns.last_seats[row]].copy()
-            observations[row] = spaces.pack(features, only_pass.copy(), self._mask_in_info)
-        info = {
+            observations[row] = spaces.pack(features[row], masks[row], self._mask_in_info)
+        info: dict[str, Any] = {
             "outcome": result.outcome,
             "is_success": result.outcome > 0,
             "illegal_actions": result.illegal_actions,
         }
+        if self._mask_in_info:
+            info["action_mask"] = masks
         return {"final_obs": observations, "final_info": _with_flags(info, ended)}
 
 

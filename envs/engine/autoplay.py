@@ -1,109 +1,150 @@
 """A script playing games on its own, with no Python between its decisions."""
 
-from abc import ABC, abstractmethod
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..kit.dice import derive
 from ..kit.game import ANY_SIDE, Task
-from ..kit.records import Ints, Records, dtype_of
-from .compiling import entry_point, source_digest
+from ..kit.jit import rule
+from ..kit.records import Bools, Ints, Mask, Records, new_records
+from ..kit.script import Script
 from .games import MAX_GAME_ID, Games
-from .kernels import Engine, Kernel
-from .pointers import Caller
+from .history import History, rows_of, spare_room
+from .kernels import Kernel
+from .view import View
 
-_STEP = Task.STEP
-
-
-class Autoplayer(ABC):
-    """An opponent that a batch hands its games to. They go as they would with `act`."""
-
-    @abstractmethod
-    def play_on(self, games: Games, side: int, records: Records, turns: Ints) -> None:
-        """As `Autoplay.run`."""
+UNTIL_THE_END = 2**62
 
 
-class Seats(NamedTuple):
-    """Room for one decision of one side."""
+class ScriptedAgent:
+    """A batch hands it its games, which then go as they would with `act`."""
 
-    agents: Any
-    actions: Any
-    features: Any
-    records: Any
-    masks: Any
-    active: Any
+    stateless = True
+    reads_features = False
 
+    def __init__(self, script: Script) -> None:
+        self.script = script
+        self.version = script.version
 
-def _plain_loop() -> Kernel:
-    def autoplay(
-        seat: Any,
-        look: Any,
-        resample_hidden: Any,
-        act: Any,
-        play: Any,
-        scenario: Any,
-        log: Any,
-        style: Any,
-        room: tuple[Seats, Seats],
-        numbers: Ints,
-        known: Any,
-        side: int,
-        games: Any,
-        turns: Ints,
-    ) -> None:
-        first, task, sides, seeds = numbers[0:1], numbers[1:2], numbers[2:3], numbers[3:4]
-        first[0], task[0] = 0, _STEP
-        for row in range(len(games)):
-            one, game, left = games[row : row + 1], games[row], turns[row]
-            while left > 0 and not game.over and (side == ANY_SIDE or game.mover == side):
-                mover, seen = game.mover, one
-                agents, actions, features, records, masks, active = room[mover]
-                seat(scenario, mover, one, agents)
-                look(scenario, one, first, agents, features, records, masks, active)
-                if side != ANY_SIDE:  # as in `Games.as_known`
-                    seen, known[0], sides[0] = known, game, side
-                    seeds[0] = derive(derive(game.agent_key, game.steps), MAX_GAME_ID)
-                    resample_hidden(scenario, known, sides, seeds)
-                act(scenario, style, seen, agents, active, actions)
-                for place in range(agents.shape[1]):
-                    if not active[0, place]:
-                        agents[0, place] = -1
-                    elif not masks[0, place, actions[0, place]]:
-                        raise ValueError("a script chose an illegal action")
-                play(scenario, log, 0, one, task, agents, actions)
-                left -= game.mover != mover
+    def act(self, view: View) -> Ints:
+        known = view.known_games()
+        games = view._games
+        agents = np.array(view.agent, np.int64, order="C")
+        active = np.array(view.active, np.bool_, order="C")
+        actions = np.zeros_like(agents)
+        act = games.engine.act(self.script)
+        games.run(act, (self.script.style,), known, agents, active, actions)
+        return actions
 
-    return autoplay
-
-
-class Autoplay:
-    """`act` is a compiled script, which has been called once."""
-
-    def __init__(self, act: Kernel, engine: Engine) -> None:
-        kernels = engine.seat, engine.look, engine.resample_hidden, act, engine.play
-        self._loop = Caller(
-            entry_point(_plain_loop(), act.__qualname__, source_digest([])), *kernels
-        )
-
-    def run(self, games: Games, style: Any, side: int, records: Records, turns: Ints) -> None:
+    def play_on(self, games: Games, side: int, turns: Ints) -> None:
         """Play each game until the move has changed sides `turns` times.
 
         For one side, it knows what that side knows, and stops when the other is to move.
         ANY_SIDE plays both, and sees everything.
         """
-        game = dtype_of(games.config.mission.game)
+        engine = games.engine
+        act = engine.act(self.script)
+        callees = engine.seat, engine.fill_masks, engine.resample, act, engine.play
+        seats = games.config.seating.seats[ANY_SIDE]
+        left = turns.astype(np.int64)
 
-        def play_part(scenario: Records, part: Records, limits: Ints) -> None:
-            room = _seats(games, 0), _seats(games, 1)
-            scratch = np.empty(4, np.int64), np.empty(1, game)
-            self._loop(scenario, games.log, style, room, *scratch, side, part, limits)
+        def play_part(scenario: Records, *rows: Any) -> None:
+            arguments = scenario, games.log, self.script.style, _scratch(games), side, *rows
+            engine.loop(_autoplay_loop, callees, arguments)(*arguments)
 
-        games.run(play_part, (), records, turns)
+        while True:
+            games.run(play_part, (), games.records, games.make_room(seats), left)
+            games.note_change(unknown_length=True)
+            if spare_room(games.history) >= seats:  # so no game stopped for want of room
+                return
 
 
-def _seats(games: Games, side: int) -> Seats:
-    agents, actions = np.zeros((2, 1, games.config.seating.seats[side]), np.int64)
-    features, masks, active = games.empty_sight(agents, features=False)
-    records = np.empty((0, 0, 0), dtype_of(games.config.mission.observation))
-    return Seats(agents, actions, features, records, masks, active)
+class _Decision(NamedTuple):
+    """Room for one decision of one side, in one game."""
+
+    agents: Ints
+    actions: Ints
+    masks: Mask
+    active: Bools
+
+
+class _Scratch(NamedTuple):
+    """Kernels take arrays, and compiled code cannot allocate them."""
+
+    decisions: tuple[_Decision, _Decision]  # by side
+    most_seats: int
+    known: Records
+    row: Ints
+    task: Ints
+    side: Ints
+    seed: Ints
+
+
+def _scratch(games: Games) -> _Scratch:
+    mission = games.config.mission
+    seats = games.config.seating.seats
+
+    def decision(side: int) -> _Decision:
+        agents, actions = np.zeros((2, 1, seats[side]), np.int64)
+        masks = np.zeros((1, seats[side], len(mission.actions)), np.int8)
+        return _Decision(agents, actions, masks, np.zeros(agents.shape, np.bool_))
+
+    row, task, side, seed = np.array([[0], [Task.STEP], [0], [0]])
+    known = new_records(mission.game, 1)
+    return _Scratch((decision(0), decision(1)), seats[ANY_SIDE], known, row, task, side, seed)
+
+
+@rule
+def _check_choices(decision: _Decision) -> None:
+    """Also marks the seats with nothing to decide, as `play` wants them."""
+    for seat in range(decision.agents.shape[1]):
+        action = decision.actions[0, seat]
+        if not decision.active[0, seat]:
+            decision.agents[0, seat] = -1
+        elif not (0 <= action < decision.masks.shape[2] and decision.masks[0, seat, action]):
+            raise ValueError("a script chose an illegal action")
+
+
+def _autoplay_loop() -> Kernel:
+    def autoplay(
+        seat: Any,
+        fill_masks: Any,
+        resample: Any,
+        act: Any,
+        play: Any,
+        scenario: Any,
+        log: Any,
+        style: Any,
+        scratch: _Scratch,
+        side: int,
+        games: Any,
+        history: History,
+        turns_left: Ints,
+    ) -> None:
+        longest = history.entries.shape[1] - scratch.most_seats
+        for row in range(len(games)):
+            game = games[row]
+            alone = games[row : row + 1]
+            past = rows_of(history, row, row + 1)
+            while turns_left[row] > 0 and not game.over and history.lengths[row] <= longest:
+                mover = game.mover
+                if side != ANY_SIDE and mover != side:
+                    break
+                decision = scratch.decisions[mover]
+                agents, actions, masks, active = decision
+                seat(scenario, mover, alone, agents)
+                fill_masks(scenario, alone, scratch.row, agents, masks, active)
+                seen = alone
+                if side != ANY_SIDE:  # as in `Games.as_known`
+                    seen = scratch.known
+                    seen[0] = game
+                    scratch.side[0] = side
+                    scratch.seed[0] = derive(derive(game.agent_key, game.steps), MAX_GAME_ID)
+                    resample(scenario, seen, scratch.side, scratch.seed)
+                act(scenario, style, seen, agents, active, actions)
+                _check_choices(decision)
+                play(scenario, log, 0, alone, past, scratch.task, agents, actions)
+                turns_left[row] -= game.mover != mover
+
+    return autoplay

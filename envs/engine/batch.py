@@ -1,197 +1,200 @@
 """Many games stepped together, with restarts and an optional opponent."""
 
-import pkgutil
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..kit.errors import UsageError, one_of, plain_name, whole_number
+from ..kit.errors import UsageError, whole_number
 from ..kit.game import ANY_SIDE, Task
 from ..kit.records import Bools, Ints
-from .autoplay import Autoplayer
-from .config import Config
-from .games import MAX_GAME_ID, Games, Sight
+from .autoplay import ScriptedAgent
+from .games import MAX_GAME_ID, Games
 from .legality import ActionValidator
-from .options import BatchOptions
-from .stepping import OFFER, PLAY, SETTLE, START, BatchState, Step, StepOptions
-from .view import Agent, AgentChoice, View, make_spec, make_view
-
-# Bound late, so that an opponent can be named here although `agents` is built on this package.
-_AGENT_MAKER = "hullbreach.agents:make_agent"
-
-
-def is_shaped(reward: str) -> bool:
-    return one_of("reward", reward, ("outcome", "shaped")) == "shaped"
-
-
-def check_max_cycles(max_cycles: int | None) -> int | None:
-    return None if max_cycles is None else whole_number("max_cycles", max_cycles, 1)
-
-
-def rules_play(config: Config, side: str, agent: AgentChoice) -> bool:
-    """Whether the agent is the one that the rules play themselves on this side."""
-    mission, automaton = config.mission, config.mission.automaton
-    return (
-        automaton is not None
-        and isinstance(agent, str)
-        and (side, plain_name(agent)) == (automaton.side, automaton.agent)
-        and not config.seating.seats[mission.sides.index(side)]
-    )
+from .options import BatchOptions, check_max_cycles, is_shaped
+from .pickling import WritableWhenUnpickled
+from .seeding import GameKey
+from .spec import Spec
+from .stepping import (
+    OBSERVE,
+    PLAY,
+    SCORE,
+    START,
+    Observations,
+    Step,
+    StepOptions,
+    new_state,
+    new_step,
+)
+from .view import Agent, View, make_view, observation_of
 
 
-def seat_sides(config: Config, side: str, options: BatchOptions) -> tuple[Config, Agent | None]:
-    """The settings for a match, and its opponent unless the rules play that side."""
-    mission = config.mission
-    other = mission.other_side(side)
-    opponent = mission.default_opponent(side) if options.opponent is None else options.opponent
-    if rules_play(config, other, opponent):
-        return config, None
-    config = config.seated
-    return config, pkgutil.resolve_name(_AGENT_MAKER)(
-        opponent, make_spec(config, other), options.device
-    )
+class FinalDecision(NamedTuple):
+    """What the games that have just ended would have shown next. Elsewhere the agent is -1."""
+
+    agents: Ints
+    seen: Observations
 
 
-class Batch:
+class Batch(WritableWhenUnpickled):
     """Row r of n plays the games r, r + n, r + 2n and so on of its seed."""
 
-    def __init__(self, config: Config, num_games: int, seed: int | None, options: BatchOptions):
-        sides = config.mission.sides
-        side = None if options.side is None else one_of("side", options.side, sides)
-        self.opponent: Agent | None = None
-        if side is not None:
-            config, self.opponent = seat_sides(config, side, options)
-        elif options.opponent is not None:
-            raise UsageError(f"an opponent needs side= as well: {' or '.join(sides)}")
-        self.spec = make_spec(config, side)
-        self.games = Games(config, num_games, options.threads, options.recording)
-        self.games.seed(seed, options.stream)
-        self._side = ANY_SIDE if side is None else sides.index(side)
-        self.num_games, self.num_seats = self.games.count, config.seating.seats[self._side]
-        self.opponent_illegal_actions = np.zeros(num_games, np.int64)  # in each row's game
+    def __init__(
+        self, games: Games, seed: int | None, options: BatchOptions, opponent: Agent | None = None
+    ) -> None:
+        config = games.config
+        mission = config.mission
+        self.games = games
+        self.opponent = opponent
+        self.spec = Spec(config, options.side, options.observation)
+        self.key = GameKey(seed, options.stream)
+        self._side = ANY_SIDE if options.side is None else mission.sides.index(options.side)
+        self.num_games = games.count
+        self.num_seats = config.seating.seats[self._side]
+        self.opponent_illegal_actions = np.zeros(games.count, np.int64)  # in each row's game
+        self._final: FinalDecision | None = None  # with the option `final_observation`
         self._options = options
         self._shaped = is_shaped(options.reward)
         self._max_cycles = check_max_cycles(options.max_cycles)
         self._validator = ActionValidator(config, options.illegal)
         self._sides = np.array(config.seating.sides)
-        seats = num_games, self.num_seats
-        self._ledger = BatchState(
-            live=np.zeros(num_games, np.bool_),
-            next_id=np.arange(num_games),
-            cycles=np.zeros(num_games, np.int64),
-            paid=np.zeros((num_games, len(self._sides)), np.float32),
-            deciders=np.zeros(seats, np.int64),
-            masks=np.zeros((*seats, len(config.mission.actions)), np.int8),
-        )
-        self._unmet = np.zeros(num_games, np.bool_)  # games that the opponent has not yet seen
-        self._buffers: Sight | None = None
+        self._state = new_state(games.count, len(self._sides), self.num_seats, len(mission.actions))
+        self._unmet = np.ones(games.count, np.bool_)  # games that the opponent has not yet seen
+        self._buffers: Observations | None = None
         self._agents: Ints | None = None  # in the seats of the last view
+        if options.state:
+            mission.require("state_features")
+        if opponent is not None:
+            other = mission.sides[1 - self._side]
+            self._opponent_spec = Spec(config, other, observation_of(opponent))
 
     @property
     def games_started(self) -> int:
         """Every game that has been played has an id below this."""
-        return int(self._ledger.next_id.max()) - self.num_games + 1
+        return int(self._state.next_id.max()) - self.num_games + 1
+
+    def observe_for(self, agent: Agent) -> None:
+        """Give later views the observer that the agent asks for."""
+        self.spec = self.spec.with_observation(observation_of(agent))
+        self._buffers = None
 
     def reset(self, seed: int | None = None, first_game: int | None = None) -> View:
         """Start new games in all rows: the next ones, or from game 0 of a new seed."""
+        if seed is None and first_game is None:
+            return self.start_games(self._state.next_id)
+        first = whole_number("first_game", first_game or 0, 0, MAX_GAME_ID)
         if seed is not None:
-            self.games.seed(seed, self._options.stream)
-        if seed is not None or first_game is not None:
-            first = whole_number("first_game", first_game or 0, 0, MAX_GAME_ID)
-            self._ledger.next_id[:] = first + np.arange(self.num_games)
-        nowhere, nothing = np.zeros(self.num_games, np.bool_), np.zeros_like(self._ledger.deciders)
-        step, sight = self._begin(nowhere, nothing)
+            self.key = GameKey(seed, self._options.stream)
+        return self.start_games(first + np.arange(self.num_games))
+
+    def start_games(self, game_ids: Ints) -> View:
+        """One in each row."""
+        self._state.next_id[:] = game_ids
+        step, seen = self._begin_idle()
         step.first[:] = True
-        self._restart_and_offer(step, sight)
-        return self._view(step, sight, nothing > 0)
+        self._restart(step, seen)
+        self._run(OBSERVE, step, seen)
+        return self._view(step, seen)
 
     def step(self, actions: ArrayLike, rows: Bools | None = None) -> View:
         """Play one decision in each game, or only in the `rows` that are true."""
         if self._agents is None:
             raise UsageError("call reset() before step()")
-        ledger, games, final = self._ledger, self.games, None
-        chosen, illegal = self._validator.check_all(actions, ledger.masks, self._agents)
-        moving = np.logical_and(ledger.live, True if rows is None else rows)
-        step, sight = self._begin(moving, chosen)
-        if self.opponent is None and games.tape is None and not self._options.final_observation:
-            self._run(PLAY | SETTLE | START | OFFER, step, sight)
+        state = self._state
+        chosen, illegal = self._validator.check_all(actions, state.masks, self._agents)
+        moving = np.logical_and(state.live, True if rows is None else rows)
+        step, seen = self._begin(moving, chosen)
+        if self.opponent is None and not self._options.final_observation:
+            self._run(PLAY | SCORE | START | OBSERVE, step, seen)
         else:
-            games.play(step.tasks, ledger.deciders, chosen)
+            self.games.play(step.tasks, state.deciders, chosen)
             self._let_opponent_play()
-            self._run(SETTLE, step, sight)
+            self._run(SCORE, step, seen)
             if self._options.final_observation:
-                ended = (step.terminated | step.truncated)[:, None]
-                final = games.look(np.where(ended, games.seat(self._side), -1)).observation
-            self._restart_and_offer(step, sight)
-        view = self._view(step, sight, illegal & moving[:, None])
-        view.final_observation = final
+                self._final = self._decision_of_ended_games(step.terminated | step.truncated)
+            self._restart(step, seen)
+            self._run(OBSERVE, step, seen)
+        view = self._view(step, seen)
+        view.illegal_actions = illegal & moving[:, None]
+        view.final_observation = self._final.seen.observation if self._final else None
         return view
 
-    def _begin(self, moving: Bools, chosen: Ints) -> tuple[Step, Sight]:
+    def _begin(self, moving: Bools, chosen: Ints) -> tuple[Step, Observations]:
         """Room for the step's results."""
         self.games.events = []
-        terminated, truncated, first = np.zeros((3, self.num_games), np.bool_)
-        step = Step(
-            moving * Task.STEP,
-            chosen,
-            np.zeros(self._ledger.paid.shape, np.float32),
-            terminated,
-            truncated,
-            np.zeros((self.num_games, 2), np.int8),
-            first,
-            np.empty_like(chosen),
-            *np.empty((2, self.num_games), np.int64),
-        )
-        sight = self._buffers or self.games.empty_sight(chosen)
+        seen = self._buffers or self.games.empty_observations(chosen.shape, self.spec.observer)
         if not self._options.copy:
-            self._buffers = sight
-        return step, sight
+            self._buffers = seen
+        return new_step(self._state, moving, chosen), seen
 
-    def _run(self, stages: int, step: Step, sight: Sight) -> None:
-        games, limit, restart = self.games, self._max_cycles or 0, bool(self._options.restart)
-        terms = StepOptions(games.key, self._side, self._shaped, limit, restart, self.num_games)
-        games.run_stages(terms, stages, self._ledger, step, sight)
+    def _begin_idle(self) -> tuple[Step, Observations]:
+        return self._begin(np.zeros(self.num_games, np.bool_), np.zeros_like(self._state.deciders))
 
-    def _restart_and_offer(self, step: Step, sight: Sight) -> None:
+    def _run(self, stages: int, step: Step, seen: Observations) -> None:
+        games = self.games
+        options = StepOptions(
+            key=self.key.value,
+            side=self._side,
+            shaped=self._shaped,
+            max_cycles=self._max_cycles or 0,
+            restart=bool(self._options.restart),
+            num_games=self.num_games,
+        )
+        games.make_room(self.num_seats)
+        loop, block, rows = games.stepping_call(self.spec.observer, self._state, step, seen)
+        games.run(loop, (games.log, options, stages, block), *rows)
+        games.note_change()
+
+    def final_decision(self) -> FinalDecision:
+        """Games that restart need the option `final_observation`, or they are gone by now."""
+        return self._final or self._decision_of_ended_games(~self._state.live)
+
+    def _decision_of_ended_games(self, ended: Bools) -> FinalDecision:
+        agents = np.where(ended[:, None], self.games.seat(self._side), -1)
+        return FinalDecision(agents, self.games.observe(agents, self.spec.observer))
+
+    def _restart(self, step: Step, seen: Observations) -> None:
         if step.first.any():
-            self._run(START, step, sight)
-            self.opponent_illegal_actions[step.first], self._unmet[step.first] = 0, True
+            self._run(START, step, seen)
+            self.opponent_illegal_actions[step.first] = 0
+            self._unmet[step.first] = True
             self._let_opponent_play()
-        self._run(OFFER, step, sight)
 
     def _let_opponent_play(self) -> None:
         if self.opponent is None:
             return
-        games, records, side = self.games, self.games.records, 1 - self._side
-        if isinstance(self.opponent, Autoplayer) and not games.recording and games.tape is None:
-            games.changes += 1
-            self.opponent.play_on(games, side, records, self._ledger.live.astype(np.int64))
+        records = self.games.records
+        side = 1 - self._side
+        if isinstance(self.opponent, ScriptedAgent) and not self.games.recording:
+            self.opponent.play_on(self.games, side, turns=self._state.live.astype(np.int64))
             return
-        stateless = getattr(self.opponent, "stateless", False)
-        features = getattr(self.opponent, "reads_features", True)
-        while (waiting := self._ledger.live & ~records["over"] & (records["mover"] == side)).any():
-            rows = np.flatnonzero(waiting) if stateless else games.rows
-            agents = games.seat(side)
-            seated = agents[rows]
-            looking = np.where(waiting[rows, None], seated, -1)
-            sight = games.look(looking, games.empty_sight(looking, features), rows)
-            masks, actions = sight.action_mask.copy(), np.zeros_like(agents)
-            agents[rows] = np.where(sight.active, seated, -1)
-            view = make_view(games, side, rows, seated.copy(), sight, (waiting & self._unmet)[rows])
-            self._unmet &= ~waiting
-            actions[rows], illegal = self._validator.check_all(
-                self.opponent.act(view), masks, seated
-            )
-            self.opponent_illegal_actions[rows] += illegal.sum(axis=1) * waiting[rows]
-            games.play(waiting * Task.STEP, agents, actions)
+        while (waiting := self._state.live & ~records["over"] & (records["mover"] == side)).any():
+            self._ask_opponent(self.opponent, waiting)
 
-    def _view(self, step: Step, sight: Sight, illegal: Bools) -> View:
+    def _ask_opponent(self, opponent: Agent, waiting: Bools) -> None:
+        games = self.games
+        spec = self._opponent_spec
+        rows = np.flatnonzero(waiting) if getattr(opponent, "stateless", False) else games.rows
+        agents = games.seat(1 - self._side)
+        seated = agents[rows]
+        seen = games.observe(np.where(waiting[rows, None], seated, -1), spec.observer, rows)
+        masks = seen.action_mask.copy()  # the opponent may write to its view
+        agents[rows] = np.where(seen.active, seated, -1)
+        view = make_view(games, spec, rows, seated.copy(), seen, (waiting & self._unmet)[rows])
+        self._unmet &= ~waiting
+        actions = np.zeros_like(agents)
+        actions[rows], illegal = self._validator.check_all(opponent.act(view), masks, seated)
+        self.opponent_illegal_actions[rows] += illegal.sum(axis=1) * waiting[rows]
+        games.play(waiting * Task.STEP, agents, actions)
+
+    def _view(self, step: Step, seen: Observations) -> View:
         self._agents = step.agents.copy()
         return View(
-            *sight[:2],
+            observation=seen.observation,
+            action_mask=seen.action_mask,
             agent=step.agents,
             side=self._sides[step.agents],
-            active=sight.active,
+            active=seen.active,
             game_id=step.game_id,
             first=step.first,
             seed=step.seed,
@@ -199,10 +202,24 @@ class Batch:
             terminated=step.terminated,
             truncated=step.truncated,
             outcome=step.outcome,
-            illegal_actions=illegal,
+            illegal_actions=np.zeros(step.agents.shape, np.bool_),
             state=self.games.state() if self._options.state else None,
+            spec=self.spec,
             _games=self.games,
             _changes=self.games.changes,
             _side=self._side,
             _rows=self.games.rows,
+            _shaped=self._shaped,
         )
+
+    def resume_at(self, games: Games, seed: int) -> View:
+        """Go on from resampled copies of this batch's games, with nothing left of the true ones."""
+        games.keep_events(self.games.recording)
+        self.games = games
+        self.key = GameKey(seed, self._options.stream)
+        self._final = None
+        self._state.paid[:] = games.total_reward(self._shaped)
+        self._unmet[:] = True  # an opponent must forget the secrets that it had
+        step, seen = self._begin_idle()
+        self._run(OBSERVE, step, seen)
+        return self._view(step, seen)

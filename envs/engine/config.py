@@ -1,12 +1,11 @@
 """A mission with all of its settings decided."""
 
-import hashlib
-import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from ..kit.identity import digest, identity
 from ..kit.mission import Mission, Seating
 from ..kit.records import Records
 from ..kit.settings import Section, check, merge
@@ -33,8 +32,7 @@ class Config:
     @property
     def hash(self) -> str:
         """Equal for equal games, whatever the scenario is called."""
-        text = json.dumps([self.mission.id, self.values], sort_keys=True)
-        return hashlib.sha256(text.encode()).hexdigest()[:12]
+        return digest(self.mission.id, identity(self.settings))
 
     @cached_property
     def seated(self) -> "Config":

@@ -1,47 +1,50 @@
 """An array of games, and the engine calls that act on it."""
 
-import os
-from collections import defaultdict
-from concurrent.futures import ThreadPoolExecutor
 from functools import cache, cached_property
-from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..kit.dice import derive
-from ..kit.errors import one_of, whole_number
+from ..kit.errors import whole_number
 from ..kit.events import Event, Log, take_events
 from ..kit.game import ANY_SIDE, Task
-from ..kit.records import Bools, Floats, Ints, Mask, Records, copy_records, dtype_of, new_records
+from ..kit.observers import EMPTY_OBSERVER, Observer
+from ..kit.records import (
+    Bools,
+    Floats,
+    Ints,
+    Records,
+    bytes_of,
+    copy_records,
+    dtype_of,
+    new_records,
+)
 from .config import Config
-from .kernels import Engine, Kernel, compiled_engine
-from .stepping import BatchState, Step, StepOptions
+from .engine import Engine, engine_for, observer_dtype
+from .history import Choices, History, doubled, new_history, spare_room, steps_of
+from .kernels import Kernel
+from .pickling import WritableWhenUnpickled, writable
+from .stepping import BatchState, Observations, Step, StepOptions, stepping_loop
+from .threads import Threads
 
-MAX_GAMES = 65_536
-MAX_THREADS = 256
+MAX_BATCH_SIZE = 65_536
 MAX_GAME_ID = 2**62
-# One seed gives each purpose its own games, so that no training game can be in a test.
-STREAMS = ("training", "validation", "evaluation")
-_FEWEST_TO_SHARE = 48  # of a part of the games: fewer are done before another thread wakes
 _BLOCK_BYTES = 2**18  # of games and features: what a processor keeps close at hand
 _OUTCOMES = np.array([(1, -1), (-1, 1), (0, 0)], np.int8)  # by winner; NO_WINNER is the last
 
 
-class Sight(NamedTuple):
-    """What some agents see. Each array starts with the axes games and seats."""
+class Origins(NamedTuple):
+    """Where simulated games started: each is one of `games`, resampled for a side with a seed."""
 
-    observation: Floats
-    action_mask: Mask
-    active: Bools
+    games: NDArray[np.uint8]
+    index: Ints  # type: ignore[assignment]
+    sides: Ints
+    seeds: Ints
 
-
-class Moves(NamedTuple):
-    """One step of some games."""
-
-    rows: Ints
-    actions: Ints  # rows, seats: -1 where there was nothing to decide
+    def take(self, rows: Ints) -> "Origins":
+        return Origins(self.games, self.index[rows], self.sides[rows], self.seeds[rows])
 
 
 @cache
@@ -49,40 +52,51 @@ def _silent_log() -> Records:
     return new_records(Log, 1)
 
 
-def _part(rows: Any, start: int, stop: int) -> Any:
-    if isinstance(rows, np.ndarray):
-        return rows[start:stop]
-    return rows._make(array[start:stop] for array in rows)
-
-
-class Games:
+class Games(WritableWhenUnpickled):
     """Trusts its callers: agents and actions must be valid before they come here."""
 
-    _REBUILT: tuple[str, ...] = ("engine", "log", "_pools")  # left out of copies
-
-    def __init__(self, config: Config, count: int, threads: int = 1, recording: bool = False):
+    def __init__(
+        self, config: Config, records: Records, threads: int = 1, recording: bool = False
+    ) -> None:
         self.config = config
-        self.count = whole_number("the number of games", count, 1, MAX_GAMES)
-        self.threads = min(whole_number("threads", threads, 1, MAX_THREADS), self.count)
-        self.recording = recording and count == 1
-        self.events: list[Event] = []  # while recording; the owner clears it
-        self.tape: list[Moves] | None = None  # set it to a list to keep every step
-        self.records = new_records(config.mission.game, count)
+        self.records = records
+        self.count = len(records)
         self.rows = np.arange(self.count)
-        self.key = 0
-        self.changes = 0
+        self.threads = Threads(threads, self.count)
+        self.history = new_history(self.count)
+        self.origins: Origins | None = None
+        self.recording = recording and self.count == 1
+        self.events: list[Event] = []  # while recording; the owner clears it
+        self.changes = 0  # so that a view can tell that it is out of date
+        self._room = 0  # the least that any row's history has
+
+    @classmethod
+    def blank(
+        cls, config: Config, count: int, threads: int = 1, recording: bool = False
+    ) -> "Games":
+        count = whole_number("the number of games", count, 1, MAX_BATCH_SIZE)
+        return cls(config, new_records(config.mission.game, count), threads, recording)
+
+    @classmethod
+    def started(cls, config: Config, key: int, game_id: int) -> "Games":
+        """One game at its start, which keeps its events."""
+        game = cls.blank(config, 1, recording=True)
+        game.records["game_id"] = game_id
+        nobody = np.zeros((1, 0), np.int64)
+        game.play(np.array([Task.START]), nobody, nobody, key)
+        return game
 
     def __getstate__(self) -> dict[str, Any]:
-        state = {name: value for name, value in vars(self).items() if name not in self._REBUILT}
+        state = {name: value for name, value in vars(self).items() if name not in ("engine", "log")}
         return state | {"records": self.records.view(np.uint8)}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
-        self.records = state["records"].view(dtype_of(self.config.mission.game))
+        super().__setstate__(state)
+        self.records = writable(self.records.view(dtype_of(self.config.mission.game)))
 
     @cached_property
     def engine(self) -> Engine:
-        return compiled_engine(self.config.mission, self.config.record, _silent_log())
+        return engine_for(self.config)
 
     @cached_property
     def log(self) -> Records:
@@ -92,83 +106,91 @@ class Games:
         log["enabled"] = True
         return log
 
-    @cached_property
-    def _pools(self) -> dict[int, ThreadPoolExecutor]:
-        """By process, since a fork takes no thread with it."""
-        return defaultdict(lambda: ThreadPoolExecutor(self.threads - 1))
+    def keep_events(self, wanted: bool) -> None:
+        self.recording = wanted and self.count == 1
+        vars(self).pop("log", None)
 
     def run(self, kernel: Kernel, shared: tuple[Any, ...], *rows: Any) -> None:
-        """Call a kernel, with the rows shared out among the threads. They are arrays, or tuples."""
-        count = len(rows[0])
-        if self.threads == 1 or count < min(self.count, _FEWEST_TO_SHARE):
-            kernel(self.config.record, *shared, *rows)
-            return
-        edges = [count * part // self.threads for part in range(self.threads + 1)]
-        own, *others = (
-            (self.config.record, *shared, *(_part(array, start, stop) for array in rows))
-            for start, stop in pairwise(edges)
-        )
-        jobs = [self._pools[os.getpid()].submit(kernel, *arguments) for arguments in others]
-        kernel(*own)
-        for job in jobs:
-            job.result()
+        self.threads.run(kernel, (self.config.record, *shared), rows)
 
-    def seed(self, seed: int | None, stream: str) -> None:
-        """A seed of None takes entropy from the system."""
-        entropy = None if seed is None else whole_number("seed", seed, 0)
-        purpose = STREAMS.index(one_of("stream", stream, STREAMS))
-        sequence = np.random.SeedSequence(entropy, spawn_key=(purpose,))
-        self.key = int(sequence.generate_state(1, np.uint64)[0]) >> 1
+    def make_room(self, choices: int) -> History:
+        """The history, with room for so many more choices in each row."""
+        if self._room < choices:
+            while spare_room(self.history) < choices:
+                self.history = doubled(self.history)
+            self._room = spare_room(self.history)
+        self._room -= choices
+        return self.history
 
-    def run_stages(
-        self, terms: StepOptions, stages: int, ledger: BatchState, step: Step, sight: Sight
-    ) -> None:
+    def note_change(self, unknown_length: bool = False) -> None:
+        """After a kernel has played. One that played any number of steps says so."""
         self.changes += 1
-        raw = self.records.view(np.uint8).reshape(self.count, -1)
-        as_records = sight.observation.view(dtype_of(self.config.mission.observation))
-        block = 1 + _BLOCK_BYTES // (raw[0].nbytes + sight.observation[0].nbytes)
-        shared = self.log, terms, stages, self.rows[:block]
-        self.run(self.engine.run_stages, shared, self.records, raw, ledger, step, sight, as_records)
+        if unknown_length:
+            self._room = 0
         if self.recording:
             self.events += take_events(self.log)
 
-    def play(self, tasks: Ints, agents: Ints, actions: Ints) -> None:
-        """A seat with nothing to decide must hold the agent -1."""
-        self.changes += 1
-        if self.tape is not None:
-            rows = np.flatnonzero((tasks == Task.STEP) & ~self.records["over"])
-            self.tape.append(Moves(rows, np.where(agents[rows] >= 0, actions[rows], -1)))
-        self.run(self.engine.play, (self.log, self.key), self.records, tasks, agents, actions)
-        if self.recording:
-            self.events += take_events(self.log)
+    def stepping_call(
+        self, observer: Observer, state: BatchState, step: Step, seen: Observations
+    ) -> tuple[Kernel, Ints, tuple[Any, ...]]:
+        """The stepping loop, the rows of a block, and its arguments that have a row for each."""
+        engine = self.engine
+        raw = bytes_of(self.records)
+        block = self.rows[: 1 + _BLOCK_BYTES // (raw[0].nbytes + seen.observation[0].nbytes)]
+        as_records = seen.observation.view(observer_dtype(observer))
+        rows = self.records, raw, self.history, state, step, seen, as_records
+        options = StepOptions(0, 0, False, 0, False, 0)
+        arguments = self.config.record, self.log, options, 0, block, *rows
+        observe = engine.observe(observer)
+        callees = engine.play, engine.seat, engine.fill_masks, observe, engine.score
+        return engine.loop(stepping_loop, callees, arguments), block, rows
+
+    def play(self, tasks: Ints, agents: Ints, actions: Ints, key: int = 0) -> None:
+        """A seat with nothing to decide must hold the agent -1. The key is for games that start."""
+        history = self.make_room(agents.shape[1])
+        self.run(self.engine.play, (self.log, key), self.records, history, tasks, agents, actions)
+        self.note_change()
+
+    def play_choices(self, choices: Choices) -> None:
+        """In the only game."""
+        self.play(np.array([Task.STEP]), np.array([[*choices]]), np.array([[*choices.values()]]))
 
     def seat(self, side: int) -> Ints:
         agents = np.empty((self.count, self.config.seating.seats[side]), np.int64)
         self.run(self.engine.seat, (side,), self.records, agents)
         return agents
 
-    def empty_sight(self, agents: Ints, features: bool = True) -> Sight:
-        mission = self.config.mission
-        return Sight(
-            np.empty((*agents.shape, len(mission.features) * features), np.float32),
-            np.empty((*agents.shape, len(mission.action_names)), np.int8),
-            np.empty(agents.shape, np.bool_),
+    def empty_observations(self, shape: tuple[int, ...], observer: Observer) -> Observations:
+        return Observations(
+            np.empty((*shape, observer.size), np.float32),
+            np.empty((*shape, len(self.config.mission.actions)), np.int8),
+            np.empty(shape, np.bool_),
         )
 
-    def look(self, agents: Ints, buffers: Sight | None = None, rows: Ints | None = None) -> Sight:
+    def observe(
+        self, agents: Ints, observer: Observer = EMPTY_OBSERVER, rows: Ints | None = None
+    ) -> Observations:
         """In all games, or those in `rows`. The agent -1 sees nothing, and can only pass."""
-        features, mask, active = sight = buffers or self.empty_sight(agents)
-        as_records = features.view(dtype_of(self.config.mission.observation))
+        features, masks, active = seen = self.empty_observations(agents.shape, observer)
         rows = self.rows if rows is None else rows
-        self.run(
-            self.engine.look, (self.records,), rows, agents, features, as_records, mask, active
-        )
-        return sight
+        self.run(self.engine.fill_masks, (self.records,), rows, agents, masks, active)
+        if observer.size:
+            records = features.view(observer_dtype(observer))
+            self.run(
+                self.engine.observe(observer), (self.records,), rows, agents, features, records
+            )
+        return seen
 
     def state(self) -> Floats:
-        states = new_records(self.config.mission.state_features, self.count).reshape(-1, 1)
-        self.run(self.engine.fill_state, (), self.records, states)
-        return states.view(np.float32)
+        record = self.config.mission.require("state_features")
+        states = new_records(record, self.count)
+        self.run(self.engine.fill_states(record), (), self.records, states)
+        return states.view(np.float32).reshape(self.count, -1)
+
+    def total_reward(self, shaped: bool) -> Floats:
+        totals = np.zeros((self.count, len(self.config.seating.names)), np.float32)
+        self.run(self.engine.score, (shaped,), self.records, totals)
+        return totals
 
     def outcome(self, rows: Bools) -> NDArray[np.int8]:
         """For each side of the finished games in `rows`: 1 won, -1 lost, 0 drew. Elsewhere 0."""
@@ -176,17 +198,50 @@ class Games:
         outcome[rows] = _OUTCOMES[self.records["winner"][rows]]
         return outcome
 
+    def steps_of(self, row: int) -> list[Choices]:
+        """Since the row's game started, or was simulated."""
+        return steps_of(self.history, row)
+
     def decision_seeds(self, rows: Ints) -> Ints:
         seeds: Ints = derive(self.records["agent_key"][rows], self.records["steps"][rows])
         return seeds
 
-    def as_known(self, side: int, rows: Ints) -> Records:
-        """Copies of some games with fresh dice, and all that a side does not know drawn anew.
+    def sides_of(self, side: int, rows: Ints) -> Ints:
+        """ANY_SIDE stands for the one that must decide in each game."""
+        return self.records["mover"][rows] if side == ANY_SIDE else np.full(len(rows), side)
 
-        ANY_SIDE stands for the one that must decide in each game.
-        """
+    def resample(self, records: Records, sides: Ints, seeds: Ints) -> None:
+        """Give games fresh dice, and draw anew all that a side does not know."""
+        self.run(self.engine.resample, (), records, sides, seeds)
+
+    def as_known(self, side: int, rows: Ints) -> Records:
+        """Resampled copies of some games. They are the same whatever the secrets are."""
         known = copy_records(self.records, rows)
-        sides = known["mover"].copy() if side == ANY_SIDE else np.full(len(rows), side)
         seeds = derive(self.decision_seeds(rows), np.full(len(rows), MAX_GAME_ID))
-        self.run(self.engine.resample_hidden, (), known, sides, seeds)
+        self.resample(known, self.sides_of(side, rows), seeds)
         return known
+
+    def take(self, rows: Ints) -> "Games":
+        """Exact copies of some games."""
+        games = Games(self.config, copy_records(self.records, rows), self.threads.count)
+        games.history = History._make(array[rows] for array in self.history)
+        games.origins = self.origins.take(rows) if self.origins else None
+        games.engine = self.engine
+        return games
+
+    def origins_for(self, side: int, rows: Ints, seeds: Ints) -> Origins:
+        """For simulations of some games, one for each seed. Nothing of their dice is in it."""
+        sources, index = np.unique(rows, return_inverse=True)
+        known = copy_records(self.records, sources)
+        self.resample(known, self.sides_of(side, sources), np.zeros(len(sources), np.int64))
+        return Origins(bytes_of(known), index, self.sides_of(side, rows), seeds)
+
+    @classmethod
+    def starting_at(
+        cls, config: Config, origins: Origins, threads: int = 1, recording: bool = False
+    ) -> "Games":
+        raw = origins.games.take(origins.index, axis=0)
+        games = cls(config, raw.reshape(-1).view(dtype_of(config.mission.game)), threads, recording)
+        games.resample(games.records, origins.sides, origins.seeds)
+        games.origins = origins
+        return games

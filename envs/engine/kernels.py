@@ -1,142 +1,140 @@
-"""The compiled entry points: a mission's rules, looped over an array of games.
+"""The kernels: a mission's rules, looped over an array of games.
 
-Compiled code checks no bounds. `Games` is the only caller, and its callers validate.
+Each function here makes a new one, as plain Python. A kernel takes the scenario and any other
+shared arguments first, and then arrays with a row for each game. Compiled code checks no bounds, so
+its callers validate.
 """
 
 from collections.abc import Callable
-from functools import partial
-from typing import Any, NamedTuple
-
-import numpy as np
+from typing import Any
 
 from ..kit.dice import derive
 from ..kit.game import PASS, Task, seed_game
-from ..kit.mission import Mission, Rules
-from ..kit.records import Bools, Floats, Ints, Mask, Records, dtype_of
-from .compiling import announce_compiling, entry_point, require_jit, source_digest
-from .pointers import Caller
-from .stepping import plain_stepping
+from ..kit.mission import Rules
+from ..kit.records import Bools, Floats, Ints, Mask
+from .history import History, note_choice
 
 Kernel = Callable[..., None]
 
-
-class Engine(NamedTuple):
-    """Each kernel takes the shared arguments first, then arrays with one row for each game."""
-
-    play: Kernel
-    seat: Kernel
-    look: Kernel
-    fill_state: Kernel
-    score: Kernel
-    resample_hidden: Kernel
-    run_stages: Kernel
+_STEP = Task.STEP
+_START = Task.START
 
 
-_STEP, _START = Task.STEP, Task.START
-
-
-def plain_engine(rules: Rules) -> Engine:
-    """The kernels as plain Python."""
-    start, choose, advance, agent_in, legal, observe, write_state, total, draw_anew = rules
+def play_kernel(rules: Rules) -> Kernel:
+    start = rules.start
+    choose = rules.choose
+    advance = rules.advance
 
     def play(
-        scenario: Any, log: Any, key: int, games: Any, tasks: Ints, agents: Ints, actions: Ints
+        scenario: Any,
+        log: Any,
+        key: int,
+        games: Any,
+        history: History,
+        tasks: Ints,
+        agents: Ints,
+        actions: Ints,
     ) -> None:
+        """A seat with nothing to decide holds the agent -1."""
         for row in range(len(games)):
             game = games[row]
             if tasks[row] == _START:
+                history.lengths[row] = 0
+                history.keys[row] = key
                 seed_game(game, derive(key, game.game_id))
                 start(game, scenario[0], log[0])
             elif tasks[row] == _STEP and not game.over:
+                opens_step = True
                 for seat in range(agents.shape[1]):
                     if agents[row, seat] >= 0:
+                        note_choice(history, row, agents[row, seat], actions[row, seat], opens_step)
                         choose(game, scenario[0], agents[row, seat], actions[row, seat])
+                        opens_step = False
                 game.steps += 1
                 advance(game, scenario[0], log[0])
+
+    return play
+
+
+def seat_kernel(rules: Rules) -> Kernel:
+    agent_in = rules.seat
 
     def seat(scenario: Any, side: int, games: Any, agents: Ints) -> None:
         for row in range(len(games)):
             for place in range(agents.shape[1]):
                 agents[row, place] = agent_in(games[row], scenario[0], side, place)
 
-    def look(
-        scenario: Any,
-        games: Any,
-        rows: Ints,
-        agents: Ints,
-        features: Floats,
-        records: Any,
-        masks: Mask,
-        active: Bools,
+    return seat
+
+
+def mask_kernel(rules: Rules) -> Kernel:
+    legal = rules.legal
+
+    def fill_masks(
+        scenario: Any, games: Any, rows: Ints, agents: Ints, masks: Mask, active: Bools
     ) -> None:
-        """`rows` picks the games. With arrays of no features it gives only the masks."""
+        """`rows` picks the games. The agent -1 can only pass."""
         for row in range(len(rows)):
             game = games[rows[row]]
             for seat in range(agents.shape[1]):
-                agent, mask, numbers = agents[row, seat], masks[row, seat], features[row, seat]
-                for index in range(len(numbers)):
-                    numbers[index] = 0.0
-                for index in range(len(mask)):
-                    mask[index] = 0
-                if agent >= 0 and len(numbers) > 0:
-                    observe(game, scenario[0], agent, records[row, seat, 0])
-                active[row, seat] = (
-                    agent >= 0 and not game.over and legal(game, scenario[0], agent, mask)
-                )
-                if not active[row, seat]:
+                agent = agents[row, seat]
+                mask = masks[row, seat]
+                for action in range(len(mask)):
+                    mask[action] = 0
+                decides = agent >= 0 and not game.over and legal(game, scenario[0], agent, mask)
+                active[row, seat] = decides
+                if not decides:
                     mask[PASS] = 1
 
-    def fill_state(scenario: Any, games: Any, states: Any) -> None:
+    return fill_masks
+
+
+def observe_kernel(fill: Callable[[Any, Any, int, Any], None]) -> Kernel:
+    def observe(
+        scenario: Any, games: Any, rows: Ints, agents: Ints, features: Floats, records: Any
+    ) -> None:
+        """`records` is the memory of `features`, as the observer's. The agent -1 sees nothing."""
+        for row in range(len(rows)):
+            for seat in range(agents.shape[1]):
+                numbers = features[row, seat]
+                for index in range(len(numbers)):
+                    numbers[index] = 0.0
+                if agents[row, seat] >= 0 and len(numbers) > 0:
+                    fill(games[rows[row]], scenario[0], agents[row, seat], records[row, seat, 0])
+
+    return observe
+
+
+def state_kernel(fill: Callable[[Any, Any, Any], None]) -> Kernel:
+    def fill_states(scenario: Any, games: Any, states: Any) -> None:
         for row in range(len(games)):
-            write_state(games[row], scenario[0], states[row, 0])
+            fill(games[row], scenario[0], states[row])
+
+    return fill_states
+
+
+def score_kernel(rules: Rules) -> Kernel:
+    total_reward = rules.score
 
     def score(scenario: Any, shaped: bool, games: Any, totals: Floats) -> None:
         for row in range(len(games)):
-            total(games[row], scenario[0], shaped, totals[row])
+            total_reward(games[row], scenario[0], shaped, totals[row])
 
-    def resample_hidden(scenario: Any, games: Any, sides: Ints, seeds: Ints) -> None:
+    return score
+
+
+def resample_kernel(rules: Rules) -> Kernel:
+    resample_hidden = rules.resample_hidden
+
+    def resample(scenario: Any, games: Any, sides: Ints, seeds: Ints) -> None:
         for row in range(len(games)):
             seed_game(games[row], seeds[row])
-            draw_anew(games[row], scenario[0], sides[row])
+            resample_hidden(games[row], scenario[0], sides[row])
 
-    run_stages = partial(plain_stepping(), play, seat, look, score)
-    return Engine(play, seat, look, fill_state, score, resample_hidden, run_stages)
-
-
-_engines: dict[str, Engine] = {}
+    return resample
 
 
-def compiled_engine(mission: Mission, scenario: Records, log: Records) -> Engine:
-    """Compile all kernels together on first use, or load them from Numba's cache."""
-    if mission.id in _engines:
-        return _engines[mission.id]
-    require_jit()
-    name = mission.id, source_digest(mission.compiled_sources)
-    kernels = [entry_point(kernel, *name) for kernel in plain_engine(mission.rules)[:-1]]
-    play, seat, look, _, score, _ = kernels
-    stepping = Caller(entry_point(plain_stepping(), *name), play, seat, look, score)
-    engine = Engine._make([*kernels, stepping])
-
-    def none(dtype: Any, dimensions: int) -> Any:
-        return np.zeros((0,) * dimensions, dtype)
-
-    games, column, table = none(dtype_of(mission.game), 1), none(np.int64, 1), none(np.int64, 2)
-    features, records = none(np.float32, 3), none(dtype_of(mission.observation), 3)
-    masks = none(np.int8, 3)
-    with announce_compiling(f"the rules of {mission.title}"):
-        engine.play(scenario, log, 0, games, column, table, table)
-        engine.seat(scenario, 0, games, table)
-        engine.look(scenario, games, column, table, features, records, masks, none(np.bool_, 2))
-        engine.fill_state(scenario, games, none(dtype_of(mission.state_features), 2))
-        engine.score(scenario, False, games, none(np.float32, 2))
-        engine.resample_hidden(scenario, games, column, column)
-    _engines[mission.id] = engine
-    return engine
-
-
-def compile_script(pick: Callable[..., int], owner: str, digest: str) -> Kernel:
-    """Compile a `@rule` that picks an action, given the game, scenario, agent and any style."""
-
+def script_kernel(pick: Callable[..., int]) -> Kernel:
     def act(
         scenario: Any, style: tuple[Any, ...], games: Any, agents: Ints, active: Bools, out: Ints
     ) -> None:
@@ -145,4 +143,4 @@ def compile_script(pick: Callable[..., int], owner: str, digest: str) -> Kernel:
                 if active[row, seat]:
                     out[row, seat] = pick(games[row], scenario[0], agents[row, seat], *style)
 
-    return entry_point(act, owner, digest)
+    return act

@@ -1,6 +1,10 @@
-"""Compiled loops that call kernels through pointers, and so do not compile them again."""
+"""Compiled loops that call kernels through pointers, and so do not compile them again.
 
-from collections.abc import Callable
+This uses private parts of Numba, so its version has an upper bound.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numba
@@ -8,6 +12,8 @@ from numba.core import cgutils
 from numba.core.types import FunctionType
 from numba.experimental.function_type import FunctionModel
 from numba.extending import NativeValue, register_model, unbox
+
+from .compiling import compile_kernel
 
 
 class _Address(FunctionType):
@@ -24,21 +30,17 @@ def _from_number(kind: Any, number: Any, c: Any) -> Any:
     return NativeValue(function._getvalue())  # type: ignore[no-untyped-call]
 
 
-class Caller:
-    """`loop`, an entry point, takes the kernels first. Its other arguments keep their types."""
+def link_loop(
+    loop: Callable[..., None], kernels: Sequence[Any], arguments: Sequence[Any], subject: str
+) -> Callable[..., None]:
+    """`loop` takes the compiled kernels first. What is returned takes only its other arguments.
 
-    def __init__(self, loop: Any, *kernels: Any) -> None:
-        self._loop, self._kernels = loop, kernels
-        self._call: Callable[..., None] | None = None
-
-    def __call__(self, *values: Any) -> None:
-        if self._call is None:
-            results = [kernel.overloads[kernel.signatures[0]] for kernel in self._kernels]
-            self._addresses = [
-                result.library.get_pointer_to_function(result.fndesc.llvm_func_name)
-                for result in results
-            ]
-            pointers = [_Address(result.signature) for result in results]
-            kinds = (*pointers, *map(numba.typeof, values))
-            self._call = self._loop.compile(kinds)
-        self._call(*self._addresses, *values)
+    Nothing checks those, so each call's must be of the same types as `arguments`.
+    """
+    results = [kernel.overloads[kernel.signatures[0]] for kernel in kernels]
+    pointers = [_Address(result.signature) for result in results]
+    compiled = compile_kernel(loop, [*pointers, *map(numba.typeof, arguments)], subject)
+    addresses = [
+        result.library.get_pointer_to_function(result.fndesc.llvm_func_name) for result in results
+    ]
+    return partial(compiled.overloads[compiled.signatures[0]].entry_point, *addresses)

@@ -2,58 +2,51 @@
 
 from collections.abc import Callable
 from functools import cached_property, partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..kit.events import take_events
-from ..kit.game import ANY_SIDE, NO_WINNER, Task
-from ..kit.records import Floats, Mask, dtype_of
-from .config import Config
+from ..kit.game import ANY_SIDE, Task
+from ..kit.observers import EMPTY_OBSERVER, Observer
+from ..kit.records import Floats, Ints, Mask
+from .engine import observer_dtype
 from .games import Games
+from .history import Choices
+from .pickling import WritableWhenUnpickled
+from .spec import Spec
+from .stepping import PLAY, SCORE, START, StepOptions, new_state, new_step
 
 
 class ObservationBuffers(NamedTuple):
-    """`look()` fills the buffers, a row for each of `agents`."""
+    """`fill()` writes a row for each of `agents`. Memoryviews index faster than arrays."""
 
-    look: Callable[[], None]
+    fill: Callable[[], None]
     agents: memoryview
     rows: list[tuple[Floats, Mask]]  # features and mask
     masks: list[memoryview]
     active: memoryview
 
 
-class BoundKernels:
-    """A game's engine calls, bound to their buffers. Memoryviews index faster than arrays."""
+def _buffers(games: Games, observer: Observer, agents: Ints, seat: bool) -> ObservationBuffers:
+    """With `seat`, the agents are those in the game's seats at the time."""
+    engine = games.engine
+    features, masks, active = games.empty_observations(agents.shape, observer)
+    scenario = games.config.record
+    who = scenario, games.records, games.rows, agents
+    fill_seats = partial(engine.seat, scenario, ANY_SIDE, games.records, agents)
+    fill_masks = partial(engine.fill_masks, *who, masks, active)
+    records = features.view(observer_dtype(observer))
+    observe = partial(engine.observe(observer), *who, features, records)
 
-    def __init__(self, games: "SoloGame") -> None:
-        seating, engine, records = games.config.seating, games.engine, games.records
-        scenario, count = games.config.record, len(seating.names)
-        agents, actions = np.full((1, count), -1, np.int64), np.zeros((1, count), np.int64)
-        start, step = np.array([[Task.START], [Task.STEP]], np.int64)
-        totals = np.zeros((1, count), np.float32)
-        self.agents, self.actions = agents[0].data, actions[0].data
-        self.totals = totals[0].data
-        self.over, self.winner = records["over"].data, records["winner"].data
-        self.raw, self.game_id = records.view(np.uint8), records["game_id"].data
-        self.start: Callable[[int], None] = lambda key: engine.play(
-            scenario, games.log, key, records, start, agents, actions
-        )
-        self.step = partial(engine.play, scenario, games.log, 0, records, step, agents, actions)
-        self.score = partial(engine.score, scenario, games.shaped, records, totals)
-        self.everyone = _eyes(games, np.arange(count, dtype=np.int64)[None])
-        self.one = _eyes(games, np.zeros((1, 1), np.int64))
-        seated = np.zeros((1, seating.seats[ANY_SIDE]), np.int64)
-        self.seats = _eyes(games, seated)
-        self.fill_seats = partial(engine.seat, scenario, ANY_SIDE, records, seated)
+    def fill() -> None:
+        if seat:
+            fill_seats()
+        observe()
+        fill_masks()
 
-
-def _eyes(games: Games, agents: np.ndarray) -> ObservationBuffers:
-    features, masks, active = games.empty_sight(agents)
-    as_records = features.view(dtype_of(games.config.mission.observation))
-    arguments = games.records, games.rows, agents, features, as_records, masks, active
+    fill()
     return ObservationBuffers(
-        look=partial(games.engine.look, games.config.record, *arguments),
+        fill=fill,
         agents=agents[0].data,
         rows=list(zip(features[0], masks[0], strict=True)),
         masks=[mask.data for mask in masks[0]],
@@ -61,47 +54,90 @@ def _eyes(games: Games, agents: np.ndarray) -> ObservationBuffers:
     )
 
 
-class SoloGame(Games):
-    _REBUILT = (*Games._REBUILT, "desk")
+class SoloGame(WritableWhenUnpickled):
+    """A batch of one, with a seat for every agent. The buffers need a game that has begun."""
 
-    def __init__(self, config: Config, shaped: bool, recording: bool) -> None:
-        super().__init__(config, 1, recording=recording)
-        self.shaped = shaped
+    _PREPARED = ("everyone", "seats", "one", "_call", "_choices", "_results")
+
+    def __init__(self, spec: Spec, shaped: bool, recording: bool) -> None:
+        self.spec = spec
+        self.games = Games.blank(spec.config, 1, recording=recording)
+        self.options = StepOptions(0, ANY_SIDE, shaped, 0, False, 1)
+        agents = len(spec.agent_names)
+        self._state = new_state(1, agents, agents, 0)
+        self._step = new_step(self._state, np.ones(1, np.bool_), np.zeros((1, agents), np.int64))
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name not in self._PREPARED}
 
     @cached_property
-    def desk(self) -> BoundKernels:
-        desk = BoundKernels(self)
-        if self.changes:  # a copy of a game in progress
-            desk.fill_seats()
-            desk.seats.look()
-            desk.everyone.look()
-        return desk
+    def everyone(self) -> ObservationBuffers:
+        agents = np.arange(len(self.spec.agent_names))[None]
+        return _buffers(self.games, self.spec.observer, agents, seat=False)
 
-    def begin(self, game_id: int) -> None:
-        desk = self.desk
-        desk.raw.fill(0)
-        desk.game_id[0] = game_id
-        desk.start(self.key)
-        self.changes += 1
-        if self.recording:
-            self.events = take_events(self.log)
+    @cached_property
+    def seats(self) -> ObservationBuffers:
+        return _buffers(self.games, self.spec.observer, self.games.seat(ANY_SIDE), seat=True)
 
-    def step(self, chosen: dict[int, int]) -> list[float] | None:
-        """Play each deciding agent's action. Gives the total rewards, if they can have changed."""
-        desk = self.desk
-        for agent, action in chosen.items():
-            desk.agents[agent], desk.actions[agent] = agent, action
-        desk.step()
-        for agent in chosen:
-            desk.agents[agent] = -1
-        if self.recording:
-            self.events = take_events(self.log)
-        if not (self.shaped or desk.over[0]):
-            return None
-        desk.score()
-        totals: list[float] = desk.totals.tolist()
-        return totals
+    @cached_property
+    def one(self) -> ObservationBuffers:
+        return _buffers(self.games, self.spec.observer, np.zeros((1, 1), np.int64), seat=False)
 
-    def outcome_of(self, side: int) -> int:
-        winner = self.desk.winner[0]
-        return 0 if winner == NO_WINNER else 1 if winner == side else -1
+    @cached_property
+    def _call(self) -> tuple[Any, ...]:
+        """The buffers observe, so the loop does not."""
+        unused = self.games.empty_observations((1, 0), EMPTY_OBSERVER)
+        return self.games.stepping_call(EMPTY_OBSERVER, self._state, self._step, unused)
+
+    @cached_property
+    def _choices(self) -> tuple[memoryview, memoryview]:
+        return self._state.deciders[0].data, self._step.chosen[0].data
+
+    @cached_property
+    def _results(self) -> tuple[memoryview, memoryview, memoryview]:
+        return self._step.reward[0].data, self._step.terminated.data, self._step.truncated.data
+
+    @property
+    def outcome(self) -> list[int]:
+        """For each side: 1 won, -1 lost, else 0."""
+        outcome: list[int] = self._step.outcome[0].tolist()
+        return outcome
+
+    def begin(self, key: int, game_id: int) -> None:
+        step = self._step
+        self.options = self.options._replace(key=key)
+        self._state.next_id[0] = game_id
+        step.first[0] = True
+        self._run(START)
+        step.tasks[0] = Task.STEP
+        step.outcome[0] = 0
+
+    def step(self, choices: Choices) -> tuple[list[float], bool, bool]:
+        """Gives each agent's reward, and whether the game was terminated or truncated."""
+        deciders, actions = self._choices
+        for agent, action in choices.items():
+            deciders[agent] = agent
+            actions[agent] = action
+        self._run(PLAY | SCORE)
+        for agent in choices:
+            deciders[agent] = -1
+        rewards, terminated, truncated = self._results
+        return rewards.tolist(), bool(terminated[0]), bool(truncated[0])  # type: ignore[return-value]
+
+    def resume_at(self, games: Games) -> None:
+        """Go on from another copy of the game."""
+        for name in self._PREPARED:
+            vars(self).pop(name, None)
+        games.keep_events(self.games.recording)
+        self.games = games
+        self._state.paid[:] = games.total_reward(self.options.shaped)
+
+    def _run(self, stages: int) -> None:
+        games = self.games
+        history = games.history
+        if games.make_room(len(self.spec.agent_names)) is not history:
+            vars(self).pop("_call", None)
+        loop, block, rows = self._call
+        games.events = []
+        loop(games.config.record, games.log, self.options, stages, block, *rows)
+        games.note_change()

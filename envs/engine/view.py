@@ -1,45 +1,23 @@
-"""What an agent is given."""
+"""What an agent is given, and what it must offer."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from os import PathLike
-from typing import Any, Protocol, runtime_checkable
+from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..kit.errors import UsageError
+from ..kit.errors import UsageError, whole_number
+from ..kit.observers import NO_FEATURES
 from ..kit.records import Bools, Floats, Ints, Mask, Records
-from .config import Config
-from .games import Games, Sight
+from .games import Games
+from .spec import Spec
+from .stepping import Observations
+from .text import decision_text
 
-
-@dataclass(frozen=True)
-class Spec:
-    """The game that an agent is built for."""
-
-    mission: str
-    scenario: str
-    side: str | None  # None if it plays every seat
-    settings: dict[str, Any]
-    agent_names: tuple[str, ...]
-    feature_names: tuple[str, ...] = field(repr=False)
-    action_names: tuple[str, ...] = field(repr=False)
-    config: Config = field(repr=False)
-
-
-def make_spec(config: Config, side: str | None) -> Spec:
-    mission = config.mission
-    return Spec(
-        mission=mission.name,
-        scenario=config.scenario,
-        side=side,
-        settings=config.values,
-        agent_names=config.seating.names,
-        feature_names=tuple(mission.features),
-        action_names=mission.action_names,
-        config=config,
-    )
+if TYPE_CHECKING:
+    from .simulation import Simulation
 
 
 @dataclass
@@ -62,30 +40,75 @@ class View:
     outcome: NDArray[np.int8]  # games, sides: 1 won, -1 lost, else 0
     illegal_actions: Bools  # games, seats: a masked action was replaced
 
+    spec: Spec = field(repr=False)
     _games: Games = field(repr=False)
     _changes: int = field(repr=False)
-    _side: int = field(repr=False)
-    _rows: Ints = field(repr=False)
+    _side: int = field(repr=False)  # or ANY_SIDE
+    _rows: Ints = field(repr=False)  # of `_games`
+    _shaped: bool = field(default=False, repr=False)
     final_observation: Floats | None = None  # games, seats, features; zero unless it ended
     state: Floats | None = None  # games, state features
 
     def known_games(self) -> Records:
         """Copies of the game records, with hidden facts and the dice to come drawn anew."""
+        return self._current("known_games").as_known(self._side, self._rows)
+
+    def simulate(
+        self,
+        copies: int = 1,
+        seed: ArrayLike | None = None,
+        *,
+        rows: ArrayLike | None = None,
+        observation: str | None = None,
+        reward: str | None = None,
+        opponent: "AgentChoice | None" = None,
+        first_copy: ArrayLike = 0,
+    ) -> "Simulation":
+        """Copies of each game, in which the dice and all that this side does not know are new.
+
+        Copy k depends only on the seed, k and what the side knows. `seed` and `first_copy` are
+        each one number, or one for each of `rows`. The seed is `view.seed` by default.
+        """
+        from .simulation import simulate
+
+        self._current("simulate")
+        return simulate(self, copies, seed, rows, observation, reward, opponent, first_copy)
+
+    def text(self, row: int = 0, seat: int = 0) -> str:
+        """The position, what has happened since the seat's last decision, and its legal actions."""
+        games = self._current("text")
+        row = whole_number("row", row, 0, len(self._rows) - 1)
+        seat = whole_number("seat", seat, 0, self.agent.shape[1] - 1)
+        own = int(self._rows[row])
+        return decision_text(games, own, int(games.seat(self._side)[own, seat]))
+
+    def with_observation(self, observation: str | None) -> "View":
+        """The same decision under another observer. None changes nothing."""
+        if observation in (None, self.spec.observation):
+            return self
+        games = self._current("with_observation")
+        spec = self.spec.with_observation(observation)
+        agents = games.seat(self._side)[self._rows]
+        features = games.observe(agents, spec.observer, self._rows).observation
+        return replace(self, spec=spec, observation=features, final_observation=None)
+
+    def _current(self, method: str) -> Games:
         if self._changes != self._games.changes:
-            raise UsageError("known_games() must be called before the batch's next step")
-        return self._games.as_known(self._side, self._rows)
+            raise UsageError(f"{method}() must be called before the batch's next step")
+        return self._games
 
 
 def make_view(
-    games: Games, side: int, rows: Ints, agents: Ints, sight: Sight, first: Bools
+    games: Games, spec: Spec, rows: Ints, agents: Ints, seen: Observations, first: Bools
 ) -> View:
+    """Of one side's decision, with nothing about the step before it."""
     sides = np.array(games.config.seating.sides)
     return View(
-        observation=sight.observation,
-        action_mask=sight.action_mask,
+        observation=seen.observation,
+        action_mask=seen.action_mask,
         agent=agents,
         side=sides[agents],
-        active=sight.active,
+        active=seen.active,
         game_id=games.records["game_id"][rows],
         first=first,
         seed=games.decision_seeds(rows),
@@ -94,9 +117,10 @@ def make_view(
         truncated=np.zeros(len(rows), np.bool_),
         outcome=np.zeros((len(rows), 2), np.int8),
         illegal_actions=np.zeros(agents.shape, np.bool_),
+        spec=spec,
         _games=games,
         _changes=games.changes,
-        _side=side,
+        _side=games.config.mission.sides.index(str(spec.side)),
         _rows=rows,
     )
 
@@ -110,15 +134,24 @@ def narrowed(view: View, rows: Ints) -> View:
 
 @runtime_checkable
 class Agent(Protocol):
-    """Two optional attributes make an opponent cheaper to run.
+    """Three attributes are optional.
 
-    With `stateless = True` its views hold only the games that wait for it, so rows are not steady.
-    With `reads_features = False` their observations are empty.
+    `observation` names the observer that it reads. With `reads_features = False` its observations
+    are empty. With `stateless = True` its views as an opponent hold only the games that wait for
+    it, so rows are not steady.
     """
 
     def act(self, view: View) -> ArrayLike:
         """Whole numbers, shaped (games, seats)."""
 
 
-# A name with options, a run folder, an agent, or what builds one from a spec.
-AgentChoice = str | PathLike[str] | Agent | Callable[[Spec], Agent]
+def observation_of(agent: object) -> str | None:
+    """The observer that an agent asks for, if any."""
+    name = getattr(agent, "observation", None)
+    if isinstance(name, str):  # it might also be an array that the agent remembers
+        return name
+    return None if getattr(agent, "reads_features", True) else NO_FEATURES
+
+
+# A name with options, a run folder, an agent, what builds one from a spec, or a function of a view.
+AgentChoice = str | PathLike[str] | Agent | Callable[[Spec], Agent] | Callable[[View], ArrayLike]

@@ -13,6 +13,14 @@ class UsageError(ValueError):
     """Bad input. The message names the cause."""
 
 
+class UnknownKeywordError(UsageError, TypeError):
+    """Libraries try keywords of their own on an environment, and drop them on Python's error."""
+
+    @classmethod
+    def of(cls, keyword: str, known: Iterable[str]) -> "UnknownKeywordError":
+        return cls(f"unexpected keyword argument {keyword!r}: {unknown('setting', keyword, known)}")
+
+
 def plain_name(name: str) -> str:
     """Names are the same in any letter case, and with hyphens for underscores."""
     return name.strip().lower().replace("-", "_")

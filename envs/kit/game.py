@@ -1,5 +1,7 @@
 """The fields that every mission's game record starts with."""
 
+from typing import Any
+
 from .dice import Stream, derive, seed_stream
 from .jit import rule
 
@@ -33,3 +35,8 @@ def seed_game(game: BaseGame, key: int) -> None:
     seed_stream(game.dice, derive(key, 1))
     # `derive` can be undone, and an agent must not get from its seeds to the dice.
     game.agent_key = derive(key, 2) ^ derive(key, 3)
+
+
+@rule
+def no_secrets(game: Any, scenario: Any, side: int) -> None:
+    """The `resample_hidden` of a mission in which both sides know all but the dice."""

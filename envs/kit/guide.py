@@ -52,7 +52,6 @@ class Guide(NamedTuple):
     name_action: Callable[[Any, Any, int, int], str]  # game, scenario, agent and a legal action
     offer: Callable[[Decision], Offer]
     standing: Callable[[Any, Any], list[Measure]]  # game and scenario; nothing in it is secret
-    reminder: Callable[[Any], dict[str, str]]  # the scenario, to the rules in short, by topic
 
 
 class Pins:

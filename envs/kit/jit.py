@@ -1,18 +1,23 @@
-"""Marking rules for Numba, and compiling entry points with a cache that notices every edit."""
+"""Marking rules, so that they run both as plain Python and compiled."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-import numba
 from numba.extending import register_jitable
+
+from .linking import RuleCompiler
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-_CONFIG: Any = numba.config
 # Rules allocate nothing, so they do without Numba's reference counting, which is slow.
-_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
+NUMBA_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 def rule(function: F) -> F:
     """Leave a function as plain Python, and let compiled code call it."""
-    return register_jitable(**_OPTIONS)(function)
+    vars(function)["is_rule"] = True
+    return register_jitable(pipeline_class=RuleCompiler, **NUMBA_OPTIONS)(function)
+
+
+def is_rule(function: object) -> bool:
+    return hasattr(function, "is_rule")

@@ -1,24 +1,26 @@
 """The contract between a mission and everything that plays it."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
+import numpy as np
 from numpy.typing import NDArray
 
-from .errors import one_of
+from .errors import UsageError, one_of
 from .events import Event, Log
 from .game import ANY_SIDE
 from .guide import Guide
-from .records import Floats, Mask, Records, features_of
+from .observers import EMPTY_OBSERVER, NO_FEATURES, Observer
+from .records import Floats, Mask, Records
 from .scene import Scene
+from .script import Baselines
 from .settings import Section
 
 BOTH = "both"  # where a side is asked for: each in half of the games
 SPECTATOR = "spectator"
-_NEVER_COMPILED = {"narration", "scenario", "scene"}  # files or folders of a mission
 
 
 class Rules(NamedTuple):
@@ -43,12 +45,6 @@ class Rules(NamedTuple):
     legal: Callable[[Any, Any, int, Mask], bool]
     """Mark the agent's legal actions in a zeroed mask, if it has a real choice. Say if it has."""
 
-    observe: Callable[[Any, Any, int, Any], None]
-    """Fill a zeroed observation record for the agent."""
-
-    fill_state: Callable[[Any, Any, Any], None]
-    """Fill a zeroed state record with everything, hidden or not, but the dice to come."""
-
     score: Callable[[Any, Any, bool, Floats], None]
     """Write each agent's total reward since the start, with shaping if (shaped).
 
@@ -56,7 +52,13 @@ class Rules(NamedTuple):
     """
 
     resample_hidden: Callable[[Any, Any, int], None]
-    """Draw anew, from the game's own fresh streams, all that (side) does not know."""
+    """Draw anew, from the game's own fresh streams, all that (side) does not know.
+
+    The result must not depend on the secrets that it replaces.
+    """
+
+    fill_state: Callable[[Any, Any, Any], None] | None = None
+    """Fill a zeroed `state_features` record with everything, hidden or not, but the dice."""
 
 
 class Seating(NamedTuple):
@@ -76,29 +78,52 @@ class Automaton(NamedTuple):
     hand_over: Mapping[str, Any]
 
 
-@dataclass(frozen=True)
+def _report_nothing(games: Records, scenario: Any) -> dict[str, NDArray[Any]]:
+    return {"ending": np.full(len(games), "finished")}
+
+
+_OPTIONAL_PARTS = {
+    "draw": "picture",
+    "narrate": "narration",
+    "guide": "guide for the play page",
+    "state_features": "state",
+}
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Mission:
     name: str
-    version: int  # of the spaces and rules; part of the environment's id
+    version: int = 0  # of the spaces and rules; part of the environment's id
     title: str
-    summary: str
-    folder: Path  # holds the source and `scenarios/default.toml`
+    summary: str = ""
     sides: tuple[str, str]
-    automaton: Automaton | None
     actions: Mapping[str, str]  # each name and meaning, in order; action 0 is "pass"
     rules: Rules
-    game: type  # record classes: the game extends BaseGame, the other two hold only features
-    observation: type
-    state_features: type
+    game: type  # a record class that extends BaseGame
+    observers: Mapping[str, Observer]  # the first is the default
     settings: type[Section]
     build: Callable[[Any], Records]  # settings to an array of one scenario record
-    seating: Callable[[Any], Seating]
+    seating: Callable[[Any], Seating]  # from the settings
+
+    # Folders of scenario files. Each `default.toml` is laid over those before it, and any other
+    # file replaces an earlier one of its name. Without one, `default` is the settings' defaults.
+    scenarios: tuple[Path, ...] = ()
+    automaton: Automaton | None = None
+    state_features: type | None = None  # the record that `rules.fill_state` fills
     # Finished games and the scenario, to columns: "ending" in words, and any numbers.
     # If either side may start, "starter" names the one that did.
-    report: Callable[[Records, Any], dict[str, NDArray[Any]]]
-    draw: Callable[[Any, Any, int], Scene]  # game, scenario, and the side that looks or ANY_SIDE
-    narrate: Callable[[Any, Event], str]  # scenario, event
-    guide: Guide
+    report: Callable[[Records, Any], dict[str, NDArray[Any]]] = _report_nothing
+    points: Callable[[Any], int | None] | None = None  # settings, to what their lists cost
+
+    # For people. `describe` and `explain_action` get a game that holds only what the side knows.
+    draw: Callable[[Any, Any, int], Scene] | None = None  # game, scenario, side or ANY_SIDE
+    narrate: Callable[[Any, Event], str] | None = None  # scenario, event
+    describe: Callable[[Any, Any, int], str] | None = None  # game, scenario, agent: the position
+    explain_action: Callable[[Any, Any, int, int], str] | None = None  # and a legal action
+    reminder: Callable[[Any], dict[str, str]] | None = None  # scenario: the rules, by topic
+    guide: Guide | None = None
+
+    baselines: Baselines = field(default_factory=Baselines)
 
     @property
     def id(self) -> str:
@@ -113,18 +138,22 @@ class Mission:
     def action_names(self) -> tuple[str, ...]:
         return tuple(self.actions)
 
-    @cached_property
-    def features(self) -> dict[str, str]:
-        """Each feature's name and meaning, in order."""
-        return dict(features_of(self.observation))
+    def observer_name(self, name: str | None) -> str:
+        """None means the default."""
+        if name is None:
+            return next(iter(self.observers))
+        return one_of(f"observation of {self.name}", name, (*self.observers, NO_FEATURES))
 
-    @property
-    def compiled_sources(self) -> list[Path]:
-        return [
-            file
-            for file in self.folder.rglob("*.py")
-            if file.relative_to(self.folder).with_suffix("").parts[0] not in _NEVER_COMPILED
-        ]
+    def observer(self, name: str | None = None) -> Observer:
+        return self.observers.get(self.observer_name(name), EMPTY_OBSERVER)
+
+    def require(self, part: Literal["draw", "narrate", "guide", "state_features"]) -> Any:
+        """One of the optional parts, for what cannot do without it."""
+        if getattr(self, part) is None:
+            raise UsageError(
+                f"{self.id} has no {_OPTIONAL_PARTS[part]}: its Mission gives no `{part}`"
+            )
+        return getattr(self, part)
 
     def other_side(self, side: str) -> str:
         return self.sides[1 - self.sides.index(side)]
@@ -152,4 +181,4 @@ class Mission:
         automaton = self.automaton
         if automaton and side == self.other_side(automaton.side):
             return automaton.agent
-        return "scripted"
+        return "scripted" if self.baselines.script else "random"

@@ -3,12 +3,13 @@
 The class gives the dtype, and types the rules for mypy. It is never instantiated.
 """
 
-from collections.abc import Iterator
 from functools import cache
 from typing import Any, NamedTuple, Protocol, SupportsIndex, TypeVar, get_args, get_type_hints
 
 import numpy as np
 from numpy.typing import NDArray
+
+from .errors import UsageError
 
 T = TypeVar("T")
 Records = NDArray[np.void]
@@ -30,6 +31,13 @@ class Bytes(Array[int], Protocol):
     """`Annotated[Bytes, 100]`, for large tables and for text. Widen what is read with np.int64."""
 
 
+class Plane(Protocol):
+    """Features for each square, by `[y, x]`: `Annotated[Plane, HEIGHT, WIDTH, Feature("...")]`."""
+
+    def __getitem__(self, index: tuple[int, int], /) -> float: ...
+    def __setitem__(self, index: tuple[int, int], value: float, /) -> None: ...
+
+
 class Feature(NamedTuple):
     """Marks a float32 field that a network reads: `Annotated[float, Feature("meaning")]`.
 
@@ -41,9 +49,9 @@ class Feature(NamedTuple):
 
 def _field_dtype(hint: Any) -> np.dtype[Any]:
     if hasattr(hint, "__metadata__"):
-        inner, *names, note = get_args(hint)
+        inner, *axes, note = get_args(hint)
         if isinstance(note, Feature):
-            return np.dtype((np.float32, tuple(map(len, names))))
+            return np.dtype((np.float32, tuple(axes if inner is Plane else map(len, axes))))
         element = np.dtype(np.uint8) if inner is Bytes else _field_dtype(get_args(inner)[0])
         return np.dtype((element.base, (note, *element.shape)))
     # One integer width, since Numba compiles a rule again for each width that it is called with.
@@ -57,7 +65,9 @@ def _field_dtype(hint: Any) -> np.dtype[Any]:
 def dtype_of(record: type) -> np.dtype[np.void]:
     hints = get_type_hints(record, include_extras=True)
     if shadowed := [name for name in hints if hasattr(np.recarray, name)]:
-        raise TypeError(f"NumPy's own attributes would hide {shadowed} in {record.__name__}")
+        raise UsageError(
+            f"rename the fields {shadowed} of {record.__name__}: NumPy's own attributes hide them"
+        )
     return np.dtype([(name, _field_dtype(hint)) for name, hint in hints.items()], align=True)
 
 
@@ -65,26 +75,24 @@ def new_records(record: type, count: int) -> Records:
     return np.zeros(count, dtype_of(record))
 
 
+def new_record(record: type, **fields: Any) -> Records:
+    """An array of one record, as a mission's `build` returns. Other fields are zero."""
+    records = new_records(record, 1)
+    for name, value in fields.items():
+        records[name] = value
+    return records
+
+
+def bytes_of(records: Records) -> NDArray[np.uint8]:
+    """A row for each record, in the same memory."""
+    return records.view(np.uint8).reshape(len(records), records.dtype.itemsize)
+
+
 def copy_records(records: Records, rows: Ints) -> Records:
     # NumPy copies nested records field by field, many times slower than their bytes.
-    raw = records.view(np.uint8).reshape(len(records), -1)
-    return raw.take(rows, axis=0).reshape(-1).view(records.dtype)
+    return bytes_of(records).take(rows, axis=0).reshape(-1).view(records.dtype)
 
 
 def record_at(records: Records, index: int = 0) -> Any:
     """One record, with fields as attributes, for uncompiled code. It shares the array's memory."""
     return records.view(np.recarray)[index]
-
-
-def features_of(record: type, prefix: str = "") -> Iterator[tuple[str, str]]:
-    """The name and meaning of each number in a record of features, in memory order."""
-    for name, hint in get_type_hints(record, include_extras=True).items():
-        inner, *names, note = get_args(hint) or (hint, None)
-        if isinstance(note, Feature):
-            for owner in [f"{owner}." for owner in names[0]] if names else [prefix]:
-                yield owner + name, note.meaning
-        elif note is None:
-            yield from features_of(inner, f"{prefix}{name}.")
-        else:
-            for slot in range(note):
-                yield from features_of(get_args(inner)[0], f"{prefix}{name}_{slot}.")

@@ -1,21 +1,40 @@
 """Settings as people write them: merged, then checked with pydantic."""
 
+import copy
+import re
 import reprlib
 from collections.abc import Callable, Iterator, Mapping
 from typing import Annotated, Any, TypeVar, get_args, get_origin
 
 import numpy as np
-from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 
 from .errors import UsageError, plain_name, unknown
+from .identity import implied_by
 
 MAX_DEPTH = 8
+_WHOLE = re.compile(r"[+-]?[0-9]{1,20}(_[0-9]{3}){0,6}")
+_DECIMAL = re.compile(r"[+-]?([0-9]{1,20}(\.[0-9]*)?|\.[0-9]+)(e[+-]?[0-9]+)?")
+_WRONG_TYPES = ("int_type", "float_type", "bool_type", "literal_error")
 
 
 class Section(BaseModel):
     model_config = ConfigDict(
         extra="forbid", frozen=True, strict=True, allow_inf_nan=False, defer_build=True
     )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _imply_later_fields(cls, values: Any) -> Any:
+        """A later field with no default of its own has the value that older files imply."""
+        if not isinstance(values, dict):
+            return values
+        implied = {
+            name: note.value
+            for name, field in cls.model_fields.items()
+            if field.is_required() and (note := implied_by(field))
+        }
+        return implied | values
 
 
 S = TypeVar("S", bound=Section)
@@ -55,7 +74,7 @@ def merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]
     flat = flatten(base)
     for key, value in flatten(changes).items():
         switch = f"{key}.enabled"
-        flat[switch if isinstance(value, bool) and switch in flat else key] = value
+        flat[switch if switch in flat and isinstance(unquoted(value), bool) else key] = value
     merged: dict[str, Any] = {}
     for key, value in flat.items():
         *parents, last = key.split(".")
@@ -90,9 +109,44 @@ def unknown_key(model: type[Section], key: str, kind: str = "setting") -> UsageE
     return unknown(kind, key, (known.replace("NAME", chosen_name) for known in describe(model)))
 
 
-def check(model: type[S], values: Mapping[str, Any], kind: str = "setting") -> S:
+def unquoted(value: Any) -> Any:
+    """The number or switch that a value plainly means, as "3" and 3.0 mean 3."""
+    text = value.strip().lower() if isinstance(value, str) else ""
+    if text in ("true", "false"):
+        return text == "true"
+    if _WHOLE.fullmatch(text):
+        return int(text)
+    if _DECIMAL.fullmatch(text):
+        value = float(text)
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def _unquote_at(values: Any, place: tuple[int | str, ...]) -> None:
+    """pydantic's place may go on past the value, with the member of a union or of `OneOrMore`."""
+    for part in place:
+        if not (part in values if isinstance(values, dict) else part in range(len(values))):
+            return
+        if not isinstance(values[part], dict | list):
+            values[part] = unquoted(values[part])
+            return
+        values = values[part]
+
+
+def _validate(model: type[S], values: Mapping[str, Any]) -> S:
+    """Only values that the model refuses are unquoted, so a name made of digits stays text."""
     try:
         return model.model_validate(values)
+    except ValidationError as error:
+        mended = copy.deepcopy(dict(values))
+        for fault in error.errors():
+            if fault["type"] in _WRONG_TYPES:
+                _unquote_at(mended, fault["loc"])
+    return model.model_validate(mended)
+
+
+def check(model: type[S], values: Mapping[str, Any], kind: str = "setting") -> S:
+    try:
+        return _validate(model, values)
     except ValidationError as error:
         # A misspelt key also shows as a missing one, and the misspelling is the cause.
         fault = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")

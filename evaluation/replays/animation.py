@@ -21,7 +21,7 @@ def _scenes(steps: Iterable[tuple[Playback, list[int]]], side: int) -> Iterator[
         news = playback.news()
         if number and actions and not news:
             continue
-        scene = playback.config.mission.draw(playback.game, playback.scenario, side)
+        scene = playback.config.mission.require("draw")(playback.game, playback.scenario, side)
         caption = news[0 if actions else -1].strip()[:_LETTERS] if news else ""
         scene.shapes.append(Polygon(rectangle(0, scene.height, scene.width, _CAPTION), PANEL))
         scene.shapes.append(Label((MARGIN, scene.height + 10), caption, TEXT, 17))

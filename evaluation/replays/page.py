@@ -10,6 +10,7 @@ import jinja2
 from ...envs.drawing.svg import css, element
 from ...envs.engine.config import Config
 from ...envs.kit.game import ANY_SIDE
+from ...envs.kit.guide import Guide
 from ...envs.kit.scene import Scene
 from ...storage.replays import ReplayFile, Thought
 from .playback import Playback
@@ -41,7 +42,7 @@ def _decisions(playback: Playback, actions: list[int], thoughts: dict[int, Thoug
     decisions = []
 
     def name(agent: int, action: int) -> str:
-        guide = playback.config.mission.guide
+        guide: Guide = playback.config.mission.require("guide")
         return guide.name_action(playback.game, playback.scenario, agent, action)
 
     for (agent, mask), action in zip(playback.masks().items(), actions, strict=True):
@@ -60,8 +61,10 @@ def as_page(stored: ReplayFile, config: Config, side: int) -> str:
     for thought in stored.thoughts:
         thoughts[thought.step][thought.agent] = thought
     for step, (playback, actions) in enumerate(walk(stored, config)):
-        scenes = [mission.draw(playback.game, playback.scenario, s) for s in (0, 1, ANY_SIDE)]
-        standing = mission.guide.standing(playback.game, playback.scenario)
+        scenes = [
+            mission.require("draw")(playback.game, playback.scenario, s) for s in (0, 1, ANY_SIDE)
+        ]
+        standing = mission.require("guide").standing(playback.game, playback.scenario)
         frames.append(
             {
                 "scenes": [album.add(scene) for scene in scenes],
@@ -74,7 +77,7 @@ def as_page(stored: ReplayFile, config: Config, side: int) -> str:
     game = {
         "sides": [
             {"name": name, "agent": stored.players[name].agent, "colour": css(colour)}
-            for name, colour in zip(mission.sides, mission.guide.colours, strict=True)
+            for name, colour in zip(mission.sides, mission.require("guide").colours, strict=True)
         ],
         "viewpoint": side % 3,  # the spectator is the third
         "measures": [{"name": m.name, "colour": css(m.colour)} for m in standing],

@@ -6,19 +6,19 @@ from typing import Any
 import numpy as np
 
 from ...envs.engine.config import Config
-from ...envs.engine.solo import SoloGame
+from ...envs.engine.games import Games
+from ...envs.engine.seeding import GameKey
+from ...envs.engine.spec import Spec
 from ...envs.engine.view import View, make_view
 from ...envs.kit.errors import UsageError
-from ...envs.kit.records import Mask, Records, copy_records, record_at
+from ...envs.kit.records import Mask, record_at
 
 
 class Playback:
     def __init__(self, config: Config, seed: int, stream: str, game_id: int) -> None:
-        self.config, self.scenario = config, record_at(config.record)
-        self.games = SoloGame(config, shaped=False, recording=True)
-        self.games.seed(seed, stream)
-        self.games.begin(game_id)
-        self._events, self._desk = self.games.events, self.games.desk
+        self.config = config
+        self.scenario = record_at(config.record)
+        self.games = Games.started(config, GameKey(seed, stream).value, game_id)
 
     @property
     def game(self) -> Any:
@@ -26,17 +26,19 @@ class Playback:
 
     @property
     def over(self) -> bool:
-        return bool(self._desk.over[0])
+        return bool(self.games.records["over"][0])
 
     @property
     def mover(self) -> int:
         return int(self.games.records["mover"][0])
 
-    def view(self, first: bool = False, features: bool = True) -> View:
+    def view(self, first: bool = False, observation: str | None = None) -> View:
         """What the side that must decide is given."""
-        games, agents = self.games, self.games.seat(self.mover)
-        sight = games.look(agents, games.empty_sight(agents, features))
-        return make_view(games, self.mover, games.rows, agents, sight, np.array([first]))
+        games = self.games
+        spec = Spec(self.config, self.config.mission.sides[self.mover], observation)
+        agents = games.seat(self.mover)
+        seen = games.observe(agents, spec.observer)
+        return make_view(games, spec, games.rows, agents, seen, np.array([first]))
 
     def step(self, actions: Sequence[int]) -> None:
         """An action for each agent that must decide, in order."""
@@ -46,25 +48,24 @@ class Playback:
         for action, mask in zip(actions, masks.values(), strict=True):
             if not (0 <= action < len(mask) and mask[action]):
                 raise UsageError(f"action {action} is not legal")
-        self.games.step(dict(zip(masks, actions, strict=True)))
-        self.games.changes += 1
-        self._events += self.games.events
+        self.games.play_choices(dict(zip(masks, actions, strict=True)))
 
     def masks(self) -> dict[int, Mask]:
         """Of each agent that must decide."""
-        games, agents = self.games, self.games.seat(self.mover)
-        _, masks, active = games.look(agents, games.empty_sight(agents, features=False))
+        agents = self.games.seat(self.mover)
+        _, masks, active = self.games.observe(agents)
         return dict(zip(agents[active].tolist(), masks[active], strict=True))
 
     def news(self) -> list[str]:
         """What has happened since it was last asked, in words. None of it is secret."""
-        events, self._events = self._events, []
-        return [self.config.mission.narrate(self.scenario, event) for event in events]
+        events = self.games.events
+        self.games.events = []
+        narrate = self.config.mission.narrate
+        return [narrate(self.scenario, event) for event in events] if narrate else []
 
-    def snapshot(self) -> Records:
-        return copy_records(self.games.records, self.games.rows)
+    def snapshot(self) -> Games:
+        return self.games.take(self.games.rows)
 
-    def restore(self, snapshot: Records) -> None:
-        self.games.records.view(np.uint8)[:] = snapshot.view(np.uint8)
-        self._events = []
-        self.games.changes += 1
+    def restore(self, snapshot: Games) -> None:
+        self.games = snapshot.take(snapshot.rows)
+        self.games.keep_events(True)

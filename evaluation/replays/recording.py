@@ -11,6 +11,7 @@ import numpy as np
 
 from ...envs.engine.config import Config
 from ...envs.engine.games import Games
+from ...envs.engine.view import observation_of
 from ...envs.kit.errors import UsageError, as_path, whole_number
 from ...storage.files import claim_empty, write_atomically
 from ...storage.headings import games_of
@@ -55,7 +56,7 @@ def _thoughts(stored: ReplayFile, config: Config, agents: Sequence[Any]) -> list
     for step, (playback, actions) in enumerate(walk(stored, config)):
         if not (actions and hasattr(agents[playback.mover], "policy_and_value")):
             continue
-        view = playback.view()
+        view = playback.view(observation=observation_of(agents[playback.mover]))
         weighed = zip(
             view.agent[view.active], *agents[playback.mover].policy_and_value(view), strict=True
         )
@@ -118,21 +119,15 @@ class MatchRecorder:
     def keep(
         self, games: Games, count: int, seed: int, stream: str, side: str, seats: Mapping[str, Seat]
     ) -> None:
-        """Those that are wanted of the first `count` games, which were taped to their ends."""
-        assert games.tape is not None
-        rows, steps = np.concatenate([part.rows for part in games.tape]), list[list[int]]()
-        for part in games.tape:
-            steps += part.actions.tolist()
-        order = np.argsort(rows, kind="stable")
-        starts, config = np.searchsorted(rows[order], np.arange(count + 1)), games.config
+        """Those that are wanted of the first `count` games, which have ended."""
+        config = games.config
         for row in range(count):
             ending, game_id = ending_of(config, games.records, row), games.records["game_id"][row]
             if self.full or (
                 self._recorder.losses and ending.winner in (self._loser or side, None)
             ):
                 continue
-            own = order[starts[row] : starts[row + 1]].tolist()
-            actions = [[action for action in steps[step] if action >= 0] for step in own]
+            actions = [list(choices.values()) for choices in games.steps_of(row)]
             stored = write_up(config, (seed, stream, int(game_id)), seats, actions, ending)
             file = self._recorder.folder / f"{self._name}_{game_id:05}.json"
             write_atomically(file, stored.to_bytes())

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ...envs.kit.errors import UsageError
+from ...envs.kit.identity import digest
 from ...storage.evaluations import StoredEvaluation
 from ...storage.headings import read_stored
 from ...storage.runs import MANIFEST, Manifest, read_manifest
-from ...storage.sweeps import SWEEP_INDEX, CellFolder, SweepIndex, describe_choices, digest
+from ...storage.sweeps import SWEEP_INDEX, CellFolder, SweepIndex, describe_choices
 from ...storage.tournaments import Standings
 from ..lineup import unused_label
 

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from hullbreach.agents import make_agent
-from hullbreach.agents.scripted.boarding_action import ATTACKER, DEFENDER, pick
 from hullbreach.envs import make_batch
 from hullbreach.envs.boarding_action.actions import NAMES
 from hullbreach.envs.boarding_action.forecast import prospect
+from hullbreach.envs.boarding_action.script import ATTACKER, DEFENDER, pick
 from hullbreach.envs.boarding_action.state import Phase
 from hullbreach.evaluation import evaluate
 from tests.boarding_action.board import Fight, block, column, row

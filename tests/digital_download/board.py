@@ -82,7 +82,7 @@ class Board:
     def features(self, agent=None):
         seen = new_records(Observation, 1)
         self.call(observe, self.game.acting if agent is None else agent, record_at(seen))
-        return dict(zip(MISSION.features, seen.view("f4").tolist(), strict=True))
+        return dict(zip(MISSION.observer().features, seen.view("f4").tolist(), strict=True))
 
 
 class Fight(Board):

@@ -114,7 +114,7 @@ def test_a_push_is_seen_from_the_model_that_shoves():
 
 
 def test_only_legal_actions_have_forecasts_and_every_feature_is_used():
-    owners = [name.partition(".")[0] for name in MISSION.features]
+    owners = [name.partition(".")[0] for name in MISSION.observer().features]
     columns = [n for n, owner in enumerate(owners) if owner in MISSION.actions]
     actions = [MISSION.action_names.index(owners[n]) for n in columns]
     batch, used = make_batch(DOWNLOAD, 64, scenario="asymmetric"), np.zeros(len(owners), bool)
@@ -123,7 +123,7 @@ def test_only_legal_actions_have_forecasts_and_every_feature_is_used():
         assert not view.observation[..., columns][view.action_mask[..., actions] == 0].any()
         used |= view.observation.any(axis=(0, 1))
         view = batch.step(agent.act(view))
-    meanings = np.array(list(MISSION.features.values()))
+    meanings = np.array(list(MISSION.observer().features.values()))
     assert set(meanings[used]) == set(meanings)
 
 

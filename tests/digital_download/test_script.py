@@ -2,9 +2,9 @@
 
 import pytest
 
-from hullbreach.agents.scripted.digital_download import pick
-from hullbreach.agents.scripted.digital_download.style import STYLES
 from hullbreach.envs.digital_download.actions import NAMES
+from hullbreach.envs.digital_download.script import pick
+from hullbreach.envs.digital_download.script.style import STYLES
 from hullbreach.envs.digital_download.state import Cache
 from hullbreach.evaluation import evaluate
 from tests.digital_download.board import (

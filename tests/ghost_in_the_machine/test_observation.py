@@ -19,7 +19,7 @@ def features(board, index=FIRST):
     board.call(play.ask, board.log)
     out = new_records(Observation, 1)
     board.call(observe, index, record_at(out))
-    return dict(zip(MISSION.features, out.view(np.float32).tolist(), strict=True))
+    return dict(zip(MISSION.observer().features, out.view(np.float32).tolist(), strict=True))
 
 
 def test_features_are_in_the_ships_own_frame_with_the_nearest_first(board):

@@ -8,7 +8,7 @@ from typing import Any
 from ...agents.loading import built_in_agents, make_agent, run_of
 from ...agents.names import IMPORT_PATH, is_self, parse_agent
 from ...envs.engine.config import Config
-from ...envs.engine.view import make_spec
+from ...envs.engine.spec import Spec
 from ...envs.kit.errors import plain_name
 from ...envs.registry import find_mission
 from ...storage.runs import MANIFEST, Run, weights_file
@@ -40,9 +40,7 @@ class CellAgents:
         built_in = plain_name(name) in built_in_agents(mission)
         run = None if built_in else run_of(self._home / name, mission)
         for side in sides:
-            make_agent(
-                f"{self._home / name}{given}" if run else agent, make_spec(self._config, side)
-            )
+            make_agent(f"{self._home / name}{given}" if run else agent, Spec(self._config, side))
         if run is None:
             return _spelt_plainly(name, options, None if label == agent.strip() else label)
         key = hashlib.sha256(_weights(run).read_bytes()).hexdigest()[:12]

@@ -10,11 +10,11 @@ from typing import Any
 from ...agents.names import IMPORT_PATH, is_self, parse_agent
 from ...envs.engine.config import Config
 from ...envs.kit.errors import UsageError, plain_name
+from ...envs.kit.identity import digest
 from ...envs.kit.mission import Mission
 from ...envs.kit.settings import flatten
 from ...envs.registry import find_mission
 from ...envs.scenarios.files import is_path, load_config, scenario_files
-from ...storage.sweeps import digest
 from ..hyperparameters import Hyperparameters, load_hyperparameters
 from ..plan import side_to_train
 from .agents import CellAgents

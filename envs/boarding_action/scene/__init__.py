@@ -9,7 +9,7 @@ from .board import draw_board
 from .panel import draw_panel
 from .pieces import draw_pieces
 
-GUIDE = Guide(style.SIDES, choices.name_action, choices.offer, briefing.standing, briefing.reminder)
+GUIDE = Guide(style.SIDES, choices.name_action, choices.offer, briefing.standing)
 
 
 def draw(game: Game, scenario: Scenario, side: int) -> Scene:

@@ -13,7 +13,6 @@ GUIDE = Guide(
     choices.name_action,
     choices.offer,
     briefing.standing,
-    briefing.reminder,
 )
 
 

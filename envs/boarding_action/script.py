@@ -5,15 +5,14 @@ This is a baseline, and frozen: a better commander gets a new name.
 
 from typing import NamedTuple
 
-from ...envs.boarding_action.actions import BREACH, FIRST_MOVE, NAMES, is_legal
-from ...envs.boarding_action.forecast import Prospect, fighting, prospect
-from ...envs.boarding_action.rules.ending import objectives_destroyed, victory_points
-from ...envs.boarding_action.state import FIRST_ENEMY, Game, Phase, Scenario, Side
-from ...envs.engine.view import Spec
-from ...envs.kit.errors import UsageError, one_of
-from ...envs.kit.game import PASS
-from ...envs.kit.jit import rule
-from .script import Script
+from ..kit.errors import UsageError, one_of
+from ..kit.game import PASS
+from ..kit.jit import rule
+from ..kit.script import Script, ScriptSpec
+from .actions import BREACH, FIRST_MOVE, NAMES, is_legal
+from .forecast import Prospect, fighting, prospect
+from .rules.ending import objectives_destroyed, victory_points
+from .state import FIRST_ENEMY, Game, Phase, Scenario, Side
 
 VERSION = "1"
 _ACTIONS = len(NAMES)
@@ -76,7 +75,9 @@ _STANCES = {"balanced": 1.0, "bold": 0.0, "cautious": 3.0}  # multiplies the fea
 _FOCUSES = {"both": 1.0, "objectives": 4.0, "enemies": 0.0}  # multiplies the care for objectives
 
 
-def build(spec: Spec, entry: str = "best", stance: str = "balanced", focus: str = "both") -> Script:
+def build(
+    spec: ScriptSpec, entry: str = "best", stance: str = "balanced", focus: str = "both"
+) -> Script:
     entry = one_of("entry", entry, _ENTRIES)
     rule_name = {"breach": "hull_breach"}.get(entry, entry)
     if entry != "best" and spec.side != "defender":
@@ -97,7 +98,7 @@ def build(spec: Spec, entry: str = "best", stance: str = "balanced", focus: str 
         )
         for style in (ATTACKER, DEFENDER)
     )
-    return Script(spec, "scripted", pick, VERSION, *styles)
+    return Script(pick, VERSION, tuple(styles))
 
 
 @rule

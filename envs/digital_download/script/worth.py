@@ -2,15 +2,15 @@
 
 from typing import NamedTuple
 
-from ....envs.digital_download.forecast import Outlook, stake
-from ....envs.digital_download.rules import pylons
-from ....envs.digital_download.rules.cache import is_ready_to_download
-from ....envs.digital_download.rules.models import enemies_in_play, models_of, program_of, side_of
-from ....envs.digital_download.rules.squares import in_sight, steps
-from ....envs.digital_download.state import LARGE, Cache, Exe, Game, ProgramType, Scenario
-from ....envs.kit.bits import count_bits, has, lowest_bit
-from ....envs.kit.events import NOBODY
-from ....envs.kit.jit import rule
+from ...kit.bits import count_bits, has, lowest_bit
+from ...kit.events import NOBODY
+from ...kit.jit import rule
+from ..forecast import Outlook, stake
+from ..rules import pylons
+from ..rules.cache import is_ready_to_download
+from ..rules.models import enemies_in_play, models_of, program_of, side_of
+from ..rules.squares import in_sight, steps
+from ..state import LARGE, Cache, Exe, Game, ProgramType, Scenario
 from .style import Style
 
 

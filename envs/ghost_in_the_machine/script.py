@@ -6,21 +6,20 @@ of thumb, averaged over the helm die. On the hijackers' side it is the Hijack AI
 
 import math
 
-from ...envs.engine.view import Spec
-from ...envs.ghost_in_the_machine import actions
-from ...envs.ghost_in_the_machine.forecast import HELM_CHANCE, asteroid_maneuvers
-from ...envs.ghost_in_the_machine.play import hijack_action
-from ...envs.ghost_in_the_machine.rules import geometry, templates
-from ...envs.ghost_in_the_machine.rules.combat import measure_shot
-from ...envs.ghost_in_the_machine.rules.geometry import Pose, compose, pose_of, squared
-from ...envs.ghost_in_the_machine.rules.hijack import chart_maneuver
-from ...envs.ghost_in_the_machine.rules.infection import helm_is_out
-from ...envs.ghost_in_the_machine.rules.movement import may_choose, power_change
-from ...envs.ghost_in_the_machine.rules.ships import in_play, is_player, moves_later, nearest_enemy
-from ...envs.ghost_in_the_machine.state import MANEUVERS, Difficulty, Game, Phase, Scenario
-from ...envs.kit.game import PASS
-from ...envs.kit.jit import rule
-from .script import Script
+from ..kit.game import PASS
+from ..kit.jit import rule
+from ..kit.script import Script, ScriptSpec
+from . import actions
+from .forecast import HELM_CHANCE, asteroid_maneuvers
+from .play import hijack_action
+from .rules import geometry, templates
+from .rules.combat import measure_shot
+from .rules.geometry import Pose, compose, pose_of, squared
+from .rules.hijack import chart_maneuver
+from .rules.infection import helm_is_out
+from .rules.movement import may_choose, power_change
+from .rules.ships import in_play, is_player, moves_later, nearest_enemy
+from .state import MANEUVERS, Difficulty, Game, Phase, Scenario
 
 VERSION = "1"
 
@@ -42,8 +41,8 @@ CAUTION = 630.0  # mm, at which nearness falls to nothing
 TYPICAL_ROLL = 3  # the face of its die that a hijacker is taken to roll
 
 
-def build(spec: Spec) -> Script:
-    return Script(spec, "scripted", pick, VERSION)
+def build(spec: ScriptSpec) -> Script:
+    return Script(pick, VERSION)
 
 
 @rule

@@ -1,15 +1,15 @@
 """The next act of an activation. The plan is made anew for each."""
 
-from ....envs.digital_download import actions, forecast
-from ....envs.digital_download.routes import find_routes, new_routes, route_to
-from ....envs.digital_download.rules.cache import may_interrupt
-from ....envs.digital_download.rules.cycles import budget
-from ....envs.digital_download.rules.models import enemies_in_play
-from ....envs.digital_download.rules.schemas import ram_to_move
-from ....envs.digital_download.state import ACTIONS, MAX_MODELS, Game, Scenario
-from ....envs.kit.bits import lowest_bit
-from ....envs.kit.game import PASS
-from ....envs.kit.jit import rule
+from ...kit.bits import lowest_bit
+from ...kit.game import PASS
+from ...kit.jit import rule
+from .. import actions, forecast
+from ..routes import find_routes, new_routes, route_to
+from ..rules.cache import may_interrupt
+from ..rules.cycles import budget
+from ..rules.models import enemies_in_play
+from ..rules.schemas import ram_to_move
+from ..state import ACTIONS, MAX_MODELS, Game, Scenario
 from .style import Style
 from .worth import (
     Aims,

@@ -1,13 +1,13 @@
 """Every kind of decision."""
 
-from ....envs.digital_download import actions, forecast
-from ....envs.digital_download.rules.cache import is_ready_to_download
-from ....envs.digital_download.rules.models import models_left, side_of
-from ....envs.digital_download.rules.squares import in_noise, offset
-from ....envs.digital_download.state import ACTIONS, LARGE, Game, Phase, ProgramType, Scenario
-from ....envs.kit.bits import lowest_bit
-from ....envs.kit.game import PASS
-from ....envs.kit.jit import rule
+from ...kit.bits import lowest_bit
+from ...kit.game import PASS
+from ...kit.jit import rule
+from .. import actions, forecast
+from ..rules.cache import is_ready_to_download
+from ..rules.models import models_left, side_of
+from ..rules.squares import in_noise, offset
+from ..state import ACTIONS, LARGE, Game, Phase, ProgramType, Scenario
 from .activation import next_act
 from .style import Style
 from .worth import aims_of, is_last_deck, worth_of_square

@@ -1,0 +1,40 @@
+"""The parts of the mission, put together."""
+
+from pathlib import Path
+
+from ..kit import Mission, Observer, Rules, turn_based
+from . import actions, narration, observation, play, rewards, scenario, scene, state
+from .scene import briefing
+
+FOLDER = Path(__file__).parent
+
+V0 = Mission(
+    name="digital_download",
+    version=0,
+    title="Digital Download",
+    summary="Two collectives of programs race to download a data cache and escape with it",
+    scenarios=(FOLDER / "scenarios",),
+    sides=scenario.SIDES,
+    actions=actions.MEANINGS,
+    rules=Rules(
+        start=play.advance,
+        choose=turn_based.choose,
+        advance=play.advance,
+        seat=turn_based.seat,
+        legal=play.legal,
+        fill_state=observation.fill_state,
+        score=rewards.score,
+        resample_hidden=play.resample_hidden,
+    ),
+    game=state.Game,
+    observers={"forecast": Observer(observation.Observation, observation.observe)},
+    state_features=observation.State,
+    settings=scenario.Settings,
+    build=scenario.build,
+    seating=scenario.seating,
+    report=rewards.report,
+    draw=scene.draw,
+    narrate=narration.narrate,
+    reminder=briefing.reminder,
+    guide=scene.GUIDE,
+)

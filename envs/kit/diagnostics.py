@@ -1,0 +1,59 @@
+"""Saying why a rule does not compile. Numba's own report runs to pages, and buries the line."""
+
+import linecache
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from .errors import UsageError
+
+_COLOUR = re.compile(r"\x1b\[\d+m")
+_PIPELINE = re.compile(r"Failed in \w+ mode pipeline \(step: .*\)\n")
+_PLACE = re.compile(r'File "(.+)", line (\d+)|During: .* at (.+) \((\d+)\)$', re.MULTILINE)
+_LONG_TYPE = re.compile(r"Record\([^()]*(?:\((?:[^()]|\([^()]*\))*\)[^()]*)*\)")
+_MOST_LETTERS = 300
+_HINTS = {
+    "Untyped global name": "A rule can call only other functions that are marked @rule, and read "
+    "only numbers, tuples, arrays and IntEnums from its module.",
+    "NRT": "A rule cannot make a list, a string or an array. Use a field of the game, or on_stack.",
+}
+
+
+class CompileError(UsageError):
+    """A mistake in a rule. It is none of Numba's errors, so Numba lets it through unchanged."""
+
+
+def first_cause(error: Exception) -> str:
+    """The first paragraph of one of Numba's reports, on one line."""
+    report = _PIPELINE.sub("", _COLOUR.sub("", str(error))).strip()
+    paragraph = re.split(r"\n\s*\n(?! >>>)|\nDuring: ", report)[0]
+    return " ".join(_LONG_TYPE.sub("a record", paragraph).split())[:_MOST_LETTERS]
+
+
+def _line_of(error: Exception, function: Any) -> int:
+    place = getattr(error, "loc", None)
+    if place is not None and place.filename == function.__code__.co_filename:
+        return int(place.line)
+    if found := _PLACE.search(_COLOUR.sub("", str(error))):
+        return int(found[2] or found[4])
+    return int(function.__code__.co_firstlineno)
+
+
+@contextmanager
+def explaining_failure(function: Any) -> Iterator[None]:
+    try:
+        yield
+    except CompileError:  # of a rule that this one calls
+        raise
+    except Exception as error:
+        file = function.__code__.co_filename
+        line = _line_of(error, function)
+        cause = first_cause(error)
+        lines = [
+            f"the rule {function.__name__} does not compile, at {file}, line {line}:",
+            f"    {linecache.getline(file, line).strip()}",
+            cause,
+            *(hint for sign, hint in _HINTS.items() if sign in cause),
+        ]
+        raise CompileError("\n".join(lines)) from None

@@ -1,0 +1,32 @@
+"""Scripted play, and all else that is registered beside a mission."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple, Protocol
+
+
+class Script(NamedTuple):
+    """A rule that plays. It is given the game as its side knows it, so it cannot cheat."""
+
+    pick: Callable[..., int]  # game, scenario, agent and then `style`, to a legal action
+    version: str = "1"  # results name it
+    style: tuple[Any, ...] = ()  # numbers, or tuples of them
+
+
+class ScriptSpec(Protocol):
+    """What a function that builds a `Script` is given, before any options."""
+
+    @property
+    def side(self) -> str | None: ...
+
+    @property
+    def settings(self) -> dict[str, Any]: ...
+
+
+class Baselines(NamedTuple):
+    """`register` sets these, for each version of a mission."""
+
+    script: Script | Callable[..., Any] | None = None
+    presets: Mapping[str, Mapping[str, Any]] | Path | None = None
+    pretrained: Path | None = None
+    search: Mapping[str, Any] | None = None
