@@ -1,9 +1,10 @@
-"""What a network reads of a decision: the situation, and a row for each legal action.
+"""What a network reads of a decision: the situation, a row for each legal action, and any planes.
 
-A row holds the features named `ACTION.x`. Few actions are legal at a time, which makes this far
-smaller than the observation.
+A row holds the features named `ACTION.x`. Under an observer that has none, it holds the fields of
+the piece that the action points at. Few actions are legal at a time, so the rows are few.
 """
 
+import math
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from functools import cache
@@ -11,13 +12,18 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
+import torch
+from numpy.typing import NDArray
 
 from ..envs.engine.compiling import compile_kernel, type_of
+from ..envs.engine.spec import Spec
 from ..envs.engine.view import View
 from ..envs.kit.errors import UsageError
-from ..envs.kit.mission import Mission
-from ..envs.kit.records import Floats, Ints, Mask
+from ..envs.kit.observers import Group
+from ..envs.kit.records import Bools, Floats, Ints, Mask
 from ..storage.runs import Architecture
+
+_NO_BOARD = Group(start=0, shape=(0, 1, 1), fields=())
 
 
 class Inputs(NamedTuple):
@@ -25,6 +31,7 @@ class Inputs(NamedTuple):
     counts: Ints  # decisions: the legal actions of each
     actions: Ints  # all of those, in order
     rows: Floats  # a row for each
+    board: NDArray[np.float16]  # decisions, planes, height, width
 
     @staticmethod
     def join(parts: Sequence["Inputs"]) -> "Inputs":
@@ -41,6 +48,7 @@ class Inputs(NamedTuple):
             counts,
             self.actions[rows],
             self.rows.take(rows, axis=0),
+            self.board.take(decisions, axis=0),
         )
 
 
@@ -48,57 +56,136 @@ def _matches(name: str, patterns: Sequence[str]) -> bool:
     return any(fnmatchcase(name, pattern) for pattern in patterns)
 
 
-class Reader:
-    def __init__(self, mission: Mission, architecture: Architecture) -> None:
-        for pattern in (*architecture.only, *architecture.ignore):
-            if not any(fnmatchcase(name, pattern) for name in mission.observer().features):
-                raise UsageError(f"the pattern {pattern!r} matches no feature of {mission.name}")
-        situation, columns = [], dict[str, int]()
-        cells: dict[str, list[tuple[int, int]]] = {action: [] for action in mission.actions}
-        for feature, name in enumerate(mission.observer().features):
-            owner, _, kind = name.partition(".")
-            if not _matches(name, architecture.only) or _matches(name, architecture.ignore):
-                continue
-            if owner in cells:
-                cells[owner].append((columns.setdefault(kind, len(columns)), feature))
-            else:
-                situation.append(feature)
-        self.situation_width, self.row_width = len(situation), max(len(columns), 1)
+def _chosen(spec: Spec, features: Sequence[int], architecture: Architecture) -> list[int]:
+    """Those of the features that `only` and `ignore` let through."""
+    names = {feature: spec.feature_names[feature] for feature in features}
+    for pattern in (*architecture.only, *architecture.ignore):
+        if pattern != "*" and not any(fnmatchcase(name, pattern) for name in names.values()):
+            raise UsageError(
+                f"the pattern {pattern!r} matches no feature of {spec.mission}'s "
+                f"observation {spec.observation}"
+            )
+    return [
+        feature
+        for feature, name in names.items()
+        if _matches(name, architecture.only) and not _matches(name, architecture.ignore)
+    ]
+
+
+def _row_features(spec: Spec, features: Sequence[int]) -> list[dict[int, str]]:
+    """For each action, the features that are named after it, each with its column's name."""
+    rows: dict[str, dict[int, str]] = {action: {} for action in spec.action_names}
+    for feature in features:
+        owner, _, column = spec.feature_names[feature].partition(".")
+        if owner in rows:
+            rows[owner][feature] = column
+    return list(rows.values())
+
+
+def _target_features(spec: Spec) -> list[dict[int, str]]:
+    """The same for the piece that each action points at."""
+    groups = spec.groups
+    rows: list[dict[int, str]] = []
+    for target in spec.action_targets:
+        rows.append({})
+        if target is not None:
+            group = groups[target.group]
+            start = group.start + target.slot * len(group.fields)
+            for feature, field in enumerate(group.fields, start):
+                rows[-1][feature] = f"{target.group}.{field}"
+    return rows
+
+
+class Preprocessor:
+    """Turns observations and masks into a network's `Inputs`."""
+
+    def __init__(self, spec: Spec, architecture: Architecture) -> None:
+        self.observation = spec.observation
+        self._feature_count = spec.observer.size
+        self._action_count = len(spec.action_names)
+
+        # A plane is read or left out whole, by the name of its first square.
+        self._board = board = next(
+            (g for g in spec.groups.values() if len(g.shape) == 3), _NO_BOARD
+        )
+        first_squares = range(board.start, board.stop, math.prod(board.shape[1:]))
+        flat = [*range(board.start), *range(board.stop, self._feature_count)]
+        chosen = set(_chosen(spec, [*flat, *first_squares], architecture))
+        self._planes = [plane for plane, square in enumerate(first_squares) if square in chosen]
+        self.board_shape = (len(self._planes), board.shape[1], board.shape[2])
+
+        rows = _row_features(spec, flat)
+        situation = sorted(chosen.intersection(flat).difference(*rows))
         self._situation = np.array(situation, np.uint32)
-        self._cells = np.array([*chain(*cells.values())], np.uint32).reshape(-1, 2)
-        self._starts = np.cumsum([0, *map(len, cells.values())], dtype=np.uint32)
-        self._features, self._actions = len(mission.observer().features), len(mission.actions)
+        self.situation_width = len(situation)
+
+        if not any(rows):
+            rows = _target_features(spec)
+        rows = [{feature: row[feature] for feature in row if feature in chosen} for row in rows]
+        in_order = sorted(chain.from_iterable(row.items() for row in rows))
+        names = dict.fromkeys(name for _, name in in_order)
+        columns = {name: column for column, name in enumerate(names)}
+        self.row_width = max(len(columns), 1)
+        cells = [(columns[name], feature) for row in rows for feature, name in row.items()]
+        self._cells = np.array(cells, np.uint32).reshape(-1, 2)
+        self._starts = np.cumsum([0, *map(len, rows)], dtype=np.uint32)  # of each action's cells
+
+    @property
+    def bytes_per_decision(self) -> int:
+        """Roughly, since the rows depend on how many actions are legal."""
+        return 4 * (self.situation_width + len(self._cells)) + 2 * math.prod(self.board_shape)
 
     def read(self, view: View) -> Inputs:
         """Of the active seats."""
-        seats, size = np.flatnonzero(view.active), view.active.size
-        features = np.ascontiguousarray(view.observation, np.float32).reshape(size, self._features)
-        masks = np.ascontiguousarray(view.action_mask, np.int8).reshape(size, self._actions)
-        counts = np.count_nonzero(masks, axis=1)[seats]
-        inputs = Inputs(
-            np.empty((len(seats), self.situation_width), np.float32),
-            counts,
-            np.empty(counts.sum(), np.int64),
-            np.zeros((counts.sum(), self.row_width), np.float32),
+        return self.read_arrays(view.observation, view.action_mask, view.active)
+
+    def read_arrays(self, observation: Floats, action_mask: Mask, active: Bools) -> Inputs:
+        seats = np.flatnonzero(active)
+        features = np.require(observation, np.float32, "CW").reshape(
+            active.size, self._feature_count
         )
-        arguments = features, masks, seats, self._situation, self._starts, self._cells, inputs
+        masks = np.require(action_mask, np.int8, "CW").reshape(active.size, self._action_count)
+        counts = np.count_nonzero(masks, axis=1)[seats]
+        situation = np.empty((len(seats), self.situation_width), np.float32)
+        actions = np.empty(counts.sum(), np.int64)
+        rows = np.zeros((counts.sum(), self.row_width), np.float32)
+        tables = self._situation, self._starts, self._cells
+        arguments = features, masks, seats, *tables, situation, actions, rows
         _compiled_gather(*map(type_of, arguments))(*arguments)
-        return inputs
+        return Inputs(situation, counts, actions, rows, self._read_planes(features, seats))
+
+    def _read_planes(self, features: Floats, seats: Ints) -> NDArray[np.float16]:
+        """In half precision, which halves a rollout. torch converts far faster than NumPy."""
+        if not self._planes:
+            return np.empty((len(seats), *self.board_shape), np.float16)
+        planes: NDArray[np.float16] = torch.from_numpy(self._board.part_of(features)).half().numpy()
+        if len(seats) < len(planes):
+            planes = planes[seats]
+        return planes[:, self._planes] if len(self._planes) < planes.shape[1] else planes
 
 
 def _gather(
-    features: Floats, masks: Mask, seats: Ints, wanted: Any, starts: Any, cells: Any, out: Inputs
+    features: Floats,
+    masks: Mask,
+    seats: Ints,
+    wanted: Any,
+    starts: Any,
+    cells: Any,
+    situation: Floats,
+    actions: Ints,
+    rows: Floats,
 ) -> None:
     row = 0
     for decision in range(len(seats)):
-        seen, mask = features[seats[decision]], masks[seats[decision]]
+        seen = features[seats[decision]]
+        mask = masks[seats[decision]]
         for place in range(len(wanted)):
-            out.situation[decision, place] = seen[wanted[place]]
+            situation[decision, place] = seen[wanted[place]]
         for action in range(len(mask)):
             if mask[action]:
-                out.actions[row] = action
+                actions[row] = action
                 for cell in range(starts[action], starts[action + 1]):
-                    out.rows[row, cells[cell, 0]] = seen[cells[cell, 1]]
+                    rows[row, cells[cell, 0]] = seen[cells[cell, 1]]
                 row += 1
 
 

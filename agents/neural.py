@@ -1,6 +1,6 @@
 """Playing a trained policy."""
 
-import hashlib
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +13,7 @@ from ..envs.engine.view import View
 from ..envs.kit.errors import UsageError
 from ..envs.kit.mission import BOTH
 from ..envs.kit.records import Floats, Ints
-from ..storage.runs import Run, weights_file
+from ..storage.runs import Run, weights_file, weights_version
 from .network import Network, find_device
 from .sampling import sample_actions
 
@@ -22,12 +22,15 @@ class NeuralAgent:
     stateless = True
 
     def __init__(self, network: Network, greedy: bool = True, version: str = "") -> None:
-        self.network, self.greedy, self.version = network, greedy, version
+        self.network = network
+        self.greedy = greedy
+        self.version = version
+        self.observation = network.preprocessor.observation
 
     def policy_and_value(self, view: View) -> tuple[Floats, Floats]:
         """For each active seat, the chance of each action, and the value."""
-        log_chances, values = self._forward(view)
-        return log_chances.softmax(dim=1).cpu().numpy(), values[:, 0].cpu().numpy()
+        log_probs, values = self._forward(view)
+        return log_probs.softmax(dim=1).cpu().numpy(), values.cpu().numpy()
 
     def act(self, view: View) -> Ints:
         if not self.greedy:
@@ -37,16 +40,24 @@ class NeuralAgent:
         return actions
 
     def _forward(self, view: View) -> tuple[torch.Tensor, torch.Tensor]:
-        with torch.no_grad():
-            log_chances, values = self.network(self.network.reader.read(view))
-        return log_chances, values
+        inputs = self.network.preprocessor.read(view.with_observation(self.observation))
+        with torch.no_grad(), torch.autocast(self.network.device.type, enabled=False):
+            log_probs, values = self.network(inputs)
+        return log_probs, values
+
+
+def all_finite(tensors: Iterable[torch.Tensor]) -> bool:
+    return all(tensor.isfinite().all() for tensor in tensors)
 
 
 def read_tensors(file: Path) -> dict[str, torch.Tensor]:
     try:
-        return safetensors.torch.load(file.read_bytes())
+        tensors = safetensors.torch.load(file.read_bytes())
     except (OSError, SafetensorError) as error:
         raise UsageError(f"cannot read {file}: {error}") from None
+    if not all_finite(tensors.values()):
+        raise UsageError(f"{file} holds numbers that are not finite, so its training had diverged")
+    return tensors
 
 
 def load_weights(network: Network, file: Path) -> None:
@@ -67,12 +78,9 @@ def load_agent(run: Run, device: str, spec: Spec, greedy: bool = True) -> Neural
             "Choose the side with --side"
         )
     file = weights_file(run.folder, run.checkpoint.steps)
-    # Building a network draws on torch's generator, which belongs to the caller.
-    with torch.random.fork_rng(devices=[]):
-        network = Network(spec.config.mission, run.network)
+    network = Network(spec.with_observation(run.manifest.observation), run.network)
     try:
         load_weights(network, file)
     except UsageError as error:
         raise UsageError(f"{error}. {run.folder}@STEP names another checkpoint") from None
-    digest = hashlib.sha256(file.read_bytes()).hexdigest()[:12]
-    return NeuralAgent(network.to(find_device(device)), greedy, f"sha256:{digest}")
+    return NeuralAgent(network.to(find_device(device)), greedy, weights_version(file))

@@ -26,6 +26,7 @@ from .options import (
     JsonFile,
     Minutes,
     Mission,
+    Observation,
     Opponent,
     Preset,
     Record,
@@ -93,6 +94,7 @@ def train(
     settings: Settings = None,
     side: Side = None,
     opponent: Opponent = None,
+    observation: Observation = None,
     preset: Preset = None,
     hp: Hp = None,
     resume: Resume = False,
@@ -110,6 +112,7 @@ def train(
         settings=parse_assignments(settings or []),
         side=side,
         opponent=opponent,
+        observation=observation,
         preset=preset,
         hp=parse_assignments(hp or []),
         seed=seed,
@@ -119,9 +122,11 @@ def train(
         progress=True,
     )
     run = str(folder) if len(folder.parts) > 1 else f"./{folder}"  # `search` would be the planner
-    compare = ["hullbreach", "evaluate", mission, "--agent", "scripted", "--agent", run]
-    if (side := read_manifest(folder).side) != find_mission(mission).pick_side(None):
-        compare += ["--side", side]
+    manifest = read_manifest(folder)
+    baseline = "scripted" if manifest.scripted_validation else "random"
+    compare = ["hullbreach", "evaluate", mission, "--agent", baseline, "--agent", run]
+    if manifest.side != find_mission(manifest.mission_id).pick_side(None):
+        compare += ["--side", manifest.side]
     print(f"Learning curve: {folder / 'learning_curve.png'}", file=sys.stderr)
     print(f"Compare: {shlex.join(compare)}", file=sys.stderr)
 
@@ -185,6 +190,7 @@ def bench(
     mission: Annotated[str | None, Argument(metavar="[MISSION]", help="[default: all]")] = None,
     scenario: Scenario = None,
     settings: Settings = None,
+    observation: Observation = None,
     games: Annotated[int, Option(help="Games in the batch.")] = 4096,
     seconds: Annotated[float, Option(help="Time for each measurement.")] = 5.0,
     with_training: Annotated[bool, Option("--training/--no-training")] = True,
@@ -199,6 +205,7 @@ def bench(
             entry["id"].partition("/")[2],
             scenario=scenario or "default",
             settings=parse_assignments(settings or []),
+            observation=observation,
             num_games=games,
             seconds=seconds,
             seed=seed,

@@ -94,7 +94,8 @@ def _features_table(features: Mapping[str, str], actions: Collection[str]) -> st
 
 def bench_table(result: Mapping[str, Any]) -> str:
     heading = (
-        f"{result['mission']}, scenario {result['scenario']}, batch of {result['num_games']:,}, "
+        f"{result['mission']}-v{result['rules_version']}, scenario {result['scenario_label']}, "
+        f"observation {result['observation']}, batch of {result['num_games']:,}, "
         f"threads {result['threads']} ({result['machine']})"
     )
     rows = (

@@ -23,6 +23,9 @@ Side = Annotated[
 Opponent = Annotated[
     str | None, Option(metavar="AGENT", help="Who plays the other side. It can be self.")
 ]
+Observation = Annotated[
+    str | None, Option(metavar="NAME", help="What agents see: forecast, entities or board.")
+]
 Threads = Annotated[int, Option(help="Threads for the engine, and in training for torch.")]
 Device = Annotated[str, Option(help="A torch device, such as cpu, cuda or auto.")]
 Json = Annotated[bool, Option("--json", help="Print JSON instead of tables.")]

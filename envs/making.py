@@ -36,13 +36,19 @@ def make_batch(
     **keywords: Any,
 ) -> Batch:
     """Many games on the compiled engine. Keywords are options, or else override settings."""
-    name = _versioned(mission, keywords.pop("version", None))
-    if (opponent := keywords.get("opponent")) is None:
-        found = find_mission(name, [mission_named_in(scenario)])
-    else:
-        found = from_agents("loading:mission_for")(name, [opponent], scenario)
+    version = keywords.pop("version", None)
+    found = batch_mission(mission, version, keywords.get("opponent"), scenario)
     config, options = factory.split_keywords(found, scenario, keywords, _BATCH_OPTIONS)
     return build_batch(config, num_games, seed, BatchOptions(threads=threads, **options))
+
+
+def batch_mission(name: str, version: int | None, opponent: object, scenario: object) -> Mission:
+    """A bare name means the version of the opponent's run or the scenario, or else the newest."""
+    name = _versioned(name, version)
+    if opponent is None:
+        return find_mission(name, [mission_named_in(scenario)])
+    found: Mission = from_agents("loading:mission_for")(name, [opponent], scenario)
+    return found
 
 
 def _versioned(name: str, version: int | None) -> str:

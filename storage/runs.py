@@ -1,5 +1,7 @@
 """The format of a training run's folder. Reading one never runs code from it."""
 
+import hashlib
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -13,6 +15,8 @@ from ..envs.scenarios.files import restore_config
 from .headings import OfGames, read_stored
 
 MANIFEST = "run.json"
+_FIRST_OBSERVATION = "forecast"  # the only observer of format 1
+HASHED = "sha256:"  # starts the version of a trained agent
 
 
 Width = Annotated[int, Field(ge=1, le=4096)]
@@ -44,9 +48,36 @@ class Checkpoint(BaseModel):
     validation: dict[str, Score] = {}  # by side; empty if the run was interrupted here
 
 
+class Launch(BaseModel):
+    """One start or resumption of training, and the budget that it set for the whole run."""
+
+    at_steps: int
+    at_seconds: float
+    steps: int | None
+    minutes: float | None
+    threads: int | None = None  # None if the release did not record it
+    device: str | None = None
+
+
+def budget_spent(budget: "Launch | Manifest", steps: int, seconds: float) -> float:
+    """The share of a budget that so much training takes. Without a budget it is 1."""
+    if budget.steps:
+        return steps / budget.steps
+    return seconds / (60 * budget.minutes) if budget.minutes else 1.0
+
+
+def run_format(observation: str, also_settings: Mapping[str, Any]) -> int:
+    """The oldest format whose readers get such a run right."""
+    return 1 if observation == _FIRST_OBSERVATION and not also_settings else 2
+
+
 class Manifest(OfGames):
     kind: str = "run"
+    format: int = 2  # the newest; see `run_format`
     settings: dict[str, Any]
+    # Of each scenario in the hyperparameter `also` that an override has changed.
+    also_settings: dict[str, dict[str, Any]] = Field(default_factory=dict)
+    observation: str = _FIRST_OBSERVATION
     side: str  # or "both"
     opponent: str  # or "self"
     validation_opponent: str
@@ -59,6 +90,7 @@ class Manifest(OfGames):
     minutes: float | None
     warm_start: str | None = None
     commands: list[str]  # the first, then each that resumed it
+    launches: list[Launch] = Field(default_factory=list)  # early releases kept none
     versions: dict[str, str]
     scripted_validation: dict[str, Score] = Field(default_factory=dict)  # in the same games
     checkpoints: list[Checkpoint] = Field(default_factory=list)
@@ -69,12 +101,6 @@ class Manifest(OfGames):
         """Only a user's own algorithm may have none."""
         return self.steps is not None or self.minutes is not None
 
-    def budget_spent(self, steps: int, seconds: float) -> float:
-        """The share of the budget that so much training takes. Without a budget it is 1."""
-        if self.steps:
-            return steps / self.steps
-        return seconds / (60 * self.minutes) if self.minutes else 1.0
-
     @property
     def finished(self) -> bool:
         """Whether the run has used its budget and validated the result.
@@ -84,7 +110,7 @@ class Manifest(OfGames):
         if not self.checkpoints:
             return False
         last = self.checkpoints[-1]
-        return bool(last.validation) and self.budget_spent(last.steps, last.seconds) >= 1
+        return bool(last.validation) and budget_spent(self, last.steps, last.seconds) >= 1
 
 
 @dataclass(frozen=True)
@@ -123,6 +149,11 @@ class Run:
 
 def weights_file(folder: Path, steps: int) -> Path:
     return folder / "checkpoints" / f"{steps}.safetensors"
+
+
+def weights_version(file: Path) -> str:
+    """What names a trained agent in results, wherever its folder is."""
+    return HASHED + hashlib.sha256(file.read_bytes()).hexdigest()[:12]
 
 
 def read_manifest(folder: Path) -> Manifest:

@@ -5,7 +5,7 @@ import pytest
 import torch
 
 from hullbreach.agents import make_agent
-from hullbreach.agents.inputs import Reader
+from hullbreach.agents.inputs import Preprocessor
 from hullbreach.agents.network import Network
 from hullbreach.agents.neural import NeuralAgent
 from hullbreach.envs import make_batch
@@ -16,8 +16,12 @@ from hullbreach.training.hyperparameters import Hyperparameters, load_hyperparam
 each_mission = pytest.mark.parametrize("mission", MISSIONS, ids=lambda mission: mission.id)
 
 
+def spec_of(mission):
+    return make_batch(mission.id).spec
+
+
 def midgame(mission):
-    batch = make_batch(mission.name, 24, seed=3)
+    batch = make_batch(mission.id, 24, seed=3)
     agent, view = make_agent("random", batch.spec), batch.reset()
     for _ in range(21):
         view = batch.step(agent.act(view))
@@ -25,16 +29,19 @@ def midgame(mission):
 
 
 def agent_with(mission, hp):
-    torch.manual_seed(0)
-    network = Network(mission, hp.architecture)
-    torch.nn.init.normal_(network.query.weight, std=0.1)
+    generator = torch.Generator().manual_seed(0)
+    network = Network(spec_of(mission), hp.architecture)
+    network.initialize(generator)
+    torch.nn.init.normal_(network.query.weight, std=0.1, generator=generator)
     return NeuralAgent(network)
 
 
 @each_mission
 def test_a_row_holds_the_features_that_are_named_after_its_action(mission):
     view, names = midgame(mission), list(mission.observer().features)
-    inputs = Reader(mission, Hyperparameters(ignore=["enemy_*"]).architecture).read(view)
+    inputs = Preprocessor(spec_of(mission), Hyperparameters(ignore=["enemy_*"]).architecture).read(
+        view
+    )
     parts = [name.partition(".") for name in names]
     columns = list(dict.fromkeys(kind for owner, _, kind in parts if owner in mission.actions))
     situation, actions, rows = [], [], []
@@ -53,7 +60,9 @@ def test_a_row_holds_the_features_that_are_named_after_its_action(mission):
             actions.append(action)
             rows.append([named.get(f"{mission.action_names[action]}.{c}", 0) for c in columns])
     assert np.any(rows)
-    for got, wanted in zip(inputs[::2] + inputs[3:], (situation, actions, rows), strict=True):
+    for got, wanted in zip(
+        (inputs.situation, inputs.actions, inputs.rows), (situation, actions, rows), strict=True
+    ):
         np.testing.assert_array_equal(got, wanted)
 
 
@@ -81,3 +90,14 @@ def test_the_blind_preset_reads_one_feature_and_the_mask(mission):
         agent.policy_and_value(replace(view, observation=scrambled))[0], chances
     )
     assert not np.array_equal(agent.policy_and_value(replace(view, observation=noise))[0], chances)
+
+
+@pytest.mark.parametrize("score", [-1e9, -1e38, 1e38, -np.inf, np.inf, np.nan])
+@pytest.mark.parametrize("greedy", [True, False])
+def test_a_masked_action_is_never_chosen_whatever_the_scores(score, greedy):
+    view, agent = midgame(MISSIONS[0]), agent_with(MISSIONS[0], Hyperparameters())
+    agent.greedy = greedy
+    torch.nn.init.constant_(agent.network.query.bias, score)
+    chances = agent.policy_and_value(view)[0]
+    np.testing.assert_allclose((chances * view.action_mask[view.active]).sum(axis=1), 1, rtol=1e-5)
+    assert np.take_along_axis(view.action_mask, agent.act(view)[..., None], axis=-1).all()

@@ -15,9 +15,9 @@ from hullbreach.envs.engine.options import BatchOptions
 from hullbreach.envs.registry import find_mission
 from hullbreach.envs.scenarios.files import load_config
 from hullbreach.evaluation import evaluate
-from hullbreach.training import learner, make_vec_env, train
+from hullbreach.training import learner, train
 from hullbreach.training.hyperparameters import Hyperparameters, load_hyperparameters
-from hullbreach.training.learner import Learner, torch_threads
+from hullbreach.training.learner import Learner
 from hullbreach.training.selfplay import SCRIPTED, Member, Pool
 from hullbreach.training.vec_env import MissionVecEnv
 from tests.support import BOARDING, DOWNLOAD, GHOST, TINY
@@ -33,7 +33,7 @@ def make_pool(spec, *past, rows=1, **changes):
     hp = Hyperparameters(hidden=[4], **changes)
     pool = Pool(spec, rows, hp, np.random.default_rng(0))
     for steps in past:
-        pool.add(steps, Network(spec.config.mission, hp.architecture))
+        pool.add(steps, NeuralAgent(Network(spec, hp.architecture)))
     return pool
 
 
@@ -102,9 +102,9 @@ def test_self_play_validates_each_side_and_resumes_with_its_pool(
 
     update, pools = learner.Learner.update, []
 
-    def watched(self, budget_left):
+    def watched(self, spent):
         pools.append(dict(self.pools[sides[0]].members))
-        return update(self, budget_left)
+        return update(self, spent)
 
     monkeypatch.setattr(learner.Learner, "update", watched)
     train(mission, tmp_path, steps=2500, resume=True)
@@ -147,20 +147,13 @@ def test_against_itself_each_agent_meets_its_own_copy():
         assert (result["wins"], result["means"]) == (named["wins"], named["means"])
 
 
-def test_the_vec_env_gives_half_of_its_slots_to_each_side():
-    env = make_vec_env(BOARDING, 5)
-    attacker = env.batches[0].spec.feature_names.index("own.attacker")
-    assert env.reset()[:, attacker].tolist() == [1, 1, 1, 0, 0]
-
-
 def test_imitation_teaches_the_scripts_play_and_then_hands_over_to_ppo():
     config = load_config(find_mission(DOWNLOAD), "duel", {})
     hp = load_hyperparameters(config.mission, "quick", {"num_games": 128, "batch_size": 128})
-    learner = Learner(config, hp, 0, BatchOptions("both", "self", reward="shaped"))
-    with torch_threads(1):
-        for _ in range(30):
-            assert "train/imitation_loss" in learner.update(0.9)
-        assert "train/imitation_loss" not in learner.update(0.01)
+    learner = Learner([config], hp, 0, BatchOptions("both", "self"))
+    for _ in range(30):
+        assert "train/imitation_loss" in learner.update(0.1)
+    assert "train/imitation_loss" not in learner.update(0.99)
     agent = NeuralAgent(learner.network)
     (result,) = evaluate(DOWNLOAD, agent, opponent="random", scenario="duel", games=100).results
     assert min(side["win_rate"] for side in result["by_side"].values()) > 0.9

@@ -4,23 +4,17 @@ import signal
 import numpy as np
 import pytest
 import torch
-from gymnasium import spaces
-from sb3_contrib import MaskablePPO
-from stable_baselines3 import A2C, DQN, PPO
-from stable_baselines3.common.vec_env import VecMonitor, VecNormalize
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
-from hullbreach.agents.inputs import Inputs
+from hullbreach.agents import make_agent
 from hullbreach.agents.neural import read_tensors
 from hullbreach.envs import UsageError
-from hullbreach.envs.engine.options import BatchOptions
-from hullbreach.envs.registry import MISSIONS
+from hullbreach.envs.registry import MISSIONS, find_mission
 from hullbreach.envs.scenarios.files import load_config
 from hullbreach.evaluation import evaluate
-from hullbreach.training import learner, make_vec_env, train
+from hullbreach.training import learner, train
 from hullbreach.training.hyperparameters import load_hyperparameters, presets_of
 from hullbreach.training.optimizer import OPTIMIZERS
-from hullbreach.training.rollouts import DecisionBuffer
 from tests.support import GHOST, TINY, contents
 
 
@@ -62,15 +56,15 @@ def test_a_seed_repeats_and_another_does_not(tmp_path):
 def test_ctrl_c_saves_and_resume_goes_on_with_new_games(tmp_path, monkeypatch):
     update, starts = learner.Learner.update, []
 
-    def interrupted(self, budget_left):
+    def interrupted(self, spent):
         signal.raise_signal(signal.SIGINT)
-        return update(self, budget_left)
+        return update(self, spent)
 
-    def watched(self, budget_left):
+    def watched(self, spent):
         if not starts:
             starts.append({k: v.clone() for k, v in self.network.state_dict().items()})
             starts.append(float(next(iter(self.optimizer.state.values()))["step"]))
-        measures = update(self, budget_left)
+        measures = update(self, spent)
         starts.append(self.batches[0].games.records["game_id"].min())
         return measures
 
@@ -138,10 +132,10 @@ def test_the_device_reaches_torch(monkeypatch, tmp_path):
         devices.append(device)
         raise InterruptedError
 
-    monkeypatch.setattr(learner, "build_model", build)
+    monkeypatch.setattr(learner, "MissionPPO", build)
     with pytest.raises(InterruptedError):
         train(GHOST, tmp_path, device="cpu:1")
-    assert devices == [torch.device("cpu:1")]
+    assert devices == ["cpu:1"]
 
 
 @pytest.mark.parametrize("mission", MISSIONS, ids=lambda mission: mission.id)
@@ -150,24 +144,44 @@ def test_every_preset_is_valid_and_its_own(mission):
     assert len({hp.model_dump_json() for hp in loaded}) == len(loaded)
 
 
-def test_further_scenarios_share_the_games_and_keep_their_own_settings():
-    config = load_config(MISSIONS[0], "default", {"rounds": 7})
-    hp = load_hyperparameters(config.mission, "quick", TINY | {"also": ["Fleet"]})
-    student = learner.Learner(config, hp, 0, BatchOptions("players"))
-    seen = [(b.num_games, b.num_seats, b.spec.settings["rounds"] == 7) for b in student.batches]
-    assert seen == [(8, 2, True), (8, 6, False)]
-    student.update(1.0)
-    assert student.steps > 16 * 16 * 2
+def spy_on_games(played):
+    """An opponent that notes the settings of each game that it is built for."""
+
+    def build(spec):
+        played.add((spec.scenario, spec.settings["players"], spec.settings["rounds"]))
+        return make_agent("random", spec)
+
+    return build
+
+
+@pytest.mark.parametrize("as_a_sweep_does", [False, True])
+def test_an_override_reaches_the_further_scenarios_and_stays_on_resuming(tmp_path, as_a_sweep_does):
+    played, hp = set(), TINY | {"also": ["Fleet"]}
+    config = load_config(find_mission(GHOST), "default", {"rounds": 7})
+    game = {"scenario": config} if as_a_sweep_does else {"rounds": 7}
+    train(GHOST, tmp_path, steps=1, hp=hp, opponent=spy_on_games(played), **game)
+    assert played == {("default", 2, 7), ("fleet", 6, 7)}
+    assert manifest(tmp_path)["format"] == 2  # an older release would resume without the override
+    played.clear()
+    train(GHOST, tmp_path, steps=2000, resume=True, opponent=spy_on_games(played))
+    assert played == {("default", 2, 7), ("fleet", 6, 7)}
+    with pytest.raises(UsageError, match="fleet's players = 6, and cannot resume with 2"):
+        train(GHOST, tmp_path, steps=4000, resume=True, opponent=spy_on_games(played), players=2)
 
 
 @pytest.mark.parametrize(
     ("hp", "message"),
     [
         ({"also": ["flet"]}, "unknown scenario in also 'flet'"),
+        ({"num_games": 8192, "n_steps": 4096}, "a rollout of .* GiB, and the limit is 8"),
+        (
+            {"n_steps": 4096, "batch_size": 10**6, "hidden": [4096] * 8},
+            "a minibatch of .* GiB, and the limit is 8",
+        ),
         ({"ignore": ["enemies_*"]}, "'enemies_\\*' matches no feature"),
     ],
 )
-def test_a_name_in_a_hyperparameter_is_checked_before_anything_is_written(tmp_path, hp, message):
+def test_a_hyperparameter_is_checked_before_anything_is_written(tmp_path, hp, message):
     with pytest.raises(UsageError, match=message):
         train(GHOST, tmp_path / "run", steps=1, hp=TINY | hp)
     assert not (tmp_path / "run").exists()
@@ -190,58 +204,13 @@ def test_soap_solves_a_skewed_problem_that_holds_adam_up():
     assert losses["soap"] < losses["adam"] / 10
 
 
-@pytest.mark.parametrize("ends", [True, False])
-def test_forced_steps_take_no_time_and_stay_out_of_the_loss(ends):
-    """One slot decides, waits twice, decides, and waits for the end of its game or the rollout."""
-    box, choice = spaces.Box(0, 9, (1,)), spaces.Discrete(2)
-    buffer = DecisionBuffer(5, box, choice, "cpu", 0.5, 0.9)
-    steps = [(True, 1, 10), (False, 2, 99), (False, 0, 99), (True, 0, 20), (False, 4, 99)]
-    for number, (decides, reward, value) in enumerate(steps):
-        inputs = Inputs(np.array([[number]]), np.array([2]), np.arange(2), np.full((2, 1), number))
-        seen = inputs.take(np.arange(int(decides)))._asdict() | {"decides": np.array([decides])}
-        arrays = np.zeros(1), np.array([reward]), np.array([number == 0])
-        buffer.add(seen, *arrays, torch.tensor([value]), torch.zeros(1))
-    buffer.compute_returns_and_advantage(torch.tensor([torch.nan]), np.array([ends]))
-    last = 0.9 * 4 if ends else 20
-    assert buffer.returns[[0, 3], 0] == pytest.approx([1 + 0.9 * (2 + 0.5 * 20 + 0.5 * last), last])
-    (samples,) = buffer.get(8)
-    numbers = samples.observations.situation[:, 0]
-    assert sorted(numbers) == ([0, 3] if ends else [0])
-    assert samples.observations.rows[:, 0].tolist() == numbers.repeat(2).tolist()
-    assert samples.returns.tolist() == buffer.returns[numbers, 0].tolist()
-
-
-@pytest.mark.parametrize(
-    ("algorithm", "options"),
-    [
-        (MaskablePPO, {"n_steps": 32}),
-        (PPO, {"n_steps": 32}),
-        (A2C, {}),
-        (DQN, {"buffer_size": 2000, "learning_starts": 64}),
-    ],
-)
-def test_plain_algorithms_learn_on_the_vec_env(algorithm, options):
-    model = algorithm("MlpPolicy", make_vec_env(GHOST, 4, reward="shaped"), seed=0, **options)
-    before = torch.nn.utils.parameters_to_vector(model.policy.parameters()).clone()
-    model.learn(512)
-    assert not torch.equal(before, torch.nn.utils.parameters_to_vector(model.policy.parameters()))
-    assert len(model.ep_info_buffer) == len(model.ep_success_buffer) > 0
-
-
-def test_the_vec_env_reports_endings_as_sb3_expects():
-    env = VecNormalize(VecMonitor(make_vec_env(GHOST, 3, max_cycles=2)))
-    env.reset()
-    for _ in range(2):
-        _, _, dones, infos = env.step(np.stack(env.env_method("action_masks")).argmax(axis=1))
-    assert dones.all()
-    assert all(info["TimeLimit.truncated"] and not info["is_success"] for info in infos)
-    assert all(info["terminal_observation"].shape == env.observation_space.shape for info in infos)
-
-
-def test_neighbouring_seeds_share_no_game():
-    openings = set()
-    for seed in (0, 1):
-        env = make_vec_env(GHOST, 20)
-        env.seed(seed)
-        openings |= {row.tobytes() for row in env.reset()}
-    assert len(openings) == 80
+@pytest.mark.parametrize("shape", [(3, 2000), (2000, 3), (4, 3, 2, 2)])
+def test_soap_keeps_no_basis_for_a_very_long_axis(shape):
+    weights = torch.ones(shape, requires_grad=True)
+    optimizer = OPTIMIZERS["soap"]([weights], 0.1)
+    for _ in range(30):
+        optimizer.zero_grad()
+        weights.square().sum().backward()
+        optimizer.step()
+    assert weights.square().mean() < 0.9
+    assert max(state.numel() for state in optimizer.state[weights].values()) <= 6000

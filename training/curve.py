@@ -1,8 +1,10 @@
 """The learning-curve picture."""
 
 import io
+import threading
 from pathlib import Path
 
+import matplotlib.style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, PercentFormatter
@@ -13,31 +15,39 @@ from ..storage.files import write_atomically
 from ..storage.runs import Manifest
 
 _COLOURS = ("#0072B2", "#D55E00")
+_STYLE_LOCK = threading.Lock()
 
 
 def _draw_side(axes: Axes, manifest: Manifest, side: str, colour: str) -> None:
     scores = {
         point.steps: point.validation[side] for point in manifest.checkpoints if point.validation
     }
-    steps, rates = list(scores), [score.rate for score in scores.values()]
+    steps = list(scores)
+    rates = [score.rate for score in scores.values()]
     low, high = zip(*(wilson(score.wins, score.games) for score in scores.values()), strict=True)
     axes.fill_between(steps, low, high, color=colour, alpha=0.2, linewidth=0)
     axes.plot(steps, rates, ".-", color=colour, label=f"policy as {side}", clip_on=False)
-    baseline = manifest.scripted_validation[side].rate
-    axes.axhline(baseline, color=colour, linestyle="--", label=f"scripted as {side}")
+    if scripted := manifest.scripted_validation.get(side):
+        axes.axhline(scripted.rate, color=colour, linestyle="--", label=f"scripted as {side}")
 
 
 def draw_curve(folder: Path, manifest: Manifest) -> None:
+    if any(point.validation for point in manifest.checkpoints):
+        with _STYLE_LOCK, matplotlib.style.context("default"):
+            picture = _picture(manifest)
+        write_atomically(folder / "learning_curve.png", picture)
+
+
+def _picture(manifest: Manifest) -> bytes:
     points = [point for point in manifest.checkpoints if point.validation]
-    if not points:
-        return
     figure = Figure(figsize=(7.2, 4.4), dpi=130, layout="constrained")
     axes = figure.subplots()
     for side, colour in zip(points[-1].validation, _COLOURS, strict=False):
         _draw_side(axes, manifest, side, colour)
     axes.set_title(
-        f"{manifest.mission} ({Path(manifest.scenario).name}) "
-        f"against {manifest.validation_opponent}",
+        f"{manifest.mission_id}, scenario {manifest.scenario_label}\n"
+        f"observing {manifest.observation}, against {manifest.validation_opponent}",
+        fontsize="medium",
         parse_math=False,
         wrap=True,
     )
@@ -53,4 +63,4 @@ def draw_curve(folder: Path, manifest: Manifest) -> None:
     figure.legend(loc="outside lower center", ncols=2, frameon=False)
     picture = io.BytesIO()
     figure.savefig(picture, format="png")
-    write_atomically(folder / "learning_curve.png", picture.getvalue())
+    return picture.getvalue()

@@ -7,10 +7,11 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from ..envs.kit.errors import one_of
+from ..envs.kit.errors import UsageError, one_of
+from ..envs.kit.identity import with_implied
 from ..envs.kit.mission import Mission
 from ..envs.kit.settings import AnyCase, OneOrMore, Section, check, merge
-from ..storage.runs import Architecture, Width, Widths
+from ..storage.runs import Architecture, Manifest, Width, Widths
 
 
 class Hyperparameters(Section):
@@ -63,18 +64,47 @@ class Hyperparameters(Section):
         return Architecture(**self.model_dump(include=set(Architecture.model_fields)))
 
 
-def presets_of(mission: Mission) -> dict[str, dict[str, Any]]:
+def presets_of(mission: Mission, observation: str | None = None) -> dict[str, dict[str, Any]]:
     """Each preset is laid over `default`. A mission without any has only the defaults above."""
+    name = mission.observer_name(observation)
+    presets = {
+        preset: _for_observer(mission, values, name)
+        for preset, values in _written_presets(mission).items()
+    }
+    return {preset: presets["default"] | values for preset, values in presets.items()}
+
+
+def _written_presets(mission: Mission) -> dict[str, Mapping[str, Any]]:
     given = mission.baselines.presets or {}
     named = tomllib.loads(given.read_text("utf-8")) if isinstance(given, Path) else given
-    presets: dict[str, dict[str, Any]] = {"default": {}}
-    presets |= {name: dict(values) for name, values in named.items()}
-    return {name: presets["default"] | values for name, values in presets.items()}
+    return {"default": {}, **named}
+
+
+def _for_observer(mission: Mission, preset: Mapping[str, Any], observation: str) -> dict[str, Any]:
+    """A preset's patterns are for the first observer. A table named after one has its changes."""
+    left_out = set(mission.observers)
+    if observation != mission.observer_name(None):
+        left_out |= {"only", "ignore"}
+    shared = {key: value for key, value in preset.items() if key not in left_out}
+    return shared | dict(preset.get(observation, {}))
 
 
 def load_hyperparameters(
-    mission: Mission, preset: str, changes: Mapping[str, Any]
+    mission: Mission, preset: str, changes: Mapping[str, Any], observation: str | None = None
 ) -> Hyperparameters:
-    presets = presets_of(mission)
-    values = merge(presets[one_of("preset", preset, presets)], changes)
+    presets = presets_of(mission, observation)
+    preset = one_of("preset", preset, presets)
+    values = merge(presets[preset], changes)
+    # Without its `only`, a control such as `blind` would see everything.
+    if preset != "default" and "only" in _written_presets(mission)[preset] and "only" not in values:
+        raise UsageError(
+            f"the preset {preset} picks features of the observation "
+            f"{mission.observer_name(None)}. For {observation}, give --hp only=PATTERN as well"
+        )
+    return check(Hyperparameters, values, "hyperparameter")
+
+
+def stored_hyperparameters(manifest: Manifest) -> Hyperparameters:
+    """One that came after the run has the value that the run implies, and not today's default."""
+    values = with_implied(Hyperparameters, manifest.hyperparameters)
     return check(Hyperparameters, values, "hyperparameter")

@@ -1,4 +1,7 @@
-"""A run's TensorBoard log. torch's writer uses a thread, in which a full disk is a traceback."""
+"""A run's TensorBoard log.
+
+torch's `SummaryWriter` writes from a thread of its own, which prints a traceback on a full disk.
+"""
 
 import time
 from collections.abc import Mapping
@@ -11,7 +14,7 @@ from tensorboard.summary.writer.record_writer import RecordWriter
 from ..storage.files import writing
 
 
-class Log:
+class TensorBoardWriter:
     """TensorBoard drops what an earlier process logged from `first_step` on."""
 
     def __init__(self, folder: Path, first_step: int) -> None:

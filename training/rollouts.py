@@ -1,77 +1,106 @@
-"""Rollouts as the network reads them, without the steps in which a slot could only pass."""
+"""A rollout's decisions. A step in which a slot could only pass takes no time, and is not kept."""
 
-from collections.abc import Generator, Sequence
-from typing import Any
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 import torch
-from gymnasium.spaces import Box, Space
-from sb3_contrib.common.maskable.buffers import MaskableRolloutBuffer, MaskableRolloutBufferSamples
-from stable_baselines3.common.buffers import RolloutBuffer
 from torch import Tensor
 
-from ..agents.inputs import Inputs, Reader
-from ..envs.engine.batch import Batch
-from ..storage.runs import Architecture
-from .vec_env import MissionVecEnv
+from ..agents.inputs import Inputs
+from ..envs.kit.records import Bools, Floats, Ints
 
 
-class InputsVecEnv(MissionVecEnv):
-    """Its observation is the `Inputs` of the slots that decide, in a dict that SB3 passes on."""
+class Transition(NamedTuple):
+    """One step of all the games."""
 
-    def __init__(self, batches: Sequence[Batch], network: Architecture, first_game: int) -> None:
-        super().__init__(batches, first_game=first_game)
-        self._reader = Reader(self.mission, network)
-
-    def _observe(self) -> Any:
-        inputs = Inputs.join([self._reader.read(view) for view in self.views])
-        decides = np.concatenate([view.active.reshape(-1) for view in self.views])
-        return inputs._asdict() | {"decides": decides}
-
-
-def inputs_in(observation: dict[str, Any]) -> Inputs:
-    return Inputs(*(observation[name] for name in Inputs._fields))
+    # With a value for each decision:
+    slots: Ints
+    actions: Ints  # to learn from: those that were played, or in imitation the teacher's
+    log_probs: Floats
+    values: Floats
+    # With a value for each slot:
+    rewards: Floats
+    terminated: Bools
+    truncated: Bools
 
 
-class DecisionBuffer(MaskableRolloutBuffer):
-    """A step in which a slot could only pass takes no time, and stays out of the loss."""
+class Minibatch(NamedTuple):
+    inputs: Inputs
+    actions: Tensor
+    old_log_probs: Tensor
+    advantages: Tensor
+    returns: Tensor
 
-    def __init__(self, size: int, _: Space[Any], *arguments: Any, **keywords: Any) -> None:
-        super().__init__(size, Box(0, 1, (0,)), *arguments, **keywords)
+
+def _join_and_release(parts: list[Inputs]) -> Inputs:
+    """Empties the list as it goes, so that a rollout is not in memory twice."""
+    ends = [sum(len(part[field]) for part in parts) for field in range(len(Inputs._fields))]
+    shapes = ((end, *array.shape[1:]) for end, array in zip(ends, parts[0], strict=True))
+    joined = Inputs(*map(np.empty, shapes, [array.dtype for array in parts[0]]))
+    while parts:
+        for field, array in enumerate(parts.pop()):
+            start = ends[field] - len(array)
+            joined[field][start : ends[field]] = array
+            ends[field] = start
+    return joined
+
+
+class DecisionBuffer:
+    """`add` each step, `compute_returns`, and then take `minibatches`."""
+
+    def __init__(self, num_slots: int, gamma: float, gae_lambda: float) -> None:
+        self.num_slots = num_slots
+        self.gamma = gamma
+        self.gae_lambda = gae_lambda
+        self.reset()
 
     def reset(self) -> None:
-        RolloutBuffer.reset(self)
-        self.decided = np.zeros((self.buffer_size, self.n_envs), np.bool_)
         self._inputs: list[Inputs] = []
+        self._steps: list[Transition] = []
+        self.values: Floats = np.empty(0, np.float32)  # of each decision
+        self.returns: Floats = np.empty(0, np.float32)  # NaN where it is not known
 
-    def add(self, *arguments: Any, action_masks: Any = None, **keywords: Any) -> None:
-        observation, *others = arguments
-        self.decided[self.pos] = observation["decides"]
-        self._inputs.append(inputs_in(observation))
-        RolloutBuffer.add(self, self.observations[0], *others, **keywords)
+    def add(self, inputs: Inputs, step: Transition) -> None:
+        self._inputs.append(inputs)
+        self._steps.append(step)
 
-    def compute_returns_and_advantage(self, last_values: Tensor, dones: np.ndarray) -> None:
-        """`last_values` is NaN where the rollout ends on a forced step."""
-        # The lambda-return from the next step on. A forced step hands it back untouched.
-        ahead, ends = last_values.cpu().numpy(), dones
-        for step in reversed(range(self.buffer_size)):
-            decided, value = self.decided[step], self.values[step]
-            future = np.where(ends, 0.0, np.where(decided, self.gamma, 1.0) * ahead)
-            self.returns[step] = total = self.rewards[step] + future
-            blend = value + self.gae_lambda * np.nan_to_num(total - value)
-            ahead, ends = np.where(decided, blend, total), self.episode_starts[step] > 0
-        self.usable = self.decided & ~np.isnan(self.returns)
-        self.returns[:] = np.where(self.usable, self.returns, self.values)
-        self.advantages = self.returns - self.values
-        self._inputs = [Inputs.join(self._inputs)]
+    def compute_returns(self, last_slots: Ints, last_values: Floats) -> None:
+        """The lambda-returns, given the values of the decisions that follow the rollout.
 
-    def get(  # type: ignore[override]  # as in the class that it extends
-        self, batch_size: int | None = None
-    ) -> Generator[MaskableRolloutBufferSamples, None, None]:
-        arrays = self.actions, self.values, self.log_probs, self.advantages, self.returns
-        columns = [array[self.decided] for array in arrays]
-        chosen = np.random.permutation(np.flatnonzero(self.usable[self.decided]))
-        parts = min(round(len(chosen) / (batch_size or len(chosen))), len(chosen) // 2)
-        for part in np.array_split(chosen, max(parts, 1)):
-            tensors = [torch.as_tensor(column[part], device=self.device) for column in columns]
-            yield MaskableRolloutBufferSamples._make([self._inputs[0].take(part), *tensors, None])
+        Only decisions have trained values. So where a slot stops on a forced step, or its game is
+        cut short, its last decision has no known return, and earlier ones rest on that one's value.
+        """
+        future = np.full(self.num_slots, np.nan, np.float32)
+        future[last_slots] = last_values
+        returns = []
+        for step in reversed(self._steps):
+            future[step.terminated] = 0.0
+            future[step.truncated] = np.nan
+            future[step.slots] *= self.gamma
+            future += step.rewards
+            returns.append(future[step.slots])
+            advantages = np.nan_to_num(returns[-1] - step.values)
+            future[step.slots] = step.values + self.gae_lambda * advantages
+        self.returns = np.concatenate(returns[::-1])
+        self.values = np.concatenate([step.values for step in self._steps])
+        self._inputs = [_join_and_release(self._inputs)]
+
+    @property
+    def usable(self) -> Ints:
+        """The decisions whose return is known."""
+        return np.flatnonzero(~np.isnan(self.returns))
+
+    def minibatches(
+        self, size: int, rng: np.random.Generator, device: torch.device
+    ) -> Iterator[Minibatch]:
+        """The usable decisions in a new order, in equal parts of about that size."""
+        (inputs,) = self._inputs
+        actions = np.concatenate([step.actions for step in self._steps])
+        log_probs = np.concatenate([step.log_probs for step in self._steps])
+        columns = actions, log_probs, self.returns - self.values, self.returns
+        order = rng.permutation(self.usable)
+        count = min(round(len(order) / size), len(order) // 2)  # advantages need a spread
+        for part in np.array_split(order, max(count, 1)):
+            tensors = (torch.as_tensor(column[part], device=device) for column in columns)
+            yield Minibatch(inputs.take(part), *tensors)

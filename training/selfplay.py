@@ -1,19 +1,18 @@
 """Self-play: a pool of `scripted` and the learner's past versions, which favours those that win."""
 
-import copy
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..agents.loading import identity, make_agent
-from ..agents.network import Network
-from ..agents.neural import NeuralAgent
 from ..envs.engine.spec import Spec
 from ..envs.engine.view import Agent, View, narrowed
 from ..envs.kit.records import Ints
 from .hyperparameters import Hyperparameters
 
-SCRIPTED, _UNMET = -1, -2  # past versions are numbered by their steps
+# Past versions are numbered by their steps, and these by numbers that no step has.
+SCRIPTED = -1
+_UNMET = -2
 _MEMORY = 1000  # roughly the games that a member's record covers
 _LEAST_WEIGHT = 0.01  # so that the learner notices if it has forgotten how to beat one
 
@@ -35,29 +34,37 @@ class Member:
 
 
 class Pool:
-    """The opponent on one side. A member plays a game from its start to its end."""
+    """The opponent on one side. A member plays a game from its start to its end.
+
+    In a mission without a script, `random` takes its place, and has no least share.
+    """
 
     stateless = True
+    reads_features = False  # a past version observes its own games, and the script needs nothing
 
     def __init__(
         self, spec: Spec, rows: int, hp: Hyperparameters, rng: np.random.Generator
     ) -> None:
-        self._hp, self._rng = hp, rng
-        self.members = {SCRIPTED: Member(make_agent("scripted", spec))}
+        self._hp = hp
+        self._rng = rng
+        has_script = spec.config.mission.baselines.script is not None
+        self._least_share = hp.scripted_share if has_script else 0.0
+        self.members = {SCRIPTED: Member(make_agent("scripted" if has_script else "random", spec))}
         self.version = identity(self.members[SCRIPTED].agent)["version"]
         self._featured = SCRIPTED
         # By game id. A row's next game starts before its last is reported, so each row has two.
         self._playing = np.full(2 * rows, _UNMET)
 
-    def add(self, steps: int, network: Network) -> None:
-        self.members[steps] = Member(NeuralAgent(copy.deepcopy(network), greedy=False))
+    def add(self, steps: int, past_version: Agent) -> None:
+        self.members[steps] = Member(past_version)
 
     def chances(self) -> dict[int, float]:
         """Of meeting `scripted` and each of the latest past versions."""
         past = sorted(self.members)[1:][-self._hp.pool_size :]
         weights = {steps: self.members[steps].weight for steps in past}
-        total, scripted = sum(weights.values()), self.members[SCRIPTED].weight
-        share = max(scripted / (scripted + total), self._hp.scripted_share)
+        total = sum(weights.values())
+        scripted = self.members[SCRIPTED].weight
+        share = max(scripted / (scripted + total), self._least_share)
         return {SCRIPTED: share} | {steps: (1 - share) * w / total for steps, w in weights.items()}
 
     def draw(self) -> None:
@@ -74,7 +81,8 @@ class Pool:
         if view.first.any():
             scripted = self._rng.random(view.first.sum()) < self.chances()[SCRIPTED]
             self._playing[places[view.first]] = np.where(scripted, SCRIPTED, self._featured)
-        actions, playing = np.zeros(view.active.shape, np.int64), self._playing[places]
+        actions = np.zeros(view.active.shape, np.int64)
+        playing = self._playing[places]
         for steps in np.unique(playing).tolist():
             rows = np.flatnonzero(playing == steps)
             actions[rows] = self.members[steps].agent.act(narrowed(view, rows))

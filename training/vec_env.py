@@ -1,143 +1,212 @@
 """A Stable-Baselines3 `VecEnv` on a batch for each side. A slot is one seat of one game."""
 
+import secrets
 import time
 from collections.abc import Sequence
-from itertools import accumulate
 from typing import Any, NamedTuple, cast
 
 import gymnasium
 import numpy as np
 from numpy.typing import NDArray
+from stable_baselines3.common.monitor import Monitor
 from stable_baselines3.common.vec_env import VecEnv
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvStepReturn
 
+from ..agents.copying import copy_agent
 from ..envs.adapters import spaces
 from ..envs.adapters.rendering import RENDER_FPS, Renderer
 from ..envs.engine.batch import Batch
-from ..envs.engine.games import MAX_BATCH_SIZE
-from ..envs.engine.view import View
+from ..envs.engine.games import MAX_BATCH_SIZE, MAX_GAME_ID
+from ..envs.engine.pickling import WritableWhenUnpickled
+from ..envs.engine.view import AgentChoice, View
 from ..envs.kit.errors import UsageError, one_of, whole_number
-from ..envs.kit.records import Bools, Floats
-from ..envs.making import make_batch
-from ..envs.registry import find_mission
+from ..envs.kit.records import Bools, Floats, Ints
+from ..envs.making import batch_mission, make_batch
 from .selfplay import Pool
 
 
-class _Slots(NamedTuple):
+class SlotStep(NamedTuple):
     """What a step did, with a value for each slot."""
 
-    reward: Floats
-    done: Bools
-    won: Bools
+    rewards: Floats
+    terminated: Bools
     truncated: Bools
-    decided: Bools
-    illegal: Bools
+    won: Bools
+    # Totals of the slot's game so far, with this step:
+    returns: NDArray[np.float64]
+    decisions: Ints
+    illegal_actions: Ints
 
 
-def _by_slot(batch: Batch, before: View, view: View) -> _Slots:
-    won = np.take_along_axis(view.outcome, before.side, axis=1) > 0
-    return _Slots(
-        np.take_along_axis(view.reward, before.agent, axis=1).reshape(-1),
-        np.repeat(view.terminated | view.truncated, batch.num_seats),
-        won.reshape(-1),
-        np.repeat(view.truncated, batch.num_seats),
-        before.active.reshape(-1),
-        view.illegal_actions.reshape(-1),
-    )
+def _deal_slots(batches: Sequence[Batch]) -> list[Ints]:
+    """For each batch, the slot of each game and seat.
+
+    The batches' games take turns. SB3 evaluates on the last few slots, and must meet both sides.
+    """
+    slots = [np.empty((batch.num_games, batch.num_seats), np.int64) for batch in batches]
+    dealt = 0
+    for game in range(max(map(len, slots))):
+        for seats in (own[game] for own in slots if game < len(own)):
+            seats[:] = dealt + np.arange(len(seats))
+            dealt += len(seats)
+    return slots
 
 
-def _joined(arrays: list[NDArray[Any]]) -> NDArray[Any]:
-    """From arrays of games and seats to one of slots."""
-    flat = [array.reshape(-1, array.shape[-1]) for array in arrays]
-    return flat[0] if len(flat) == 1 else np.concatenate(flat)
-
-
-class MissionVecEnv(VecEnv):
+class MissionVecEnv(WritableWhenUnpickled, VecEnv):
     """Observations are plain features. MaskablePPO asks for the masks; other algorithms do not."""
 
     def __init__(
         self, batches: Sequence[Batch], render_mode: str | None = None, first_game: int = 0
     ) -> None:
-        self.batches, self.views = batches, list[View]()
-        self.mission = mission = batches[0].spec.config.mission
+        self.batches = batches
+        self.views: list[View] = []
+        self.game_spec = batches[0].spec
         self.render_mode = render_mode and one_of("render_mode", render_mode, ["rgb_array"])
+        self._slots = _deal_slots(batches)
         self._seed: int | None = None
-        self._first_game: int | None = first_game
+        # For each batch's next reset: its first game, or the game of each row.
+        self._first_games: list[int | Ints | None] = [first_game] * len(batches)
         self._started = time.monotonic()
-        *self._splits, slots = accumulate(batch.num_games * batch.num_seats for batch in batches)
+        count = sum(slots.size for slots in self._slots)
+        observation_space = spaces.feature_space(self.game_spec.observer.record)
         super().__init__(
-            slots,
-            spaces.feature_space(batches[0].spec.observer.record),
-            spaces.action_space(mission),
+            count, observation_space, spaces.action_space(self.game_spec.config.mission)
         )
         cast(dict[str, Any], self.metadata)["render_fps"] = RENDER_FPS
-        self._returns = np.zeros(slots)
-        self._lengths, self._illegal = np.zeros((2, slots), np.int64)
+        self._returns = np.zeros(count)
+        self._decisions = np.zeros(count, np.int64)
+        self._illegal_actions = np.zeros(count, np.int64)
 
     def seed(self, seed: int | None = None) -> Sequence[int | None]:
         # SB3 would give slot i the seed + i, and then nearby seeds would share nearly all games.
-        self._seed = seed
-        return [seed] * self.num_envs
+        self._seed = secrets.randbits(32) if seed is None else whole_number("seed", seed, 0)
+        return [self._seed] * self.num_envs
 
-    def reset(self) -> Any:
-        first = self._options[0].get("game_id", self._first_game)
-        self.views = [batch.reset(self._seed, first) for batch in self.batches]
-        self._reset_options()
-        self._seed = self._first_game = None
-        self._returns[:] = self._lengths[:] = self._illegal[:] = 0
-        return self._observe()
+    def set_options(self, options: list[dict[str, Any]] | dict[str, Any] | None = None) -> None:
+        """One dict names the first of consecutive games. A list names each slot's game."""
+        if options is None or isinstance(options, dict):
+            self._first_games = [(options or {}).get("game_id")] * len(self.batches)
+        elif len(options) != self.num_envs:
+            raise UsageError(f"give options for all {self.num_envs} slots, not {len(options)}")
+        elif all("game_id" not in own for own in options):
+            self._first_games = [None] * len(self.batches)
+        else:
+            asked = [own.get("game_id") for own in options]
+            ids = np.array([whole_number("each game_id", i, 0, MAX_GAME_ID) for i in asked])
+            if any((ids[slots] != ids[slots[:, :1]]).any() for slots in self._slots):
+                raise UsageError("the slots that are seats of one game need the same game_id")
+            self._first_games = [ids[slots[:, 0]] for slots in self._slots]
 
-    def _observe(self) -> Any:
-        return _joined([view.observation for view in self.views])
+    def reset(self) -> Floats:
+        starts = zip(self.batches, self._first_games, strict=True)
+        self.views = [self._start(batch, first) for batch, first in starts]
+        self._seed = None
+        self.set_options(None)
+        self._forget_episodes(np.ones(self.num_envs, np.bool_))
+        return self._observations()
+
+    def _start(self, batch: Batch, games: int | Ints | None) -> View:
+        if not isinstance(games, np.ndarray):
+            return batch.reset(self._seed, games)
+        if self._seed is not None:
+            batch.reset(self._seed)
+        return batch.start_games(games)
+
+    def deciding_slots(self) -> Ints:
+        """Those with a real choice, in the order of the views' active seats."""
+        pairs = zip(self._slots, self.views, strict=True)
+        return np.concatenate([slots[view.active] for slots, view in pairs])
+
+    def play(self, actions: NDArray[Any]) -> SlotStep:
+        """A step that builds neither observations nor infos. What follows it is in `views`."""
+        rewards = np.empty(self.num_envs, np.float32)
+        terminated, truncated, won = np.empty((3, self.num_envs), np.bool_)
+        for number, (batch, slots) in enumerate(zip(self.batches, self._slots, strict=True)):
+            before = self.views[number]
+            view = self.views[number] = batch.step(actions[slots])
+            outcomes = np.take_along_axis(view.outcome, before.side, axis=1)
+            rewards[slots] = np.take_along_axis(view.reward, before.agent, axis=1)
+            terminated[slots] = view.terminated[:, None]
+            truncated[slots] = view.truncated[:, None]
+            won[slots] = outcomes > 0
+            self._decisions[slots] += before.active
+            self._illegal_actions[slots] += view.illegal_actions
+            if isinstance(batch.opponent, Pool):
+                ended = view.terminated
+                batch.opponent.note_results(before.game_id[ended], outcomes[ended, 0].astype(int))
+        self._returns += rewards
+        totals = self._returns.copy(), self._decisions.copy(), self._illegal_actions.copy()
+        self._forget_episodes(terminated | truncated)
+        return SlotStep(rewards, terminated, truncated, won, *totals)
+
+    def _forget_episodes(self, slots: Bools) -> None:
+        for totals in (self._returns, self._decisions, self._illegal_actions):
+            totals[slots] = 0
+
+    def endings(self, step: SlotStep) -> dict[int, dict[str, Any]]:
+        """For each slot whose game ended in the step, what SB3 looks for in its info."""
+        seconds = time.monotonic() - self._started
+        slots = np.flatnonzero(step.terminated | step.truncated)
+        columns = step.returns, step.decisions, step.won, step.truncated
+        rows = zip(slots.tolist(), *(column[slots].tolist() for column in columns), strict=True)
+        return {
+            slot: {
+                "episode": {"r": total, "l": length, "t": seconds},
+                "is_success": won,
+                "TimeLimit.truncated": truncated,
+            }
+            for slot, total, length, won, truncated in rows
+        }
 
     def step_async(self, actions: np.ndarray) -> None:
-        if not self.views:
-            raise UsageError("call reset() before step()")
-        self._actions = np.split(np.reshape(actions, self.num_envs), self._splits)
+        self._check_started()
+        if np.size(actions) != self.num_envs:
+            raise UsageError(f"give {self.num_envs} actions, one a slot, not {np.size(actions)}")
+        self._actions = np.ravel(actions)
 
     def step_wait(self) -> VecEnvStepReturn:
-        parts = []
-        for number, (batch, before) in enumerate(zip(self.batches, self.views, strict=True)):
-            view = batch.step(self._actions[number].reshape(before.active.shape))
-            self.views[number] = view
-            parts.append(_by_slot(batch, before, view))
-            if isinstance(batch.opponent, Pool):
-                ended = np.flatnonzero(view.terminated)
-                outcomes = view.outcome[ended, before.side[ended, 0]].astype(np.int64)
-                batch.opponent.note_results(before.game_id[ended], outcomes)
-        step = _Slots(*map(np.concatenate, zip(*parts, strict=True)))
-        self._returns += step.reward
-        self._lengths += step.decided
-        self._illegal += step.illegal
-        infos: list[dict[str, Any]] = [{"illegal_actions": n} for n in self._illegal.tolist()]
-        self._report_endings(step, infos)
-        self._returns[step.done] = self._lengths[step.done] = self._illegal[step.done] = 0
-        return self._observe(), step.reward, step.done, infos
+        step = self.play(self._actions)
+        infos: list[dict[str, Any]] = [
+            {"illegal_actions": count} for count in step.illegal_actions.tolist()
+        ]
+        for slot, ending in self.endings(step).items():
+            infos[slot] |= ending
+        for slots, view in zip(self._slots, self.views, strict=True):
+            if view.final_observation is not None:
+                ended = view.terminated | view.truncated
+                finals = view.final_observation[ended].reshape(-1, view.observation.shape[-1])
+                for slot, final in zip(slots[ended].ravel().tolist(), finals, strict=True):
+                    infos[slot]["terminal_observation"] = final
+        return self._observations(), step.rewards, step.terminated | step.truncated, infos
 
-    def _report_endings(self, step: _Slots, infos: list[dict[str, Any]]) -> None:
-        slots, seconds = np.flatnonzero(step.done), time.monotonic() - self._started
-        columns = (
-            c[slots].tolist() for c in (self._returns, self._lengths, step.won, step.truncated)
-        )
-        for slot, total, length, success, cut in zip(slots.tolist(), *columns, strict=True):
-            episode = {"r": total, "l": length, "t": seconds}
-            infos[slot] |= {"episode": episode, "is_success": success, "TimeLimit.truncated": cut}
-        finals = [v.final_observation for v in self.views if v.final_observation is not None]
-        if finals:
-            for slot, final in zip(slots.tolist(), _joined(finals)[slots], strict=True):
-                infos[slot]["terminal_observation"] = final
+    def _check_started(self) -> None:
+        if not self.views:
+            raise UsageError("call reset() first")
+
+    def _by_slot(self, arrays: list[NDArray[Any]]) -> NDArray[Any]:
+        """A new array of slots, from each batch's array of games and seats."""
+        joined = np.empty((self.num_envs, arrays[0].shape[-1]), arrays[0].dtype)
+        for slots, array in zip(self._slots, arrays, strict=True):
+            joined[slots] = array
+        return joined
+
+    def _observations(self) -> Floats:
+        return self._by_slot([view.observation for view in self.views])
 
     def action_masks(self) -> Bools:
-        return _joined([view.action_mask for view in self.views]).view(np.bool_)
+        self._check_started()
+        return self._by_slot([view.action_mask for view in self.views]).view(np.bool_)
 
     def get_images(self) -> Sequence[Any]:
         """One for each game, since its slots would all show the same."""
-        renderer = Renderer("rgb_array", self.mission)
-        return [
-            renderer.render(batch.games, row, self.mission.sides.index(str(batch.spec.side)))
-            for batch in self.batches
-            for row in range(batch.num_games)
-        ]
+        mission = self.game_spec.config.mission
+        renderer = Renderer("rgb_array", mission)
+        images = {
+            slot: renderer.render(batch.games, row, mission.sides.index(str(batch.spec.side)))
+            for batch, slots in zip(self.batches, self._slots, strict=True)
+            for row, slot in enumerate(slots[:, 0].tolist())
+        }
+        return [images[slot] for slot in sorted(images)]
 
     def close(self) -> None:
         pass
@@ -163,15 +232,26 @@ class MissionVecEnv(VecEnv):
         wrapper_class: type[gymnasium.Wrapper[Any, Any, Any, Any]],
         indices: VecEnvIndices = None,
     ) -> list[bool]:
-        return [False for _ in self._get_indices(indices)]
+        """It does a `Monitor`'s work. Told so, SB3 reports true returns under any wrapper."""
+        return [wrapper_class is Monitor for _ in self._get_indices(indices)]
+
+
+def one_for_each(opponent: AgentChoice | None, count: int) -> list[AgentChoice | None]:
+    """An opponent for each of several batches: itself and then copies, as it may have memory."""
+    return [
+        opponent,
+        *(None if opponent is None else copy_agent(opponent) for _ in range(1, count)),
+    ]
 
 
 def make_vec_env(
     mission: str,
     num_games: int = 64,
-    seed: int | None = 0,
+    seed: int | None = None,
     *,
     side: str | None = None,
+    opponent: AgentChoice | None = None,
+    observation: str | None = None,
     render_mode: str | None = None,
     **keywords: Any,
 ) -> MissionVecEnv:
@@ -179,7 +259,14 @@ def make_vec_env(
     if not keywords.pop("copy", True):
         raise UsageError("SB3 keeps observations across steps, so copy must stay true")
     keywords.setdefault("final_observation", True)
-    found, games = find_mission(mission), whole_number("num_games", num_games, 1, MAX_BATCH_SIZE)
-    shares = found.games_by_side(found.pick_side(side), games).items()
-    batches = [make_batch(mission, count, seed, side=own, **keywords) for own, count in shares]
+    found = batch_mission(
+        mission, keywords.pop("version", None), opponent, keywords.get("scenario")
+    )
+    keywords["observation"] = observation
+    num_games = whole_number("num_games", num_games, 1, MAX_BATCH_SIZE)
+    shares = found.games_by_side(found.pick_side(side), num_games)
+    batches = [
+        make_batch(found.id, shares[own_side], seed, side=own_side, opponent=rival, **keywords)
+        for own_side, rival in zip(shares, one_for_each(opponent, len(shares)), strict=True)
+    ]
     return MissionVecEnv(batches, render_mode)

@@ -74,11 +74,12 @@ def training(mission: str) -> tuple[float, float]:
     from hullbreach.envs.registry import find_mission
     from hullbreach.envs.scenarios.files import load_config
     from hullbreach.training.hyperparameters import load_hyperparameters
-    from hullbreach.training.learner import Learner, torch_threads
+    from hullbreach.training.learner import Learner
+    from hullbreach.training.torch_settings import torch_settings
 
     config = load_config(find_mission(mission), "default", {})
     hp = load_hyperparameters(config.mission, "default", {"imitation": 0})
-    learner = Learner(config, hp, 0, BatchOptions(config.mission.pick_side(None), reward=hp.reward))
+    learner = Learner([config], hp, 0, BatchOptions(config.mission.pick_side(None)))
     seconds = {"batch": 0.0, "all": 0.0}
 
     def timed(name: str, function):
@@ -91,10 +92,10 @@ def training(mission: str) -> tuple[float, float]:
 
     def work() -> int:
         before = learner.steps
-        learner.update(1.0)
+        learner.update(0.0)
         return learner.steps - before
 
-    with torch_threads(1):
+    with torch_settings(1, learner.network.device):
         work()
         Batch.step = timed("batch", Batch.step)
         return rate(timed("all", work)), seconds["batch"] / seconds["all"]

@@ -1,0 +1,8 @@
+from .benchmark import bench
+from .exploiting import exploit
+from .sweeps.running import Sweep, sweep
+from .trainer import train
+from .vec_env import make_vec_env
+from .writer import RunWriter
+
+__all__ = ["RunWriter", "Sweep", "bench", "exploit", "make_vec_env", "sweep", "train"]

@@ -1,0 +1,85 @@
+"""A network as a Stable-Baselines3 policy: it samples actions, and judges those that it took."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from gymnasium.spaces import Space
+from stable_baselines3.common.policies import BaseModel
+from torch import Tensor
+
+from ..agents.inputs import Inputs
+from ..agents.network import Network
+from ..envs.kit.errors import UsageError
+from ..envs.kit.records import Floats, Ints
+
+_LEAST_LOG_PROB = -1e4  # its chance is 0 too, and 0 times this is a number
+
+
+class Choices(NamedTuple):
+    """Each array has a value for each decision."""
+
+    actions: Ints
+    log_probs: Floats
+    values: Floats
+
+
+class Judgement(NamedTuple):
+    """What the losses are made of, with gradients."""
+
+    log_probs: Tensor
+    entropies: Tensor
+    values: Tensor
+
+
+class Policy(BaseModel):
+    def __init__(
+        self,
+        observation_space: Space[Any],
+        action_space: Space[Any],
+        network: Network,
+        optimizer: torch.optim.Optimizer,
+        rng: np.random.Generator,
+    ) -> None:
+        super().__init__(observation_space, action_space)
+        self.network = network
+        self.optimizer = optimizer
+        self.rng = rng
+
+    @torch.no_grad()
+    def choose(self, inputs: Inputs, greedy: bool = False) -> Choices:
+        log_probs, values = (tensor.cpu() for tensor in self.network(inputs))
+        actions = log_probs.argmax(dim=1) if greedy else self._sample(log_probs)
+        chosen = log_probs.gather(1, actions[:, None])[:, 0]
+        return Choices(actions.numpy(), chosen.numpy(), values.numpy())
+
+    def _sample(self, log_probs: Tensor) -> Tensor:
+        # softmax, because exp is many times slower on masked actions
+        totals = log_probs.softmax(dim=1).cumsum(dim=1)
+        draws = torch.from_numpy(self.rng.random((len(totals), 1), np.float32))
+        return (totals > draws * totals[:, -1:]).byte().argmax(dim=1)
+
+    @torch.no_grad()
+    def predict_values(self, inputs: Inputs) -> Floats:
+        values: Floats = self.network(inputs)[1].cpu().numpy()
+        return values
+
+    def evaluate_actions(self, inputs: Inputs, actions: Tensor) -> Judgement:
+        log_probs, values = self.network(inputs)
+        entropies = -(log_probs.softmax(dim=1) * log_probs.clamp(min=_LEAST_LOG_PROB)).sum(dim=1)
+        return Judgement(log_probs.gather(1, actions[:, None])[:, 0], entropies, values)
+
+    def predict(
+        self,
+        observation: Any,
+        state: Any = None,
+        episode_start: Any = None,
+        deterministic: bool = False,
+        action_masks: Any = None,
+    ) -> tuple[Ints, Any]:
+        """As `MaskablePPO.predict` asks, for one observation or one for each slot."""
+        if action_masks is None:
+            raise UsageError("this policy reads the legal actions, so give it action_masks")
+        slots = np.ones(np.shape(observation)[:-1], np.bool_)
+        inputs = self.network.preprocessor.read_arrays(observation, action_masks, slots)
+        return self.choose(inputs, deterministic).actions.reshape(slots.shape), state
