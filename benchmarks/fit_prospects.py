@@ -19,26 +19,34 @@ from hullbreach.envs.engine.options import BatchOptions
 from hullbreach.envs.scenarios.files import load_config
 
 GAMES = {"default": 10_000, "asymmetric": 2500, "duel": 2500}
-RANDOM_SHARE, LAMBDA, RIDGE = 0.02, 0.97, 300.0
+RANDOM_SHARE = 0.02
+LAMBDA = 0.97
+RIDGE = 300.0
 KNOTS = len(weights.DECKS_LEFT)
 
 
 @numba.njit
 def measure(games, scenario):
-    terms, clock = np.zeros((2, len(games), TERMS)), np.zeros((2, len(games)))
+    """Red's terms less blue's, the decks left, and red's lead."""
+    terms = np.zeros((2, len(games), TERMS))
+    decks = np.zeros(len(games))
+    leads = np.zeros(len(games))
     for row, game in enumerate(games):
         for side in range(2):
             fill_terms(game, scenario[0], side, terms[side, row])
-        clock[0, row], clock[1, row] = decks_left(game, scenario[0]), lead_of(game, scenario[0], 0)
-    return (terms[0] - terms[1]).astype(np.float32), clock
+        decks[row] = decks_left(game, scenario[0])
+        leads[row] = lead_of(game, scenario[0], 0)
+    return (terms[0] - terms[1]).astype(np.float32), decks, leads
 
 
 def play(scenario, games):
-    """For each step: red's terms less blue's, the clock, and which games go on."""
+    """For each step: what `measure` gives, and which games go on."""
     config = load_config(MISSION, scenario, {})
     batch = build_batch(config, games, 7, BatchOptions(restart=False, copy=False))
     agents = [make_agent(name, batch.spec) for name in ("scripted", "random")]
-    view, live, rng = batch.reset(), np.ones(games, bool), np.random.default_rng(0)
+    view = batch.reset()
+    live = np.ones(games, bool)
+    rng = np.random.default_rng(0)
     history = []
     while True:
         history.append((*measure(batch.games.records, batch.spec.config.record), live.copy()))
@@ -55,10 +63,13 @@ def basis(terms, decks):
 
 
 def refit(histories, fitted, keep):
-    gram, moment = RIDGE * np.eye(len(fitted)), np.zeros(len(fitted))
+    """One step of ridge regression toward the returns, of which each step keeps a share."""
+    gram = RIDGE * np.eye(len(fitted))
+    moment = np.zeros(len(fitted))
     for history in histories:
-        target = history[-1][1][1].copy()
-        for terms, (decks, _), live in reversed(history):
+        _, _, final_leads, _ = history[-1]
+        target = final_leads.copy()
+        for terms, decks, _, live in reversed(history):
             rows = basis(terms[live], decks[live])
             gram += rows.T @ rows
             moment += rows.T @ np.float32(target[live])

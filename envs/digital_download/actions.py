@@ -119,25 +119,25 @@ def _offer(game: Game, action: int, legal: bool) -> None:
 
 @rule
 def offer_cards(game: Game, scenario: Scenario) -> None:
-    deck, game.choices = game.decks[game.mover], 0
+    deck = game.decks[game.mover]
     cards = candidates(deck, deck.ordered, scenario.agent_count[game.mover])
+    game.choices = 0
     for card in range(MAX_PROGRAMS):
         _offer(game, FIRST_CARD + card, has(cards, card))
 
 
 @rule
 def find_options(game: Game, scenario: Scenario) -> None:
-    now, game.choices = game.now, 0
+    now = game.now
+    game.choices = 0
     for action in range(ACTIONS):
         game.options[action] = 0
     if game.phase == Phase.ACTIVATE:
         _offer_acts(game, scenario)
         _offer_movement(game, scenario)
         _offer_targets(game, scenario)
-        for slot in range(SCHEMAS if scenario.schema_moves and game.ram[game.playing] else 0):
-            for kind in range(MOVES):
-                legal = schemas.may_move(game, scenario, *schema_move(game, slot, kind))
-                _offer(game, FIRST_SCHEMA_MOVE + slot * MOVES + kind, legal)
+        if scenario.schema_moves and game.ram[game.playing]:
+            _offer_schema_moves(game, scenario)
     elif game.phase == Phase.ORDER:
         offer_cards(game, scenario)
     elif game.phase == Phase.ENTER:
@@ -152,12 +152,7 @@ def find_options(game: Game, scenario: Scenario) -> None:
             direction = game.models[now.shover].facing + turn
             _offer(game, FIRST_PUSH + turn, exes.may_push(game, now.shover, now.shoved, direction))
     else:
-        _offer(game, PASS, True)
-        shovers = enemies_in_play(game, now.model)
-        while shovers:
-            shover, shovers = lowest_bit(shovers), shovers & (shovers - 1)
-            legal = cache.may_interrupt(game, scenario, shover, now.model)
-            _offer(game, FIRST_INTERRUPT + shover % MAX_MODELS, legal)
+        _offer_interrupts(game, scenario)
 
 
 @rule
@@ -189,9 +184,8 @@ def _offer_movement(game: Game, scenario: Scenario) -> None:
         if is_free(game, x, y):
             _offer(game, FIRST_STEP + turn, movement.cost_to_enter(game, scenario, x, y) <= spare)
         if blinks:
-            _offer(
-                game, FIRST_BLINK + turn, is_free(game, *exes.blink_square(game, scenario, turn))
-            )
+            x, y = exes.blink_square(game, scenario, turn)
+            _offer(game, FIRST_BLINK + turn, is_free(game, x, y))
     for action in range(FIRST_FACING, FIRST_ATTACK):
         _offer(game, action, movement.may_face(game))
 
@@ -199,33 +193,57 @@ def _offer_movement(game: Game, scenario: Scenario) -> None:
 @rule
 def _offer_targets(game: Game, scenario: Scenario) -> None:
     model = game.now.model
-    enemies, shoves = enemies_in_play(game, model), exes.may_use(game, scenario, Exe.SHOVE.value)
+    shoves = exes.may_use(game, scenario, Exe.SHOVE.value)
+    enemies = enemies_in_play(game, model)
     while enemies:
-        enemy, enemies = lowest_bit(enemies), enemies & (enemies - 1)
+        enemy = lowest_bit(enemies)
+        enemies &= enemies - 1
         slot = enemy % MAX_MODELS
         if not game.now.attacked:
             _offer(game, FIRST_ATTACK + slot, may_attack(game, scenario, enemy))
         if shoves:
             _offer(game, FIRST_SHOVE + slot, exes.may_shove(game, scenario, model, enemy))
-    repairs = exes.may_use(game, scenario, Exe.REPAIR.value)
-    friends = game.in_play & models_of(game.playing) if repairs else 0
-    while friends:
-        friend, friends = lowest_bit(friends), friends & (friends - 1)
-        _offer(
-            game, FIRST_REPAIR + friend % MAX_MODELS, exes.repairable(game, scenario, friend) > 0
-        )
+    if exes.may_use(game, scenario, Exe.REPAIR.value):
+        friends = game.in_play & models_of(game.playing)
+        while friends:
+            friend = lowest_bit(friends)
+            friends &= friends - 1
+            damaged = exes.repairable(game, scenario, friend) > 0
+            _offer(game, FIRST_REPAIR + friend % MAX_MODELS, damaged)
+
+
+@rule
+def _offer_schema_moves(game: Game, scenario: Scenario) -> None:
+    for slot in range(SCHEMAS):
+        for kind in range(MOVES):
+            legal = schemas.may_move(game, scenario, *schema_move(game, slot, kind))
+            _offer(game, FIRST_SCHEMA_MOVE + slot * MOVES + kind, legal)
+
+
+@rule
+def _offer_interrupts(game: Game, scenario: Scenario) -> None:
+    _offer(game, PASS, True)
+    shovers = enemies_in_play(game, game.now.model)
+    while shovers:
+        shover = lowest_bit(shovers)
+        shovers &= shovers - 1
+        legal = cache.may_interrupt(game, scenario, shover, game.now.model)
+        _offer(game, FIRST_INTERRUPT + shover % MAX_MODELS, legal)
 
 
 @rule
 def carry_out(game: Game, scenario: Scenario, log: Log) -> None:
-    now, action, ends = game.now, game.action, False
-    game.action = PASS  # it may be a card
+    now = game.now
+    action = game.action
+    game.action = PASS  # it may be a card, which is a secret
+    ends = False
     if game.phase == Phase.ACTIVATE:
         ends = _act(game, scenario, action, log)
     elif game.phase == Phase.ORDER:
         deck = game.decks[game.mover]
         put_card(deck, deck.ordered, action - FIRST_CARD, scenario.agent_count[game.mover])
-        deck.ordered, game.phase = deck.ordered + 1, Phase.BETWEEN
+        deck.ordered += 1
+        game.phase = Phase.BETWEEN
     elif game.phase == Phase.ENTER:
         turns.next_to_enter(game, scenario, schema_for(game.mover, action - FIRST_ENTRY + 1))
     elif game.phase == Phase.PLACE:
@@ -233,7 +251,8 @@ def carry_out(game: Game, scenario: Scenario, log: Log) -> None:
     elif game.phase == Phase.PUSH:
         dx, dy = offset(game.models[now.shover].facing + action - FIRST_PUSH)
         push(game, now.shoved, dx, dy, log)
-        game.phase, ends = Phase.ACTIVATE, now.downloading
+        game.phase = Phase.ACTIVATE
+        ends = now.downloading
         if ends:
             emit(log, Kind.DOWNLOAD_STOPPED, now.model)
     elif game.phase == Phase.INTERRUPT:
@@ -250,8 +269,10 @@ def carry_out(game: Game, scenario: Scenario, log: Log) -> None:
 @rule
 def _act(game: Game, scenario: Scenario, action: int, log: Log) -> bool:
     """Says whether the activation is over."""
-    friends, enemies = game.playing * MAX_MODELS, (1 - game.playing) * MAX_MODELS
-    game.now.acted, game.now.just_turned = True, FIRST_FACING <= action < FIRST_ATTACK
+    friends = game.playing * MAX_MODELS
+    enemies = (1 - game.playing) * MAX_MODELS
+    game.now.acted = True
+    game.now.just_turned = FIRST_FACING <= action < FIRST_ATTACK
     if action >= FIRST_SCHEMA_MOVE:
         number, move = schema_move(game, *divmod(action - FIRST_SCHEMA_MOVE, MOVES))
         schemas.move_schema(game, scenario, number, move, log)

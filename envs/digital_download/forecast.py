@@ -5,7 +5,7 @@ The observation and the scripted agent both read these. Routes are taken to be s
 
 from typing import NamedTuple
 
-from ..kit.bits import count_bits, has, lowest_bit
+from ..kit.bits import count_bits, lowest_bit
 from ..kit.events import NOBODY
 from ..kit.jit import rule
 from .actions import FIRST_BLINK, FIRST_ENTRY, FIRST_STEP, schema_for, step_square
@@ -15,17 +15,19 @@ from .rules.cycles import budget
 from .rules.exes import blink_square
 from .rules.models import enemies_in_play, models_of, program_of, side_of
 from .rules.movement import cost_to_enter, cost_to_leave
+from .rules.positions import cache_square, square_of
 from .rules.pylons import cost_to_capture, may_capture
 from .rules.schemas import CLOCKWISE, carried, covers
 from .rules.squares import in_front, in_noise, in_sight, steps
 from .state import LARGE, SCHEMAS, SIZE, Cache, Exe, Game, Phase, ProgramType, Scenario
 
-FAR, _FAR_EIGHTHS = float(SIZE), 8 * SIZE
+FAR = float(SIZE)
+_FAR_EIGHTHS = 8 * SIZE
 _PER_SPARE_CS = 1 / 8  # a goal is worth a little more for each CS that is left over
 
 
 class Outlook(NamedTuple):
-    """A model's lot on some square. Distances are the steps that bring it beside a thing."""
+    """How a model would stand on a square. Distances are the steps that bring it beside a thing."""
 
     node: float
     cache: float
@@ -41,7 +43,7 @@ class Outlook(NamedTuple):
     at_node: float
 
 
-class Shift(NamedTuple):
+class SchemaMoveEffect(NamedTuple):
     """How a schema's move would change some distances."""
 
     cache: float  # of the active model
@@ -52,7 +54,7 @@ class Shift(NamedTuple):
 
 
 @rule
-def _eighths(dx: int, dy: int) -> int:
+def _gap_in_eighths(dx: int, dy: int) -> int:
     across, down = abs(dx), abs(dy)
     return 8 * max(across, down, 1) + max(min(across, down), 1) - 9
 
@@ -60,17 +62,7 @@ def _eighths(dx: int, dy: int) -> int:
 @rule
 def gap(dx: int, dy: int) -> float:
     """The steps to come beside a square, and a little more the less direct they are."""
-    return _eighths(dx, dy) / 8
-
-
-@rule
-def cache_square(game: Game) -> tuple[int, int]:
-    """The Node stands in for a cache that has left the server."""
-    if game.cache == Cache.CARRIED:
-        return game.models[game.carrier].x, game.models[game.carrier].y
-    if game.cache == Cache.DROPPED:
-        return game.dropped_at.x, game.dropped_at.y
-    return game.server.schemas[LARGE].x, game.server.schemas[LARGE].y
+    return _gap_in_eighths(dx, dy) / 8
 
 
 @rule
@@ -84,9 +76,10 @@ def way_out(game: Game, side: int, x: int, y: int) -> float:
 
 
 @rule
-def stake(game: Game, scenario: Scenario, model: int) -> float:
+def model_value(game: Game, scenario: Scenario, model: int) -> float:
     """Roughly what a model's deletion costs its side, in victory points."""
-    points, kind = scenario.points, program_of(scenario, model).kind
+    points = scenario.points
+    kind = program_of(scenario, model).kind
     worth = 2.0 if kind == ProgramType.AVATAR else 0.6
     if kind == ProgramType.FUNCTION:
         left = scenario.functions & models_of(side_of(model)) & ~game.deleted
@@ -105,10 +98,16 @@ def odds_against(game: Game, scenario: Scenario, dice: int, target: int) -> tupl
 
 
 @rule
-def blow(game: Game, scenario: Scenario, dice: int, target: int) -> float:
+def attack_strength(game: Game, scenario: Scenario, dice: int, target: int) -> float:
     """From 0 to 1: harm and deletion count alike."""
     harm, deletes = odds_against(game, scenario, dice, target)
     return (harm + deletes) / 2
+
+
+@rule
+def attack_worth(game: Game, scenario: Scenario, dice: int, target: int) -> float:
+    """In victory points, roughly."""
+    return model_value(game, scenario, target) * attack_strength(game, scenario, dice, target)
 
 
 @rule
@@ -123,7 +122,7 @@ def exposure(reach: int, distance: int) -> float:
 
 
 @rule
-def swing(game: Game, scenario: Scenario, number: int) -> float:
+def capture_value(game: Game, scenario: Scenario, number: int) -> float:
     """What a capture adds to the lead."""
     points = scenario.points.node if number == LARGE else scenario.points.pylon
     return points * (1.0 if game.server.schemas[number].holder == NOBODY else 2.0)
@@ -132,19 +131,23 @@ def swing(game: Game, scenario: Scenario, number: int) -> float:
 @rule
 def distances(game: Game, model: int, x: int, y: int) -> tuple[float, float, float, float, float]:
     """The first five of an `Outlook`."""
-    side, node, enemies = side_of(model), game.server.schemas[LARGE], enemies_in_play(game, model)
-    cache, to_exit, pylon, enemy = 0.0, _FAR_EIGHTHS, _FAR_EIGHTHS, _FAR_EIGHTHS
+    side = side_of(model)
+    node = game.server.schemas[LARGE]
+    cache = 0.0
     if game.carrier != model and game.cache < Cache.ESCAPED:
         cache_x, cache_y = cache_square(game)
         cache = gap(cache_x - x, cache_y - y)
+    to_exit = pylon = enemy = _FAR_EIGHTHS
     for number in range(LARGE + 1, SCHEMAS):
         schema = game.server.schemas[number]
-        distance = _eighths(schema.x - x, schema.y - y)
+        distance = _gap_in_eighths(schema.x - x, schema.y - y)
         to_exit = min(to_exit, distance + _FAR_EIGHTHS * int(schema.holder != side))
         pylon = min(pylon, distance + _FAR_EIGHTHS * int(not may_capture(game, side, number)))
+    enemies = enemies_in_play(game, model)
     while enemies:
-        figure, enemies = game.models[lowest_bit(enemies)], enemies & (enemies - 1)
-        enemy = min(enemy, _eighths(figure.x - x, figure.y - y))
+        figure = game.models[lowest_bit(enemies)]
+        enemies &= enemies - 1
+        enemy = min(enemy, _gap_in_eighths(figure.x - x, figure.y - y))
     return gap(node.x - x, node.y - y), cache, to_exit / 8, pylon / 8, enemy / 8
 
 
@@ -167,22 +170,25 @@ def prize(
 def _fight(
     game: Game, scenario: Scenario, model: int, x: int, y: int, cs: int, armed: bool
 ) -> tuple[float, float, float]:
-    program, enemies = program_of(scenario, model), enemies_in_play(game, model)
+    """The `strike`, `hunt` and `threat` of an `Outlook`."""
+    program = program_of(scenario, model)
     strike = hunt = threat = 0.0
+    enemies = enemies_in_play(game, model)
     while enemies:
-        enemy, enemies = lowest_bit(enemies), enemies & (enemies - 1)
+        enemy = lowest_bit(enemies)
+        enemies &= enemies - 1
+        rival = program_of(scenario, enemy)
         dx, dy = game.models[enemy].x - x, game.models[enemy].y - y
-        distance, rival = steps(dx, dy), program_of(scenario, enemy)
-        threat += blow(game, scenario, rival.dice, model) * exposure(
-            rival.cs + rival.reach, distance
-        )
+        distance = steps(dx, dy)
+        danger = attack_strength(game, scenario, rival.dice, model)
+        threat += danger * exposure(rival.cs + rival.reach, distance)
         if armed and distance <= program.reach + cs:
             dice = program.dice + int(from_the_rear(game, enemy, x, y))
-            worth = stake(game, scenario, enemy) * blow(game, scenario, dice, enemy)
+            worth = attack_worth(game, scenario, dice, enemy)
             hunt = max(hunt, worth * affordable(cs - max(distance - program.reach, 0)))
             if worth > strike and distance <= program.reach and in_sight(game, model, x, y, dx, dy):
                 strike = worth
-    return strike, hunt, threat * stake(game, scenario, model)
+    return strike, hunt, threat * model_value(game, scenario, model)
 
 
 @rule
@@ -192,12 +198,12 @@ def _best_capture(game: Game, scenario: Scenario, side: int, x: int, y: int, cs:
         schema = game.server.schemas[number]
         spare = cs - int(gap(schema.x - x, schema.y - y)) - cost_to_capture(game, number)
         if spare >= 0 and may_capture(game, side, number):
-            best = max(best, swing(game, scenario, number) * affordable(spare))
+            best = max(best, capture_value(game, scenario, number) * affordable(spare))
     return best
 
 
 @rule
-def outlook(
+def outlook_at(
     game: Game, scenario: Scenario, model: int, x: int, y: int, cs: int, armed: bool
 ) -> Outlook:
     """With `cs` left to spend, and `armed` if it has not attacked."""
@@ -205,28 +211,15 @@ def outlook(
     capture = _best_capture(game, scenario, side_of(model), x, y, cs)
     goal = prize(game, scenario, model, cache, to_exit, cs)
     strike, hunt, threat = _fight(game, scenario, model, x, y, cs, armed)
-    noise, at_node = float(int(in_noise(game, x, y))), float(int(node == 0))
+    noise = float(int(in_noise(game, x, y)))
+    at_node = float(int(node == 0))
     return Outlook(
         node, cache, to_exit, pylon, enemy, capture, goal, strike, hunt, threat, noise, at_node
     )
 
 
 @rule
-def is_placed(game: Game, model: int) -> bool:
-    return has(game.in_play, model) or (game.phase == Phase.PLACE and model == game.now.model)
-
-
-@rule
-def square_of(game: Game, model: int) -> tuple[int, int]:
-    """A model that waits to enter is measured from its side's home pylon."""
-    if is_placed(game, model):
-        return game.models[model].x, game.models[model].y
-    home = game.server.schemas[game.homes[side_of(model)]]
-    return home.x, home.y
-
-
-@rule
-def means_of(game: Game, scenario: Scenario, model: int) -> tuple[int, bool]:
+def cs_and_attack(game: Game, scenario: Scenario, model: int) -> tuple[int, bool]:
     """The CS that a model can spend, and whether it may attack: now, or in its next activation."""
     if game.phase == Phase.ACTIVATE and model == game.now.model:
         return budget(game), not game.now.attacked
@@ -235,9 +228,10 @@ def means_of(game: Game, scenario: Scenario, model: int) -> tuple[int, bool]:
 
 
 @rule
-def standing(game: Game, scenario: Scenario, model: int) -> Outlook:
-    (x, y), (cs, armed) = square_of(game, model), means_of(game, scenario, model)
-    return outlook(game, scenario, model, x, y, cs, armed)
+def current_outlook(game: Game, scenario: Scenario, model: int) -> Outlook:
+    x, y = square_of(game, model)
+    cs, armed = cs_and_attack(game, scenario, model)
+    return outlook_at(game, scenario, model, x, y, cs, armed)
 
 
 @rule
@@ -260,31 +254,27 @@ def destination(game: Game, scenario: Scenario, action: int) -> tuple[int, int, 
 def facing_outlook(game: Game, scenario: Scenario, facing: int) -> tuple[float, float]:
     """The active model's best attack with a facing, and the worth of the attacks on its rear."""
     model = game.now.model
-    figure, program, enemies = (
-        game.models[model],
-        program_of(scenario, model),
-        enemies_in_play(game, model),
-    )
+    figure = game.models[model]
+    reach = program_of(scenario, model).reach
     strike = rear = 0.0
+    enemies = enemies_in_play(game, model)
     while enemies:
-        enemy, enemies = lowest_bit(enemies), enemies & (enemies - 1)
+        enemy = lowest_bit(enemies)
+        enemies &= enemies - 1
         dx, dy = game.models[enemy].x - figure.x, game.models[enemy].y - figure.y
         if not in_front(facing, dx, dy):
             rival = program_of(scenario, enemy)
-            dice = rival.dice
-            extra = blow(game, scenario, dice + 1, model) - blow(game, scenario, dice, model)
-            rear += extra * exposure(rival.cs + rival.reach, steps(dx, dy))
+            from_behind = attack_strength(game, scenario, rival.dice + 1, model)
+            from_ahead = attack_strength(game, scenario, rival.dice, model)
+            rear += (from_behind - from_ahead) * exposure(rival.cs + rival.reach, steps(dx, dy))
         elif (
-            steps(dx, dy) <= program.reach
+            steps(dx, dy) <= reach
             and not game.now.attacked
             and in_sight(game, model, figure.x, figure.y, dx, dy)
         ):
-            strike = max(
-                strike,
-                stake(game, scenario, enemy)
-                * blow(game, scenario, dice_against(game, scenario, enemy), enemy),
-            )
-    return strike, rear * stake(game, scenario, model)
+            dice = dice_against(game, scenario, enemy)
+            strike = max(strike, attack_worth(game, scenario, dice, enemy))
+    return strike, rear * model_value(game, scenario, model)
 
 
 @rule
@@ -298,7 +288,9 @@ def dice_against(game: Game, scenario: Scenario, target: int) -> int:
 @rule
 def _nearest_pylon(game: Game, model: int, held: bool, number: int, move: int) -> float:
     """The change in a model's distance to a pylon that its side holds, or else may capture."""
-    moved, figure, side = game.server.schemas[number], game.models[model], side_of(model)
+    moved = game.server.schemas[number]
+    figure = game.models[model]
+    side = side_of(model)
     x, y = carried(moved, move, figure.x, figure.y)
     counts = moved.holder == side if held else may_capture(game, side, number)
     if x == figure.x and y == figure.y and (move >= CLOCKWISE or number == LARGE or not counts):
@@ -307,9 +299,9 @@ def _nearest_pylon(game: Game, model: int, held: bool, number: int, move: int) -
     for other in range(LARGE + 1, SCHEMAS):
         pylon = game.server.schemas[other]
         if pylon.holder == side if held else may_capture(game, side, other):
-            to_x, to_y = (
-                carried(moved, move, pylon.x, pylon.y) if other == number else (pylon.x, pylon.y)
-            )
+            to_x, to_y = pylon.x, pylon.y
+            if other == number:
+                to_x, to_y = carried(moved, move, pylon.x, pylon.y)
             before = min(before, gap(pylon.x - figure.x, pylon.y - figure.y))
             after = min(after, gap(to_x - x, to_y - y))
     return after - before
@@ -317,25 +309,27 @@ def _nearest_pylon(game: Game, model: int, held: bool, number: int, move: int) -
 
 @rule
 def riders_of(game: Game, number: int) -> int:
-    schema, models, riders = game.server.schemas[number], game.in_play, 0
+    schema = game.server.schemas[number]
+    riders = 0
+    models = game.in_play
     while models:
-        model, models = lowest_bit(models), models & (models - 1)
+        model = lowest_bit(models)
+        models &= models - 1
         riders |= int(covers(schema, game.models[model].x, game.models[model].y)) << model
     return riders
 
 
 @rule
-def shift(game: Game, number: int, move: int, riders: int) -> Shift:
-    schema, active, (cache_x, cache_y) = (
-        game.server.schemas[number],
-        game.now.model,
-        cache_square(game),
-    )
+def schema_move_effect(game: Game, number: int, move: int, riders: int) -> SchemaMoveEffect:
+    schema = game.server.schemas[number]
+    active = game.now.model
+    cache_x, cache_y = cache_square(game)
     to_x, to_y = carried(schema, move, cache_x, cache_y)
     own = friends = enemies = escape = 0.0
     models = game.in_play if to_x != cache_x or to_y != cache_y else riders
     while models:
-        model, models = lowest_bit(models), models & (models - 1)
+        model = lowest_bit(models)
+        models &= models - 1
         figure = game.models[model]
         x, y = carried(schema, move, figure.x, figure.y)
         if x - figure.x != to_x - cache_x or y - figure.y != to_y - cache_y:
@@ -349,4 +343,5 @@ def shift(game: Game, number: int, move: int, riders: int) -> Shift:
     if game.cache == Cache.CARRIED:
         escape = _nearest_pylon(game, game.carrier, True, number, move)
         escape *= 1 if side_of(game.carrier) == game.playing else -1
-    return Shift(own, _nearest_pylon(game, active, False, number, move), escape, friends, enemies)
+    pylon = _nearest_pylon(game, active, False, number, move)
+    return SchemaMoveEffect(own, pylon, escape, friends, enemies)

@@ -1,16 +1,11 @@
 """Events in the rulebook's words."""
 
-from ..kit.bits import count_bits, lowest_bit
 from ..kit.events import Event
-from ..kit.names import text_of
 from ..kit.turn_based import verdict
 from .events import Kind
-from .rules.models import program_of, side_of
-from .state import HALF, LARGE, MAX_MODELS, Scenario
+from .names import COMPASS, SCHEMA_TAGS, SIDE_NAMES, model_name, program_name
+from .state import LARGE, Scenario
 
-WINNERS = ("Red", "Blue")
-SCHEMA_TAGS = ("Node", *(f"{half}{n + 1}" for half in "WE" for n in range(HALF)))
-COMPASS = {0: "north", 2: "east", 4: "south", 6: "west"}
 _SENTENCES = {
     Kind.START: "{side} starts",
     Kind.CARD: "The card of {program}{result}",
@@ -41,25 +36,6 @@ _SENTENCES = {
 }
 
 
-def tag_of(model: int) -> str:
-    """The number is the one in the names of actions and features."""
-    return f"{'RB'[side_of(model)]}{model % MAX_MODELS}"
-
-
-def model_name(scenario: Scenario, model: int) -> str:
-    return f"{tag_of(model)} ({text_of(program_of(scenario, model).name)})"
-
-
-def program_name(scenario: Scenario, number: int) -> str:
-    program = scenario.programs[number]
-    return f"{tags_of(program.models)} ({text_of(program.name)})"
-
-
-def tags_of(models: int) -> str:
-    first, count = lowest_bit(models), count_bits(models)
-    return tag_of(first) + (f"-{(first + count - 1) % MAX_MODELS}" if count > 1 else "")
-
-
 def _details(kind: Kind, event: Event) -> dict[str, str]:
     match kind:
         case Kind.CARD:
@@ -80,7 +56,7 @@ def _details(kind: Kind, event: Event) -> dict[str, str]:
                 return {"schema": schema, "direction": COMPASS[event.b]}
             return {"schema": schema, "result": "clockwise" if event.b else "anticlockwise"}
         case Kind.END:
-            return {"result": verdict(WINNERS, event.a, event.b)}
+            return {"result": verdict(SIDE_NAMES, event.a, event.b)}
     return {}
 
 
@@ -88,7 +64,7 @@ def narrate(scenario: Scenario, event: Event) -> str:
     kind = Kind(event.kind)
     sentence, words = _SENTENCES[kind], event._asdict() | _details(kind, event)
     if "{side}" in sentence:
-        words["side"] = WINNERS[event.actor]
+        words["side"] = SIDE_NAMES[event.actor]
     elif "{program}" in sentence:
         words["program"] = program_name(scenario, event.actor)
     else:

@@ -13,15 +13,23 @@ from ..kit.records import Array, Bytes
 from ..kit.turn_based import TurnGame, TurnScenario
 
 SIZE = 17
-MAX_PROGRAMS, MAX_MODELS, MAX_RESISTORS = 5, 10, 24
-MAX_DICE, MAX_ARMOUR, MAX_STABILITY = 10, 4, 20
+MAX_PROGRAMS = 5  # of a side
+MAX_MODELS = 10  # of a side
+MAX_RESISTORS = 24
+MAX_DICE = 10
+MAX_ARMOUR = 4
+MAX_STABILITY = 20
 # The large schema, with the Node. Then red's medium one and two small ones, and blue's.
-SCHEMAS, LARGE, HALF = 7, 0, 3
+SCHEMAS = 7
+LARGE = 0
+HALF = 3  # the schemas on a side's half
 ACTIONS = 125
 
 Squares = Annotated[Bytes, SIZE * SIZE]  # at x * SIZE + y
 # What stands on a square. A model is 1 plus its number.
-FREE, PYLON, CACHE = 0, 2 * MAX_MODELS + 1, 2 * MAX_MODELS + 2
+FREE = 0
+PYLON = 2 * MAX_MODELS + 1
+CACHE = PYLON + 1
 
 
 class Side(IntEnum):
@@ -202,7 +210,7 @@ class Game(TurnGame):
     choices: int  # how many actions are legal
     options: Annotated[Bytes, ACTIONS]
     models: Annotated[Array[Model], 2 * MAX_MODELS]
-    # These two follow from the models and the server. `chart` makes them true.
+    # These two follow from the models and the server. `index_squares` fills them.
     ground: Squares
     pieces: Squares
     server: Server

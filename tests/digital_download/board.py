@@ -99,7 +99,7 @@ class Fight(Board):
         figure.stability = stability or figure.stability
         self.game.waiting &= ~(1 << model)
         self.game.in_play |= 1 << model
-        schemas.chart(self.game)
+        schemas.index_squares(self.game)
         return self
 
     def delete(self, *models):
@@ -107,7 +107,7 @@ class Fight(Board):
             self.game.waiting &= ~(1 << model)
             self.game.in_play &= ~(1 << model)
             self.game.deleted |= 1 << model
-        schemas.chart(self.game)
+        schemas.index_squares(self.game)
         return self
 
     def hold(self, side, *numbers):
@@ -121,7 +121,7 @@ class Fight(Board):
 
     def drop(self, x, y):
         self.game.cache, self.game.dropped_at = Cache.DROPPED, (x, y)
-        schemas.chart(self.game)
+        schemas.index_squares(self.game)
         return self
 
     def activate(self, model, ram=None):

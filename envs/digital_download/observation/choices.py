@@ -1,6 +1,6 @@
 """The features that describe each legal action."""
 
-from ...kit.bits import lowest_bit
+from ...kit.bits import has, lowest_bit
 from ...kit.features import clip
 from ...kit.jit import rule
 from .. import actions, forecast
@@ -38,35 +38,36 @@ def _facings(game: Game, scenario: Scenario, out: Facings) -> None:
         for row in range(actions.FIRST_ATTACK - actions.FIRST_FACING):
             turn = actions.turn_of(actions.FIRST_FACING + row)
             opened, exposed = forecast.facing_outlook(game, scenario, facing + turn)
-            out.opens[row], out.rear[row] = clip(opened - strike), clip(exposed - rear)
+            out.opens[row] = clip(opened - strike)
+            out.rear[row] = clip(exposed - rear)
 
 
 @rule
 def _targets(game: Game, scenario: Scenario, seen: Observation) -> None:
     for slot in range(MAX_MODELS):
-        friend, enemy = game.playing * MAX_MODELS + slot, (1 - game.playing) * MAX_MODELS + slot
+        friend = game.playing * MAX_MODELS + slot
+        enemy = (1 - game.playing) * MAX_MODELS + slot
         if game.options[actions.FIRST_ATTACK + slot]:
             dice = forecast.dice_against(game, scenario, enemy)
             harm, deletes = forecast.odds_against(game, scenario, dice, enemy)
-            seen.attacks.harm[slot], seen.attacks.deletes[slot] = harm, deletes
-            seen.attacks.worth[slot] = clip(
-                forecast.stake(game, scenario, enemy) * (harm + deletes) / 4
-            )
+            value = forecast.model_value(game, scenario, enemy)
+            seen.attacks.harm[slot] = harm
+            seen.attacks.deletes[slot] = deletes
+            seen.attacks.worth[slot] = clip(value * (harm + deletes) / 4)
         if game.options[actions.FIRST_SHOVE + slot]:
             seen.shoves.carrier[slot] = enemy == game.carrier
             seen.shoves.ready[slot] = is_ready_to_download(game, scenario, enemy)
         if game.options[actions.FIRST_REPAIR + slot]:
             share = repairable(game, scenario, friend) / program_of(scenario, friend).stability
-            seen.repairs.restores[slot] = clip(share * forecast.stake(game, scenario, friend) / 2)
+            value = forecast.model_value(game, scenario, friend)
+            seen.repairs.restores[slot] = clip(share * value / 2)
 
 
 @rule
 def _pushes(game: Game, out: Pushes) -> None:
-    figure, node, side = (
-        game.models[game.now.shoved],
-        game.server.schemas[LARGE],
-        side_of(game.now.shoved),
-    )
+    figure = game.models[game.now.shoved]
+    node = game.server.schemas[LARGE]
+    side = side_of(game.now.shoved)
     to_node = forecast.gap(node.x - figure.x, node.y - figure.y)
     to_exit = forecast.way_out(game, side, figure.x, figure.y)
     for turn in range(DIRECTIONS):
@@ -81,26 +82,23 @@ def _pushes(game: Game, out: Pushes) -> None:
 @rule
 def _cards(game: Game, scenario: Scenario, out: Cards) -> None:
     for card in range(scenario.agent_count[game.mover]):
-        if game.options[actions.FIRST_CARD + card]:
-            program = scenario.programs[scenario.first_agent[game.mover] + card]
-            left = program.models & models_left(game)
-            out.blank[card] = left == 0
-            if left:
-                model = lowest_bit(left)
-                lot = forecast.standing(game, scenario, model)
-                out.may_carry[card], out.speed[card] = program.may_carry, program.cs / 6
-                out.carries[card] = game.carrier >= 0 and left >> game.carrier & 1 != 0
-                out.downloads[card] = lot.at_node > 0 and is_ready_to_download(
-                    game, scenario, model
-                )
-                out.best_capture[card], out.best_prize[card] = (
-                    clip(lot.capture * PER_POINT),
-                    lot.prize,
-                )
-                out.best_attack[card], out.danger[card] = (
-                    clip(lot.hunt * PER_POINT),
-                    clip(lot.threat * PER_POINT),
-                )
+        if not game.options[actions.FIRST_CARD + card]:
+            continue
+        program = scenario.programs[scenario.first_agent[game.mover] + card]
+        left = program.models & models_left(game)
+        if not left:
+            out.blank[card] = 1.0
+            continue
+        model = lowest_bit(left)
+        outlook = forecast.current_outlook(game, scenario, model)
+        out.may_carry[card] = program.may_carry
+        out.carries[card] = game.carrier >= 0 and has(left, game.carrier)
+        out.downloads[card] = outlook.at_node > 0 and is_ready_to_download(game, scenario, model)
+        out.speed[card] = program.cs / 6
+        out.best_capture[card] = clip(outlook.capture * PER_POINT)
+        out.best_prize[card] = outlook.prize
+        out.best_attack[card] = clip(outlook.hunt * PER_POINT)
+        out.danger[card] = clip(outlook.threat * PER_POINT)
 
 
 @rule
@@ -111,7 +109,8 @@ def _shifts(game: Game, out: Shifts) -> None:
             row = slot * actions.MOVES + kind
             if game.options[actions.FIRST_SCHEMA_MOVE + row]:
                 number, move = actions.schema_move(game, slot, kind)
-                change = forecast.shift(game, number, move, riders)
-                out.to_cache[row], out.to_pylon[row] = clip(change.cache), clip(change.pylon)
+                change = forecast.schema_move_effect(game, number, move, riders)
+                out.to_cache[row] = clip(change.cache)
+                out.to_pylon[row] = clip(change.pylon)
                 out.escape[row] = clip(change.escape)
                 out.rivals[row] = clip((change.friends - change.enemies) / 2)

@@ -6,7 +6,6 @@ from ...kit.records import Array, Feature
 from .. import actions
 from ..state import MAX_MODELS, MAX_PROGRAMS, SCHEMAS, SIZE
 
-PER_STEP = 1 / 8
 PER_POINT = 1 / 4
 WINDOW = 5
 
@@ -103,7 +102,7 @@ class Figure(Bearing, Card):
     card: Annotated[float, Feature("1 if its card is unplayed; for a friend, 1 / its place")]
 
 
-class Island(Bearing):
+class SchemaFeatures(Bearing):
     holder: Annotated[float, Feature("1 for the own side, -1 for the enemy")]
     wide: Annotated[float, Feature("1 if its long side runs from left to right")]
 
@@ -169,13 +168,19 @@ class Cards:
 
 
 class Shifts:
+    """Of slides and rotations."""
+
     to_cache: Annotated[Row, _SHIFTS, Feature("Steps added to the active model's way to the cache")]
     to_pylon: Annotated[Row, _SHIFTS, Feature("And to a pylon that it may capture")]
     escape: Annotated[
-        Row, _SHIFTS, Feature("Steps added to the own carrier's way out, or taken from the enemy's")
+        Row,
+        _SHIFTS,
+        Feature("Steps added to the own carrier's way out, or taken from the enemy's"),
     ]
     rivals: Annotated[
-        Row, _SHIFTS, Feature("Steps added to other friends' ways to the cache, less enemies', / 2")
+        Row,
+        _SHIFTS,
+        Feature("Steps added to other friends' ways to the cache, less enemies', / 2"),
     ]
 
 
@@ -184,7 +189,7 @@ class Situation:
     ours: Collective
     theirs: Collective
     cache: Bearing
-    schema: Annotated[Array[Island], SCHEMAS]
+    schema: Annotated[Array[SchemaFeatures], SCHEMAS]
     enemy: Annotated[Array[Figure], MAX_MODELS]
     friend: Annotated[Array[Figure], MAX_MODELS]
 

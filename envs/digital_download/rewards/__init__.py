@@ -19,11 +19,11 @@ PER_LUCK = 0.07  # takes back damage above the average, which is noise to a lear
 
 
 @rule
-def _promise(game: Game, scenario: Scenario) -> float:
+def _expected_reward(game: Game, scenario: Scenario) -> float:
     """What red can expect to be paid in the end, for its lead and for the outcome."""
-    lead = prospects_of(game, scenario, Side.RED.value) - prospects_of(
-        game, scenario, Side.BLUE.value
-    )
+    red = prospects_of(game, scenario, Side.RED.value)
+    blue = prospects_of(game, scenario, Side.BLUE.value)
+    lead = red - blue
     spread = math.sqrt(3 + 10 * decks_left(game, scenario))  # of the final lead about that
     return PER_POINT * lead + math.erf(lead / spread / math.sqrt(2))
 
@@ -33,7 +33,7 @@ def score(game: Game, scenario: Scenario, shaped: bool, totals: Floats) -> None:
     total = 0.0
     if shaped:
         final = PER_POINT * lead_of(game, scenario, Side.RED.value)
-        total = (final if game.over else _promise(game, scenario)) - PER_LUCK * game.luck
+        total = (final if game.over else _expected_reward(game, scenario)) - PER_LUCK * game.luck
     pay(game, scenario, total, totals)
 
 

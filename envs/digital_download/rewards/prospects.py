@@ -15,7 +15,7 @@ from ...kit.stack import on_stack
 from .. import forecast
 from ..rules.decks import cards_from
 from ..rules.ending import point_lines
-from ..rules.models import between, enemies_in_play, models_left, models_of, program_of
+from ..rules.models import enemies_in_play, models_left, models_of, offset_between, program_of
 from ..rules.squares import steps
 from ..state import Cache, Game, Phase, ProgramType, Scenario
 from .weights import DECKS_LEFT, WEIGHTS
@@ -61,11 +61,11 @@ class Term(IntEnum):
 TERMS = len(Term)
 
 
-class Sheet:
+class Terms:
     terms: Annotated[Array[float], TERMS]
 
 
-_new_sheet = on_stack(Sheet)
+_new_terms = on_stack(Terms)
 
 
 @rule
@@ -77,11 +77,15 @@ def decks_left(game: Game, scenario: Scenario) -> float:
 @rule
 def prospects_of(game: Game, scenario: Scenario, side: int) -> float:
     """In victory points. Only the difference between the sides has a meaning."""
-    terms, left, knot = _new_sheet().terms, decks_left(game, scenario), 0
+    terms = _new_terms().terms
     fill_terms(game, scenario, side, terms)
+    # Each weight is interpolated between the two nearest entries of DECKS_LEFT.
+    left = decks_left(game, scenario)
+    knot = 0
     while left > DECKS_LEFT[knot + 1]:
         knot += 1
-    share, total = (left - DECKS_LEFT[knot]) / (DECKS_LEFT[knot + 1] - DECKS_LEFT[knot]), 0.0
+    share = (left - DECKS_LEFT[knot]) / (DECKS_LEFT[knot + 1] - DECKS_LEFT[knot])
+    total = 0.0
     for term in range(TERMS):
         total += terms[term] * ((1 - share) * WEIGHTS[term, knot] + share * WEIGHTS[term, knot + 1])
     return total
@@ -93,20 +97,31 @@ def fill_terms(game: Game, scenario: Scenario, side: int, terms: Array[float]) -
         terms[term] = 0.0
     cache, in_play, deleted, node, pylons = point_lines(game, scenario, side)
     terms[Term.ESCAPED if game.cache == Cache.ESCAPED else Term.CARRYING] = cache
-    terms[Term.FUNCTION_IN_PLAY], terms[Term.FUNCTIONS_DELETED] = in_play, deleted
-    terms[Term.NODE], terms[Term.PYLONS] = node, pylons
-    terms[Term.RAM], terms[Term.CARDS] = game.ram[side], game.decks[side].to_come
-    models, toughness, risk = models_left(game) & models_of(side), 0, 1.0
+    terms[Term.FUNCTION_IN_PLAY] = in_play
+    terms[Term.FUNCTIONS_DELETED] = deleted
+    terms[Term.NODE] = node
+    terms[Term.PYLONS] = pylons
+    terms[Term.RAM] = game.ram[side]
+    terms[Term.CARDS] = game.decks[side].to_come
+    toughness = 0
+    risk = 1.0
+    models = models_left(game) & models_of(side)
     while models:
-        model, models = lowest_bit(models), models & (models - 1)
-        program, stability = program_of(scenario, model), game.models[model].stability
+        model = lowest_bit(models)
+        models &= models - 1
+        program = program_of(scenario, model)
+        stability = game.models[model].stability
         kind = Term.AVATAR.value + 2 * (program.kind - ProgramType.AVATAR.value)
         terms[kind] += 1
         terms[kind + 1] += stability / program.stability
         terms[Term.POWER] += program.dice * math.sqrt(stability) / 10
-        safety = _add_model(game, scenario, model, terms) if has(game.in_play, model) else 1.0
+        safety = 1.0
+        if has(game.in_play, model):
+            safety = _safety(game, scenario, model)
+            _add_model(game, scenario, model, safety, terms)
         if program.kind == ProgramType.FUNCTION:
-            toughness, risk = toughness + stability, risk * (1 - safety)
+            toughness += stability
+            risk *= 1 - safety
     terms[Term.FUNCTIONS_TOUGHNESS] = math.sqrt(toughness)
     terms[Term.FUNCTIONS_AT_RISK] = risk if toughness else 0.0
 
@@ -114,49 +129,64 @@ def fill_terms(game: Game, scenario: Scenario, side: int, terms: Array[float]) -
 @rule
 def _safety(game: Game, scenario: Scenario, model: int) -> float:
     """From 1, to a half if the enemies in reach can expect to delete it, and on toward 0."""
-    enemies, harm = enemies_in_play(game, model), 0.0
+    harm = 0.0
+    enemies = enemies_in_play(game, model)
     while enemies:
-        enemy, enemies = lowest_bit(enemies), enemies & (enemies - 1)
+        enemy = lowest_bit(enemies)
+        enemies &= enemies - 1
         rival = program_of(scenario, enemy)
         if game.decks[rival.side].to_come or rival.side == game.playing:
-            near = forecast.exposure(rival.cs + rival.reach, steps(*between(game, model, enemy)))
+            distance = steps(*offset_between(game, model, enemy))
+            near = forecast.exposure(rival.cs + rival.reach, distance)
             harm += near * forecast.odds_against(game, scenario, rival.dice, model)[0]
     return 1 / (1 + harm * harm)
 
 
 @rule
-def _add_model(game: Game, scenario: Scenario, model: int, terms: Array[float]) -> float:
-    """Gives its safety."""
-    program, safety = program_of(scenario, model), _safety(game, scenario, model)
-    deck, cards = game.decks[program.side], scenario.agent_count[program.side]
-    playing = game.phase == Phase.ACTIVATE and scenario.program_of[model] == game.acting
-    active, later = playing and model == game.now.model, deck.to_come > cards - deck.played
-    soon = playing and model > game.now.model
+def _when_it_acts(game: Game, scenario: Scenario, model: int) -> tuple[bool, bool, bool]:
+    """Whether a model is active, will act in this deck, and will act in a later one."""
+    program = program_of(scenario, model)
+    deck = game.decks[program.side]
+    cards = scenario.agent_count[program.side]
+    card_is_up = game.phase == Phase.ACTIVATE and scenario.program_of[model] == game.acting
+    active = card_is_up and model == game.now.model
+    soon = card_is_up and model > game.now.model
     soon |= deck.to_come > 0 and has(cards_from(deck, deck.played, cards), program.slot)
-    lot, escape = forecast.standing(game, scenario, model), scenario.points.escape
+    later = deck.to_come > cards - deck.played
+    return active, soon, later
+
+
+@rule
+def _add_model(
+    game: Game, scenario: Scenario, model: int, safety: float, terms: Array[float]
+) -> None:
+    program = program_of(scenario, model)
+    escape = scenario.points.escape
     if game.carrier == model:
         terms[Term.CARRIER_SAFE] = escape * safety
+    active, soon, later = _when_it_acts(game, scenario, model)
     if not (active or soon or later):
-        return safety
+        return
+    outlook = forecast.current_outlook(game, scenario, model)
     if active:
-        terms[Term.ATTACK_NOW], terms[Term.CAPTURE_NOW] = lot.hunt, lot.capture
+        terms[Term.ATTACK_NOW] = outlook.hunt
+        terms[Term.CAPTURE_NOW] = outlook.capture
     if soon or later:
-        figure, hunt, capture = game.models[model], lot.hunt, lot.capture
+        ahead = outlook
         if active:
-            ahead = forecast.outlook(game, scenario, model, figure.x, figure.y, program.cs, True)
-            hunt, capture = ahead.hunt, ahead.capture
-        terms[Term.ATTACKS] += hunt
-        terms[Term.CAPTURES] += capture
-        terms[Term.ATTACKS_SOON] += hunt * soon
-        terms[Term.CAPTURES_SOON] += capture * soon
+            figure = game.models[model]
+            ahead = forecast.outlook_at(game, scenario, model, figure.x, figure.y, program.cs, True)
+        terms[Term.ATTACKS] += ahead.hunt
+        terms[Term.CAPTURES] += ahead.capture
+        terms[Term.ATTACKS_SOON] += ahead.hunt * soon
+        terms[Term.CAPTURES_SOON] += ahead.capture * soon
     if game.carrier == model:
-        terms[Term.WAY_OUT] = escape * min(lot.way_out / _NEAR, 1.5)
+        terms[Term.WAY_OUT] = escape * min(outlook.way_out / _NEAR, 1.5)
     elif program.may_carry and game.carrier == NOBODY and game.cache != Cache.ABSENT:
-        near = escape * max(1 - lot.cache / _NEAR, 0.0)
+        near = escape * max(1 - outlook.cache / _NEAR, 0.0)
         terms[Term.NEAR_CACHE] = max(terms[Term.NEAR_CACHE], near)
         if game.cache == Cache.DROPPED:
-            reach = escape * min(lot.prize, 1.0) * (1 + soon + 2 * active) / 3
+            reach = escape * min(outlook.prize, 1.0) * (1 + soon + 2 * active) / 3
             terms[Term.REACHES_DROPPED] = max(terms[Term.REACHES_DROPPED], reach)
-        elif lot.at_node and (soon or later or not game.now.acted):
+        elif outlook.at_node and (soon or later or not game.now.acted):
             terms[Term.READY_SAFE] = max(terms[Term.READY_SAFE], escape * safety)
-    return safety

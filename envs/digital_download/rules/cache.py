@@ -1,27 +1,29 @@
 """The data cache: downloading, interrupting, picking up and escaping."""
 
-from ...kit.bits import has
+from ...kit.bits import has, lowest_bit
 from ...kit.events import Log, emit
 from ...kit.jit import rule
 from ..events import Kind
 from ..state import FREE, LARGE, SIZE, Cache, Exe, Game, Phase, Scenario
 from .cycles import budget, spend
 from .exes import may_shove, shove
-from .models import program_of, side_of, take_off
+from .models import enemies_in_play, program_of, side_of, take_off
 from .squares import steps
 
 
 @rule
 def is_ready_to_download(game: Game, scenario: Scenario, model: int) -> bool:
     """It could, if its activation began now."""
-    figure, node = game.models[model], game.server.schemas[LARGE]
+    figure = game.models[model]
+    node = game.server.schemas[LARGE]
     beside = steps(node.x - figure.x, node.y - figure.y) == 1
     return beside and game.cache == Cache.IN_NODE and program_of(scenario, model).may_carry
 
 
 @rule
 def declare_download(game: Game, scenario: Scenario, log: Log) -> None:
-    game.now.downloading, game.phase = True, Phase.INTERRUPT
+    game.now.downloading = True
+    game.phase = Phase.INTERRUPT
     game.mover = 1 - game.playing
     game.acting = scenario.first_agent[game.mover]
     emit(log, Kind.DOWNLOAD, game.now.model)
@@ -38,6 +40,16 @@ def may_interrupt(game: Game, scenario: Scenario, shover: int, downloader: int) 
 
 
 @rule
+def count_interrupters(game: Game, scenario: Scenario, downloader: int) -> int:
+    count = 0
+    enemies = enemies_in_play(game, downloader)
+    while enemies:
+        count += int(may_interrupt(game, scenario, lowest_bit(enemies), downloader))
+        enemies &= enemies - 1
+    return count
+
+
+@rule
 def interrupt(game: Game, scenario: Scenario, shover: int, log: Log) -> bool:
     """Says whether the Shove succeeds."""
     game.ram[side_of(shover)] -= scenario.interrupt_ram
@@ -48,13 +60,15 @@ def interrupt(game: Game, scenario: Scenario, shover: int, log: Log) -> bool:
 
 @rule
 def complete_download(game: Game, log: Log) -> None:
-    game.cache, game.carrier = Cache.CARRIED, game.now.model
+    game.cache = Cache.CARRIED
+    game.carrier = game.now.model
     emit(log, Kind.DOWNLOADED, game.carrier)
 
 
 @rule
 def may_pick_up(game: Game, scenario: Scenario) -> bool:
-    figure, place = game.models[game.now.model], game.dropped_at
+    figure = game.models[game.now.model]
+    place = game.dropped_at
     return (
         game.cache == Cache.DROPPED
         and game.now.stepped
@@ -68,7 +82,8 @@ def may_pick_up(game: Game, scenario: Scenario) -> bool:
 def pick_up(game: Game, scenario: Scenario, log: Log) -> None:
     spend(game, scenario.pick_up_cost, log)
     game.pieces[game.dropped_at.x * SIZE + game.dropped_at.y] = FREE
-    game.cache, game.carrier = Cache.CARRIED, game.now.model
+    game.cache = Cache.CARRIED
+    game.carrier = game.now.model
     emit(log, Kind.PICKED_UP, game.carrier)
 
 

@@ -19,10 +19,12 @@ def overclocks_for(game: Game, cost: int) -> int:
 
 @rule
 def spend(game: Game, cost: int, log: Log) -> None:
-    now, extra = game.now, overclocks_for(game, cost)
+    now = game.now
+    extra = overclocks_for(game, cost)
     if extra:
         now.overclocks -= extra
         game.ram[game.playing] -= extra
         emit(log, Kind.OVERCLOCK, now.model, NOBODY, extra)
     now.cs += extra - cost
-    now.free_facing, now.stepped = True, False
+    now.free_facing = True
+    now.stepped = False

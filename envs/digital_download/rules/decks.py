@@ -9,24 +9,37 @@ from .models import models_left, models_of, program_of, side_of
 
 
 @rule
-def gather(game: Game, scenario: Scenario, side: int) -> None:
+def _full_ram(game: Game, scenario: Scenario, side: int) -> int:
+    ram = scenario.base_ram
+    if game.server.schemas[LARGE].holder == side:
+        ram += scenario.node_ram
+    if models_left(game) & models_of(side) & scenario.avatars:
+        ram += scenario.avatar_ram
+    return ram
+
+
+@rule
+def reset_deck(game: Game, scenario: Scenario, side: int) -> None:
     """Reset a side's RAM, and give it its cards to order."""
-    deck, own, cards = game.decks[side], models_of(side), scenario.agent_count[side]
-    ram = scenario.base_ram + scenario.node_ram * int(game.server.schemas[LARGE].holder == side)
-    left = models_left(game) & own
-    game.ram[side] = ram + scenario.avatar_ram * int(left & scenario.avatars != 0)
+    game.ram[side] = _full_ram(game, scenario, side)
+    deck = game.decks[side]
+    cards = scenario.agent_count[side]
     for card in range(cards):
         deck.cards[card] = card
-    # Nobody is asked for an order that cannot matter.
-    deck.played, deck.ordered, deck.barred = 0, 0 if left and deck.to_come else cards, NOBODY
+    deck.played = 0
+    deck.barred = NOBODY
+    if not (deck.to_come and models_left(game) & models_of(side)):
+        deck.ordered = cards  # nobody is asked for an order that cannot matter
+        return
+    deck.ordered = 0
     if scenario.carrier_waits and game.cache == Cache.CARRIED and side_of(game.carrier) == side:
-        deck.barred = NOBODY if deck.ordered else program_of(scenario, game.carrier).slot
+        deck.barred = program_of(scenario, game.carrier).slot
 
 
 @rule
 def recalibrate(game: Game, scenario: Scenario, side: int, log: Log) -> None:
     game.decks[side].recalibrations += 1
-    gather(game, scenario, side)
+    reset_deck(game, scenario, side)
     emit(log, Kind.RECALIBRATE, side, NOBODY, game.decks[side].recalibrations, game.ram[side])
 
 
@@ -59,6 +72,7 @@ def put_card(deck: Deck, place: int, card: int, cards: int) -> None:
 @rule
 def shuffle(game: Game, scenario: Scenario, side: int) -> None:
     """Put the cards that a side has ordered and not yet played in any order that it could have."""
-    deck, cards = game.decks[side], scenario.agent_count[side]
+    deck = game.decks[side]
+    cards = scenario.agent_count[side]
     for place in range(deck.played, deck.ordered):
         put_card(deck, place, random_bit(game.dice, candidates(deck, place, cards)), cards)

@@ -15,10 +15,12 @@ def point_lines(game: Game, scenario: Scenario, side: int) -> tuple[int, int, in
 
     A Function that waits to enter counts as in play until the game is over.
     """
-    points, cache = scenario.points, 0
+    points = scenario.points
+    cache = 0
     if game.carrier != NOBODY and side_of(game.carrier) == side:
         cache = points.escape if game.cache == Cache.ESCAPED else points.control
-    own, theirs = scenario.functions & models_of(side), scenario.functions & models_of(1 - side)
+    own = scenario.functions & models_of(side)
+    theirs = scenario.functions & models_of(1 - side)
     present = game.in_play if game.over else models_left(game)
     return (
         cache,

@@ -8,7 +8,7 @@ from ..events import Kind
 from ..state import Exe, Game, Phase, Scenario
 from .attacks import DIE
 from .cycles import budget, spend
-from .models import between, program_of, put
+from .models import offset_between, program_of, put
 from .squares import DIRECTIONS, in_sight, is_free, offset, steps
 
 
@@ -26,18 +26,17 @@ def use(game: Game, scenario: Scenario, exe: int, log: Log) -> None:
 
 @rule
 def may_push(game: Game, shover: int, target: int, direction: int) -> bool:
-    figure, (dx, dy), (gap_x, gap_y) = (
-        game.models[target],
-        offset(direction),
-        between(game, shover, target),
-    )
+    figure = game.models[target]
+    dx, dy = offset(direction)
+    gap_x, gap_y = offset_between(game, shover, target)
     farther = steps(gap_x + dx, gap_y + dy) > steps(gap_x, gap_y)
     return farther and is_free(game, figure.x + dx, figure.y + dy)
 
 
 @rule
 def may_shove(game: Game, scenario: Scenario, shover: int, target: int) -> bool:
-    figure, (dx, dy) = game.models[shover], between(game, shover, target)
+    figure = game.models[shover]
+    dx, dy = offset_between(game, shover, target)
     if steps(dx, dy) <= scenario.shove_range and in_sight(game, shover, figure.x, figure.y, dx, dy):
         for direction in range(DIRECTIONS):
             if may_push(game, shover, target, direction):
@@ -51,7 +50,9 @@ def shove(game: Game, scenario: Scenario, shover: int, target: int, log: Log) ->
     face = roll(game.dice, DIE)
     emit(log, Kind.SHOVE, shover, target, face, scenario.shove_from)
     if face >= scenario.shove_from:
-        game.phase, game.now.shover, game.now.shoved = Phase.PUSH, shover, target
+        game.phase = Phase.PUSH
+        game.now.shover = shover
+        game.now.shoved = target
     return face >= scenario.shove_from
 
 
@@ -73,7 +74,7 @@ def blink(game: Game, scenario: Scenario, turn: int, log: Log) -> None:
 @rule
 def repairable(game: Game, scenario: Scenario, friend: int) -> int:
     """The stability that the active model could restore."""
-    if steps(*between(game, game.now.model, friend)) != 1:
+    if steps(*offset_between(game, game.now.model, friend)) != 1:
         return 0
     lost = program_of(scenario, friend).stability - game.models[friend].stability
     return min(lost, scenario.repair_stability)

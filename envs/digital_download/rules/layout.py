@@ -4,14 +4,16 @@ from ...kit.dice import roll
 from ...kit.jit import rule
 from ..state import HALF, LARGE, SCHEMAS, SIZE, Game, Scenario, Schema, Server
 
-MIDDLE, _LAST = SIZE // 2, SIZE - 1
+MIDDLE = SIZE // 2
+_LAST = SIZE - 1
 
 
 @rule
 def clearance(first: Schema, second: Schema) -> tuple[int, int]:
     """The columns and rows between two schemas. Below 0, they have some in common."""
     across = abs(first.x - second.x) - first.across - second.across - 1
-    return across, abs(first.y - second.y) - first.down - second.down - 1
+    down = abs(first.y - second.y) - first.down - second.down - 1
+    return across, down
 
 
 @rule
@@ -25,7 +27,8 @@ def is_on_grid(schema: Schema) -> bool:
 @rule
 def _fits(server: Server, number: int) -> bool:
     """It shares an edge with a schema that is placed already, and overlaps none."""
-    schema, touches = server.schemas[number], False
+    schema = server.schemas[number]
+    touches = False
     for other in range(SCHEMAS):
         if other < number or HALF < other < HALF + number:
             across, down = clearance(schema, server.schemas[other])
@@ -38,11 +41,13 @@ def _fits(server: Server, number: int) -> bool:
 @rule
 def _place_pair(game: Game, number: int) -> None:
     server = game.server
-    schema, twin = server.schemas[number], server.schemas[HALF + number]
+    schema = server.schemas[number]
+    twin = server.schemas[HALF + number]
     while True:
         if roll(game.setup, 2) == 1:
             schema.across, schema.down = schema.down, schema.across
-        schema.x, schema.y = roll(game.setup, MIDDLE - 1), roll(game.setup, SIZE - 2)
+        schema.x = roll(game.setup, MIDDLE - 1)
+        schema.y = roll(game.setup, SIZE - 2)
         if _fits(server, number):
             twin.x, twin.y = _LAST - schema.x, _LAST - schema.y
             twin.across, twin.down = schema.across, schema.down
@@ -60,17 +65,17 @@ def _add_resistors(game: Game) -> None:
     for number in range(server.resistor_count):
         taken |= x == server.resistors[number].x and y == server.resistors[number].y
     if not taken:
-        first, second = (
-            server.resistors[server.resistor_count],
-            server.resistors[server.resistor_count + 1],
-        )
-        first.x, first.y, second.x, second.y = x, y, _LAST - x, _LAST - y
+        resistor = server.resistors[server.resistor_count]
+        twin = server.resistors[server.resistor_count + 1]
+        resistor.x, resistor.y = x, y
+        twin.x, twin.y = _LAST - x, _LAST - y
         server.resistor_count += 2
 
 
 @rule
 def lay_out(game: Game, scenario: Scenario) -> None:
-    server, given = game.server, scenario.server
+    server = game.server
+    given = scenario.server
     for number in range(SCHEMAS):
         server.schemas[number] = given.schemas[number]
     for number in range(given.resistor_count):
@@ -86,9 +91,12 @@ def lay_out(game: Game, scenario: Scenario) -> None:
 @rule
 def home_of(server: Server, side: int) -> int:
     """Of a side's three schemas, the first of those farthest from the Node in a straight line."""
-    node, home, farthest = server.schemas[LARGE], LARGE, 0
+    node = server.schemas[LARGE]
+    home = LARGE
+    farthest = 0
     for number in range(1 + side * HALF, 1 + (side + 1) * HALF):
         dx, dy = server.schemas[number].x - node.x, server.schemas[number].y - node.y
         if dx * dx + dy * dy > farthest:
-            home, farthest = number, dx * dx + dy * dy
+            home = number
+            farthest = dx * dx + dy * dy
     return home

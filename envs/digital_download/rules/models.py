@@ -37,7 +37,7 @@ def program_of(scenario: Scenario, model: int) -> Program:
 
 
 @rule
-def between(game: Game, model: int, other: int) -> tuple[int, int]:
+def offset_between(game: Game, model: int, other: int) -> tuple[int, int]:
     first, second = game.models[model], game.models[other]
     return second.x - first.x, second.y - first.y
 
@@ -45,9 +45,11 @@ def between(game: Game, model: int, other: int) -> tuple[int, int]:
 @rule
 def is_engaged(game: Game, model: int, x: int, y: int) -> bool:
     """On that square it would be next to an enemy."""
-    enemies, engaged = enemies_in_play(game, model), False
+    engaged = False
+    enemies = enemies_in_play(game, model)
     while enemies:
-        enemy, enemies = game.models[lowest_bit(enemies)], enemies & (enemies - 1)
+        enemy = game.models[lowest_bit(enemies)]
+        enemies &= enemies - 1
         engaged |= steps(enemy.x - x, enemy.y - y) == 1
     return engaged
 
@@ -75,7 +77,7 @@ def take_off(game: Game, model: int) -> None:
 
 
 @rule
-def suffer(game: Game, model: int, damage: int, log: Log) -> None:
+def take_damage(game: Game, model: int, damage: int, log: Log) -> None:
     figure = game.models[model]
     figure.stability = max(figure.stability - damage, 0)
     if figure.stability:
@@ -84,7 +86,8 @@ def suffer(game: Game, model: int, damage: int, log: Log) -> None:
     game.deleted |= 1 << model
     emit(log, Kind.DELETED, model)
     if game.carrier == model:
-        game.cache, game.carrier = Cache.DROPPED, NOBODY
+        game.cache = Cache.DROPPED
+        game.carrier = NOBODY
         game.dropped_at.x, game.dropped_at.y = figure.x, figure.y
         game.pieces[figure.x * SIZE + figure.y] = CACHE
         game.drops += 1

@@ -18,14 +18,15 @@ def cost_to_leave(game: Game, x: int, y: int) -> int:
 
 
 @rule
-def toll(ground: int, noise_cost: int) -> int:
-    noise, resistor = int(ground == Ground.NOISE.value), int(ground == Ground.RESISTOR.value)
+def ground_cost(ground: int, noise_cost: int) -> int:
+    noise = int(ground == Ground.NOISE.value)
+    resistor = int(ground == Ground.RESISTOR.value)
     return noise_cost * noise + _RESISTOR * resistor
 
 
 @rule
 def cost_to_enter(game: Game, scenario: Scenario, x: int, y: int) -> int:
-    return toll(game.ground[x * SIZE + y], scenario.noise_cost)
+    return ground_cost(game.ground[x * SIZE + y], scenario.noise_cost)
 
 
 @rule
@@ -57,7 +58,8 @@ def may_face(game: Game) -> bool:
 
 @rule
 def change_facing(game: Game, turn: int, log: Log) -> None:
-    figure, cost = game.models[game.now.model], cost_to_face(game)
+    figure = game.models[game.now.model]
+    cost = cost_to_face(game)
     if cost:
         spend(game, cost, log)
     else:

@@ -9,7 +9,9 @@ from .cycles import spend
 from .models import models_of, put
 from .squares import DIRECTIONS, facing_toward, is_free, offset, steps
 
-_PYLON_COST, _NODE_COST, _IF_HELD = 3, 4, 1
+PYLON_COST = 3
+NODE_COST = 4
+COST_IF_HELD = 1
 
 
 @rule
@@ -30,8 +32,8 @@ def may_capture(game: Game, side: int, number: int) -> bool:
 
 @rule
 def cost_to_capture(game: Game, number: int) -> int:
-    cost = _NODE_COST if number == LARGE else _PYLON_COST
-    return cost + _IF_HELD * int(game.server.schemas[number].holder != NOBODY)
+    cost = NODE_COST if number == LARGE else PYLON_COST
+    return cost + COST_IF_HELD * int(game.server.schemas[number].holder != NOBODY)
 
 
 @rule
@@ -54,9 +56,10 @@ def pylons_held(game: Game, side: int) -> int:
 
 @rule
 def may_enter_at(game: Game, scenario: Scenario, program: int, number: int) -> bool:
-    schema, room = game.server.schemas[number], 0
+    schema = game.server.schemas[number]
     if number == LARGE or schema.holder != scenario.programs[program].side:
         return False
+    room = 0
     for direction in range(DIRECTIONS):
         dx, dy = offset(direction)
         room += int(is_free(game, schema.x + dx, schema.y + dy))
@@ -65,15 +68,18 @@ def may_enter_at(game: Game, scenario: Scenario, program: int, number: int) -> b
 
 @rule
 def facing_of_entry(game: Game, number: int) -> int:
-    pylon, node = game.server.schemas[number], game.server.schemas[LARGE]
+    pylon = game.server.schemas[number]
+    node = game.server.schemas[LARGE]
     return facing_toward(node.x - pylon.x, node.y - pylon.y)
 
 
 @rule
 def line_up(game: Game, model: int, number: int) -> None:
     """A model that is about to enter is taken to stand on its pylon."""
-    figure, pylon = game.models[model], game.server.schemas[number]
-    figure.x, figure.y, figure.facing = pylon.x, pylon.y, facing_of_entry(game, number)
+    figure = game.models[model]
+    pylon = game.server.schemas[number]
+    figure.x, figure.y = pylon.x, pylon.y
+    figure.facing = facing_of_entry(game, number)
     game.now.model = model
 
 

@@ -8,7 +8,7 @@ from ...kit.events import NOBODY, Log, emit
 from ...kit.jit import rule
 from ..events import Kind
 from ..state import CACHE, FREE, PYLON, SCHEMAS, SIZE, Cache, Game, Ground, Place, Scenario, Schema
-from .squares import EAST, WEST, in_noise, is_free, offset, turned
+from .squares import EAST, NORTH, SOUTH, WEST, in_noise, is_free, offset, turned
 
 CLOCKWISE, ANTICLOCKWISE = 8 + EAST, 8 + WEST  # as directions, what they make of north
 
@@ -19,10 +19,12 @@ def covers(schema: Schema, x: int, y: int) -> bool:
 
 
 @rule
-def chart(game: Game) -> None:
+def index_squares(game: Game) -> None:
+    """Fill the tables of each square's ground and piece."""
     server = game.server
     for square in range(SIZE * SIZE):
-        game.ground[square], game.pieces[square] = Ground.NOISE.value, FREE
+        game.ground[square] = Ground.NOISE.value
+        game.pieces[square] = FREE
     for number in range(SCHEMAS):
         schema = server.schemas[number]
         for x in range(schema.x - schema.across, schema.x + schema.across + 1):
@@ -35,8 +37,8 @@ def chart(game: Game) -> None:
     models = game.in_play
     while models:
         model = lowest_bit(models)
-        game.pieces[game.models[model].x * SIZE + game.models[model].y] = model + 1
         models &= models - 1
+        game.pieces[game.models[model].x * SIZE + game.models[model].y] = model + 1
     if game.cache == Cache.DROPPED:
         game.pieces[game.dropped_at.x * SIZE + game.dropped_at.y] = CACHE
 
@@ -68,10 +70,9 @@ def may_move(game: Game, scenario: Scenario, number: int, move: int) -> bool:
     if schema.across == schema.down:
         return True
     # A medium schema grows by a row on each of its long sides.
-    side, half_width = EAST * int(schema.across < schema.down), min(schema.across, schema.down)
-    return _has_room(game, schema, side, half_width) and _has_room(
-        game, schema, side + 4, half_width
-    )
+    half_width = min(schema.across, schema.down)
+    one, other = (EAST, WEST) if schema.across < schema.down else (NORTH, SOUTH)
+    return _has_room(game, schema, one, half_width) and _has_room(game, schema, other, half_width)
 
 
 @rule
@@ -93,13 +94,14 @@ def _carry(schema: Schema, move: int, place: Place) -> None:
 
 @rule
 def move_schema(game: Game, scenario: Scenario, number: int, move: int, log: Log) -> None:
-    schema, models = game.server.schemas[number], game.in_play
+    schema = game.server.schemas[number]
+    models = game.in_play
     while models:
         figure = game.models[lowest_bit(models)]
+        models &= models - 1
         if move >= CLOCKWISE and covers(schema, figure.x, figure.y):
             figure.facing = (figure.facing + move) & 7
         _carry(schema, move, figure)
-        models &= models - 1
     for resistor in range(game.server.resistor_count):
         _carry(schema, move, game.server.resistors[resistor])
     if game.cache == Cache.DROPPED:
@@ -113,4 +115,4 @@ def move_schema(game: Game, scenario: Scenario, number: int, move: int, log: Log
     game.ram[game.playing] -= ram_to_move(scenario, move)
     game.schema_moves += 1
     game.now.stepped = False
-    chart(game)
+    index_squares(game)

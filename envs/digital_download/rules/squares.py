@@ -72,14 +72,18 @@ def in_sight(game: Game, model: int, x: int, y: int, dx: int, dy: int) -> bool:
     across, down = abs(dx), abs(dy)
     if across + down == 0:
         return True
-    square, last = x * SIZE + y, (x + dx) * SIZE + y + dy
-    lean = down - across  # below 0, the line leaves this square by its east or west side
+    square = x * SIZE + y
+    last = (x + dx) * SIZE + y + dy
+    # Below 0, the line leaves a square by its east or west side, and at 0 by a corner.
+    lean = down - across
     while True:
         before = lean
         if before <= 0:
-            square, lean = square + (SIZE if dx > 0 else -SIZE), lean + 2 * down
+            square += SIZE if dx > 0 else -SIZE
+            lean += 2 * down
         if before >= 0:
-            square, lean = square + (1 if dy > 0 else -1), lean - 2 * across
+            square += 1 if dy > 0 else -1
+            lean -= 2 * across
         if square == last:
             return True
         piece = game.pieces[square]

@@ -7,7 +7,7 @@ from ..events import Kind
 from ..state import SCHEMAS, Game, Phase, Scenario
 from .decks import recalibrate
 from .ending import end_game
-from .models import models_left, program_of, suffer
+from .models import models_left, program_of, take_damage
 from .pylons import line_up, may_enter_at
 from .squares import in_noise
 
@@ -22,7 +22,9 @@ def between_cards(game: Game, scenario: Scenario, log: Log) -> None:
         return
     for side in (game.starter, 1 - game.starter):
         if game.decks[side].ordered < scenario.agent_count[side]:
-            game.phase, game.mover, game.acting = Phase.ORDER, side, scenario.first_agent[side]
+            game.phase = Phase.ORDER
+            game.mover = side
+            game.acting = scenario.first_agent[side]
             return
     _turn_up_card(game, scenario, log)
 
@@ -32,7 +34,8 @@ def _turn_up_card(game: Game, scenario: Scenario, log: Log) -> None:
     game.mover = game.playing = 1 - game.playing
     deck = game.decks[game.playing]
     game.acting = scenario.first_agent[game.playing] + deck.cards[deck.played]
-    deck.played, deck.to_come = deck.played + 1, deck.to_come - 1
+    deck.played += 1
+    deck.to_come -= 1
     models = scenario.programs[game.acting].models
     emit(log, Kind.CARD, game.acting, NOBODY, int(models & models_left(game) == 0))
     if not models & game.waiting:
@@ -59,25 +62,34 @@ def next_to_enter(game: Game, scenario: Scenario, number: int) -> None:
 @rule
 def _activate(game: Game, scenario: Scenario, models: int) -> None:
     """The first of these that is in play."""
-    game.phase = Phase.BETWEEN
-    if models & game.in_play:
-        now, model = game.now, lowest_bit(models & game.in_play)
-        program = program_of(scenario, model)
-        now.model, now.cs, now.overclocks = model, program.cs, program.oc
-        now.acted = now.attacked = now.used_exe = False
-        now.free_facing = now.just_turned = now.stepped = False
-        game.phase, game.mover, game.acting = (
-            Phase.ACTIVATE,
-            program.side,
-            scenario.program_of[model],
-        )
+    if not models & game.in_play:
+        game.phase = Phase.BETWEEN
+        return
+    now = game.now
+    now.model = lowest_bit(models & game.in_play)
+    program = program_of(scenario, now.model)
+    now.cs = program.cs
+    now.overclocks = program.oc
+    now.acted = now.attacked = now.used_exe = False
+    now.free_facing = now.just_turned = now.stepped = False
+    game.phase = Phase.ACTIVATE
+    game.mover = program.side
+    game.acting = scenario.program_of[now.model]
 
 
 @rule
 def end_activation(game: Game, scenario: Scenario, log: Log) -> None:
     model = game.now.model
-    figure, game.now.downloading = game.models[model], False
+    figure = game.models[model]
+    game.now.downloading = False
     if scenario.noise_damage and has(game.in_play, model) and in_noise(game, figure.x, figure.y):
         emit(log, Kind.NOISE, model, NOBODY, scenario.noise_damage)
-        suffer(game, model, scenario.noise_damage, log)
-    _activate(game, scenario, program_of(scenario, model).models & -(2 << model))
+        take_damage(game, model, scenario.noise_damage, log)
+    later_models = program_of(scenario, model).models & -(2 << model)
+    _activate(game, scenario, later_models)
+
+
+@rule
+def is_activating(game: Game) -> bool:
+    """A model is in its activation, perhaps while the enemy interrupts it."""
+    return game.phase == Phase.ACTIVATE or game.phase == Phase.INTERRUPT or game.phase == Phase.PUSH

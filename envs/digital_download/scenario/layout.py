@@ -48,13 +48,13 @@ class Layout(Section):
 
     def fill(self, server: Server) -> None:
         for number, name in enumerate(PLACES):
-            schema, middle, wide = server.schemas[number], getattr(self, name), name in self.wide
+            schema = server.schemas[number]
+            middle = getattr(self, name)
+            wide = name in self.wide
             if not middle and number > HALF:
                 twin = server.schemas[number - HALF]
-                middle, wide = (
-                    (SIZE - 1 - twin.x, SIZE - 1 - twin.y),
-                    wide or twin.across > twin.down,
-                )
+                middle = SIZE - 1 - twin.x, SIZE - 1 - twin.y
+                wide = wide or twin.across > twin.down
             schema.x, schema.y = middle or (MIDDLE, MIDDLE)
             schema.across, schema.down = _HALF_SIZES[number][:: -1 if wide else 1]
             schema.holder = NOBODY
@@ -75,10 +75,12 @@ class Layout(Section):
         return self
 
     def _named(self, server: Server, number: int) -> str:
-        schema, name = server.schemas[number], PLACES[number]
+        schema = server.schemas[number]
+        name = PLACES[number]
         size = f"{2 * schema.across + 1} x {2 * schema.down + 1} around [{schema.x}, {schema.y}]"
-        mirrored = number > HALF and not getattr(self, name)
-        return f"{name} ({size}{f', the half turn of {PLACES[number - HALF]}' * mirrored})"
+        if number > HALF and not getattr(self, name):
+            return f"{name} ({size}, the half turn of {PLACES[number - HALF]})"
+        return f"{name} ({size})"
 
     def _check_schemas(self, server: Server) -> None:
         for number in range(len(PLACES)):

@@ -37,55 +37,69 @@ def build(settings: Settings) -> Records:
 
 
 def _build_rules(scenario: Scenario, settings: Settings) -> None:
-    ram, cache, moves, exes = (
-        settings.ram,
-        settings.data_cache,
-        settings.schema_moves,
-        settings.exes,
-    )
-    scenario.base_ram, scenario.avatar_ram, scenario.node_ram = ram.base, ram.avatar, ram.node
-    scenario.noise_cost, scenario.noise_damage = settings.noise.cost, settings.noise.damage
-    scenario.data_cache, scenario.carrier_waits = cache.enabled, cache.carrier_waits
-    scenario.pick_up_cost, scenario.escape_cost = cache.pick_up_cost, cache.escape_cost
-    scenario.interrupts, scenario.interrupt_ram = settings.interrupt.enabled, settings.interrupt.ram
-    scenario.schema_moves = moves.enabled
-    scenario.slide_ram, scenario.rotate_ram = moves.slide_ram, moves.rotate_ram
+    scenario.base_ram = settings.ram.base
+    scenario.avatar_ram = settings.ram.avatar
+    scenario.node_ram = settings.ram.node
+    scenario.noise_cost = settings.noise.cost
+    scenario.noise_damage = settings.noise.damage
+    scenario.data_cache = settings.data_cache.enabled
+    scenario.carrier_waits = settings.data_cache.carrier_waits
+    scenario.pick_up_cost = settings.data_cache.pick_up_cost
+    scenario.escape_cost = settings.data_cache.escape_cost
+    scenario.interrupts = settings.interrupt.enabled
+    scenario.interrupt_ram = settings.interrupt.ram
+    scenario.schema_moves = settings.schema_moves.enabled
+    scenario.slide_ram = settings.schema_moves.slide_ram
+    scenario.rotate_ram = settings.schema_moves.rotate_ram
     for exe in Exe:
-        scenario.exe_costs[exe] = getattr(exes, EXES[exe]).cost
-    scenario.shove_range, scenario.shove_from = exes.shove.range, exes.shove.succeeds_from
-    scenario.blink_distance, scenario.repair_stability = exes.blink.distance, exes.repair.stability
+        scenario.exe_costs[exe] = getattr(settings.exes, EXES[exe]).cost
+    scenario.shove_range = settings.exes.shove.range
+    scenario.shove_from = settings.exes.shove.succeeds_from
+    scenario.blink_distance = settings.exes.blink.distance
+    scenario.repair_stability = settings.exes.repair.stability
 
 
 def _build_programs(scenario: Scenario, settings: Settings) -> None:
-    owners, number = np.asarray(scenario.program_of), 0
+    owners = np.asarray(scenario.program_of)
     owners[:] = NOBODY
+    subroutines_carry = not settings.subroutines_inferior.enabled
+    number = 0
     for side, (_, names) in enumerate(settings.collectives):
-        scenario.first_agent[side], scenario.agent_count[side] = number, len(names)
+        scenario.first_agent[side] = number
+        scenario.agent_count[side] = len(names)
         model = side * MAX_MODELS
         for slot, name in enumerate(names):
-            program, row = scenario.programs[number], settings.programs[name]
-            program.side, program.slot = side, slot
+            row = settings.programs[name]
+            program = scenario.programs[number]
+            program.side = side
+            program.slot = slot
             program.models = ((1 << row.models) - 1) << model
-            program.may_carry = (
-                row.type != "subroutine" or not settings.subroutines_inferior.enabled
-            )
+            program.may_carry = row.type != "subroutine" or subroutines_carry
             write_text(program.name, name)
             _print_card(program, row)
-            scenario.avatars |= program.models * (row.type == "avatar")
-            scenario.functions |= program.models * (row.type == "function")
+            if row.type == "avatar":
+                scenario.avatars |= program.models
+            if row.type == "function":
+                scenario.functions |= program.models
             owners[model : model + row.models] = number
-            number, model = number + 1, model + row.models
+            number += 1
+            model += row.models
 
 
 def _print_card(program: Program, row: ProgramRow) -> None:
-    program.kind, program.cs, program.oc = ProgramType[row.type.upper()], row.cs, row.oc
-    program.stability, program.armour = row.stability, row.armour
-    program.reach, program.dice = row.range, row.dice
+    program.kind = ProgramType[row.type.upper()]
+    program.cs = row.cs
+    program.oc = row.oc
+    program.stability = row.stability
+    program.armour = row.armour
+    program.reach = row.range
+    program.dice = row.dice
     program.exes = sum(1 << EXES.index(name) for name in row.exes)
 
 
 def _fill_odds(odds: Records) -> None:
-    hit, stability = (DIE + 1 - HIT_FROM) / DIE, np.arange(1, MAX_STABILITY + 1)
+    hit = (DIE + 1 - HIT_FROM) / DIE
+    stability = np.arange(1, MAX_STABILITY + 1)
     for dice, armour in np.ndindex(odds.shape):
         hits = np.arange(dice + 1)
         chances = np.array([comb(dice, n) for n in hits]) * hit**hits * (1 - hit) ** (dice - hits)

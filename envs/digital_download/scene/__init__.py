@@ -15,7 +15,8 @@ GUIDE = Guide(style.SIDES, choices.name_action, choices.offer, briefing.standing
 
 def draw(game: Game, scenario: Scenario, side: int) -> Scene:
     """A side is never shown the order of the enemy's unplayed cards."""
-    scene, grid = Scene(WIDTH, HEIGHT, PANEL, grid=(4 * SIZE, SIZE)), Grid(SIZE, SIZE)
+    scene = Scene(WIDTH, HEIGHT, PANEL, grid=(4 * SIZE, SIZE))
+    grid = Grid(SIZE, SIZE)
     draw_board(scene, game, grid)
     draw_pieces(scene, game, scenario, grid)
     draw_panel(scene, game, scenario, side)

@@ -3,7 +3,7 @@
 from ...kit import theme
 from ...kit.grid import Grid
 from ...kit.scene import Label, Line, Polygon, Scene
-from ..narration import SCHEMA_TAGS
+from ..names import SCHEMA_TAGS
 from ..rules.squares import in_noise
 from ..state import LARGE, SCHEMAS, SIZE, Game
 from . import style
@@ -24,10 +24,8 @@ def draw_board(scene: Scene, game: Game, grid: Grid) -> None:
     for number, (schema, (x, y, width, height)) in enumerate(zip(schemas, areas, strict=True)):
         rim = grid.area(x + 0.04, y + 0.04, width - 0.08, height - 0.08)
         scene.shapes.append(Polygon(rim, None, style.colour_of(schema.holder), 2))
-        place, size = (
-            grid.centre(schema.x, schema.y),
-            grid.pitch * (1.04 if number == LARGE else 0.94),
-        )
+        place = grid.centre(schema.x, schema.y)
+        size = grid.pitch * (1.04 if number == LARGE else 0.94)
         scene.shapes += style.pylon(place, size, schema.holder, SCHEMA_TAGS[number])
         tag = "NN" if number == LARGE else SCHEMA_TAGS[number]
         scene.glyphs.append(grid.glyph(schema.x, schema.y, f"{tag}{'rb-'[schema.holder]} "))

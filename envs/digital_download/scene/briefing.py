@@ -1,14 +1,14 @@
 """The rules in short, and how a game stands."""
 
 from ...kit.guide import Measure
-from ..narration import WINNERS
+from ..names import SIDE_NAMES
 from ..rules.ending import victory_points
 from ..state import Game, Scenario, Side
 from . import style
 
 
 def standing(game: Game, scenario: Scenario) -> list[Measure]:
-    return [Measure(WINNERS[s], victory_points(game, scenario, s), style.SIDES[s]) for s in Side]
+    return [Measure(SIDE_NAMES[s], victory_points(game, scenario, s), style.SIDES[s]) for s in Side]
 
 
 def reminder(scenario: Scenario) -> dict[str, str]:

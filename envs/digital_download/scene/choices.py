@@ -8,7 +8,7 @@ from ...kit.guide import Choice, Decision, Offer, badge, crosshair, percent
 from ...kit.names import text_of
 from ...kit.scene import Colour, Label, Polygon, Shape
 from .. import actions
-from ..narration import SCHEMA_TAGS, model_name, tag_of, tags_of
+from ..names import COMPASS, SCHEMA_TAGS, model_name, pylon_name, schema_name, tag_of, tags_of
 from ..rules import attacks, exes, movement, pylons, schemas
 from ..rules.cycles import budget, overclocks_for
 from ..rules.models import models_left, program_of
@@ -18,8 +18,9 @@ from . import style
 
 _GRID = Grid(SIZE, SIZE)
 _ARROWS = "↑↗→↘↓↙←↖"
-_POINTS = ("north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west")
-_LIT, _HARM, _MEND = theme.TEXT, Colour(255, 140, 170), Colour(90, 215, 160)
+_LIT = theme.TEXT
+_HARM = Colour(255, 140, 170)
+_MEND = Colour(90, 215, 160)
 _ORDINALS = ("first", "second", "third", "fourth", "fifth")
 _ADVICE = {
     Phase.ORDER: "You and the enemy will take turns to play your cards, in this order.",
@@ -37,37 +38,39 @@ def name_action(game: Game, scenario: Scenario, agent: int, action: int) -> str:
     return f"{tag_of(game.now.model)}: {words}" if game.phase == Phase.ACTIVATE else words
 
 
+def _prompt(game: Game, scenario: Scenario) -> str:
+    match game.phase:
+        case Phase.ORDER:
+            place = _ORDINALS[game.decks[game.mover].ordered]
+            return f"Order your deck in secret: who activates {place}?"
+        case Phase.ENTER:
+            return f"Pick a pylon for {tags_of(scenario.programs[game.acting].models)} to enter at"
+        case Phase.PUSH:
+            return f"Pick where to push {tag_of(game.now.shoved)}"
+        case Phase.PLACE:
+            return f"{model_name(scenario, game.now.model)}: pick a square"
+        case Phase.INTERRUPT:
+            return f"{model_name(scenario, game.now.model)} is downloading the cache. Interrupt?"
+    return f"{model_name(scenario, game.now.model)} has {game.now.cs} CS left to spend"
+
+
 def offer(decision: Decision) -> Offer:
-    game, scenario, now = decision.game, decision.scenario, decision.game.now
+    game, scenario = decision.game, decision.scenario
     choices = {action: _describe(game, scenario, action)[1] for action in decision.legal}
-    if game.phase == Phase.ORDER:
-        prompt = (
-            f"Order your deck in secret: who activates {_ORDINALS[game.decks[game.mover].ordered]}?"
-        )
-    elif game.phase == Phase.ENTER:
-        prompt = f"Pick a pylon for {tags_of(scenario.programs[game.acting].models)} to enter at"
-    elif game.phase == Phase.PUSH:
-        prompt = f"Pick where to push {tag_of(now.shoved)}"
-    else:
-        prompt = (
-            model_name(scenario, now.model)
-            + {
-                Phase.PLACE: ": pick a square",
-                Phase.ACTIVATE: f" has {now.cs} CS left to spend",
-                Phase.INTERRUPT: " is downloading the cache. Interrupt?",
-            }[Phase(game.phase)]
-        )
-    rows = [choice.group for choice in choices.values()]
-    order = sorted(
-        choices, key=lambda a: (rows.index(choices[a].group), _ARROWS.find(choices[a].button))
-    )
-    return Offer(prompt, _advice(game, scenario), {action: choices[action] for action in order})
+    groups = [choice.group for choice in choices.values()]
+
+    def rank(action: int) -> tuple[int, int]:
+        return groups.index(choices[action].group), _ARROWS.find(choices[action].button)
+
+    ordered = {action: choices[action] for action in sorted(choices, key=rank)}
+    return Offer(_prompt(game, scenario), _advice(game, scenario), ordered)
 
 
 def _advice(game: Game, scenario: Scenario) -> str:
     if game.phase != Phase.ACTIVATE:
         return _ADVICE[Phase(game.phase)]
-    program, spare = program_of(scenario, game.now.model), budget(game) - game.now.cs
+    program = program_of(scenario, game.now.model)
+    spare = budget(game) - game.now.cs
     attack = "It has attacked." if game.now.attacked else f"It may attack at range {program.reach}."
     overclock = f" RAM can buy {spare} more CS." * bool(spare)
     return f"Click a lit square to step there. {attack}{overclock}"
@@ -111,11 +114,7 @@ def _at(game: Game, model: int) -> tuple[int, int]:
 
 
 def _direction(game: Game, model: int, turn: int) -> int:
-    return (game.models[model].facing + turn) % len(_POINTS)
-
-
-def _pylon_name(number: int) -> str:
-    return "the Node" if number == LARGE else f"pylon {SCHEMA_TAGS[number]}"
+    return (game.models[model].facing + turn) % len(COMPASS)
 
 
 def _noise(game: Game, scenario: Scenario, x: int, y: int) -> str:
@@ -131,56 +130,58 @@ def _simple(game: Game, scenario: Scenario, action: int) -> Named:
         detail = f"Any CS left is lost.{_noise(game, scenario, *here)}"
         return "End the activation", Choice("Act", "End the activation", detail)
     beside = pylons.schema_beside(game, *here)
-    place, mark = (game.server.schemas[beside].x, game.server.schemas[beside].y), list[Shape]()
+    place = game.server.schemas[beside].x, game.server.schemas[beside].y
     if action == actions.CAPTURE:
-        name, detail = (
-            f"Capture {_pylon_name(beside)}",
-            _cost(game, pylons.cost_to_capture(game, beside)),
-        )
+        name = f"Capture {pylon_name(beside)}"
+        detail = _cost(game, pylons.cost_to_capture(game, beside))
         mark = _ring(place, "capture", _LIT)
     elif action == actions.DOWNLOAD:
-        name, detail = "Download the cache", "It takes the whole activation, and fails if Shoved."
+        name = "Download the cache"
+        detail = "It takes the whole activation, and fails if Shoved."
         mark = badge(_GRID.centre(place[0], place[1] + 0.42), "download", style.CACHE)
     elif action == actions.PICK_UP:
-        name, detail = "Pick up the cache", _cost(game, scenario.pick_up_cost)
+        name = "Pick up the cache"
+        detail = _cost(game, scenario.pick_up_cost)
         mark = _ring((game.dropped_at.x, game.dropped_at.y), "pick up", style.CACHE)
     else:
-        name, mark = "Escape with the cache", _ring(place, "escape", style.CACHE)
+        name = "Escape with the cache"
         detail = f"{_cost(game, scenario.escape_cost)} It scores {scenario.points.escape} points."
+        mark = _ring(place, "escape", style.CACHE)
     return name, Choice("Act", name, detail, mark, colour=style.CACHE)
 
 
 def _step(game: Game, scenario: Scenario, turn: int) -> Named:
-    (x, y), way = actions.step_square(game, turn), _direction(game, game.now.model, turn)
+    x, y = actions.step_square(game, turn)
     if game.phase == Phase.PLACE:
-        return f"{tag_of(game.now.model)}: Enter at {x}, {y}", Choice(
-            "", "", "", _square(x, y, "+")
-        )
+        name = f"{tag_of(game.now.model)}: Enter at {x}, {y}"
+        return name, Choice("", "", "", _square(x, y, "+"))
+    way = _direction(game, game.now.model, turn)
     cost = movement.cost_to_leave(game, *_at(game, game.now.model))
     cost += movement.cost_to_enter(game, scenario, x, y)
     detail = _cost(game, cost) + _noise(game, scenario, x, y)
-    return f"Step {_POINTS[way]}", Choice("", "", detail, _square(x, y, f"{cost} CS"))
+    return f"Step {COMPASS[way]}", Choice("", "", detail, _square(x, y, f"{cost} CS"))
 
 
 def _blink(game: Game, scenario: Scenario, turn: int) -> Named:
     x, y = exes.blink_square(game, scenario, turn)
     way = _direction(game, game.now.model, turn)
     detail = _cost(game, scenario.exe_costs[Exe.BLINK]) + _noise(game, scenario, x, y)
-    return f"Blink {_POINTS[way]}", Choice("", "", detail, _square(x, y, "Blink", style.RESISTOR))
+    return f"Blink {COMPASS[way]}", Choice("", "", detail, _square(x, y, "Blink", style.RESISTOR))
 
 
 def _entry(game: Game, scenario: Scenario, slot: int) -> Named:
     number = actions.schema_for(game.mover, slot + 1)
     mark = _ring((game.server.schemas[number].x, game.server.schemas[number].y), "enter", _LIT)
-    return f"Enter at {_pylon_name(number)}", Choice("Pylon", SCHEMA_TAGS[number], "", mark)
+    return f"Enter at {pylon_name(number)}", Choice("Pylon", SCHEMA_TAGS[number], "", mark)
 
 
 def _face(game: Game, scenario: Scenario, number: int) -> Named:
-    model, cost = game.now.model, movement.cost_to_face(game)
+    model = game.now.model
+    cost = movement.cost_to_face(game)
     way = _direction(game, model, actions.turn_of(actions.FIRST_FACING + number))
     nose = style.nose(_GRID.centre(*_at(game, model)), 1.2 * _GRID.pitch, offset(way))
     detail = f"{_cost(game, cost) if cost else 'Free.'} A model attacks only into its front half."
-    return f"Face {_POINTS[way]}", Choice("Face", _ARROWS[way], detail, preview=[nose])
+    return f"Face {COMPASS[way]}", Choice("Face", _ARROWS[way], detail, preview=[nose])
 
 
 def _enemy(game: Game, slot: int) -> int:
@@ -188,11 +189,14 @@ def _enemy(game: Game, slot: int) -> int:
 
 
 def _attack(game: Game, scenario: Scenario, slot: int) -> Named:
-    model, target = game.now.model, _enemy(game, slot)
+    model = game.now.model
+    target = _enemy(game, slot)
     rear = attacks.from_the_rear(game, target, *_at(game, model))
-    dice, left = program_of(scenario, model).dice + int(rear), game.models[target].stability
+    dice = program_of(scenario, model).dice + int(rear)
+    left = game.models[target].stability
     odds = scenario.odds[dice][program_of(scenario, target).armour]
-    damage, deletes = left * odds.harm[left], percent(odds.deletes[left])
+    damage = left * odds.harm[left]
+    deletes = percent(odds.deletes[left])
     detail = (
         f"Free. {dice} dice{', with one for the rear' * int(rear)}: {damage:.1f} of its {left} "
         f"stability on average, and {deletes} to delete it."
@@ -206,28 +210,32 @@ def _shove_chance(scenario: Scenario) -> str:
 
 
 def _shove(game: Game, scenario: Scenario, slot: int) -> Named:
-    target, chance = _enemy(game, slot), _shove_chance(scenario)
+    target = _enemy(game, slot)
+    chance = _shove_chance(scenario)
     detail = f"{_cost(game, scenario.exe_costs[Exe.SHOVE])} {chance} to push it one square away."
     preview = _ring(_at(game, target), chance, style.RESISTOR)
     return f"Shove {tag_of(target)}", Choice("Shove", tag_of(target), detail, preview=preview)
 
 
 def _push(game: Game, scenario: Scenario, turn: int) -> Named:
-    way, (x, y) = _direction(game, game.now.shover, turn), _at(game, game.now.shoved)
+    way = _direction(game, game.now.shover, turn)
+    x, y = _at(game, game.now.shoved)
     mark = _square(x + offset(way)[0], y + offset(way)[1], _ARROWS[way])
-    return f"Push {tag_of(game.now.shoved)} {_POINTS[way]}", Choice("", "", "", mark)
+    return f"Push {tag_of(game.now.shoved)} {COMPASS[way]}", Choice("", "", "", mark)
 
 
 def _repair(game: Game, scenario: Scenario, slot: int) -> Named:
     friend = game.playing * MAX_MODELS + slot
-    gain, tag = exes.repairable(game, scenario, friend), tag_of(friend)
+    gain = exes.repairable(game, scenario, friend)
+    tag = tag_of(friend)
     detail = f"{_cost(game, scenario.exe_costs[Exe.REPAIR])} It restores {gain} stability."
     mark = _ring(_at(game, friend), f"+{gain}", _MEND)
     return f"Repair {tag}", Choice("Repair", tag, detail, mark, colour=_MEND)
 
 
 def _interrupt(game: Game, scenario: Scenario, slot: int) -> Named:
-    shover, chance = game.mover * MAX_MODELS + slot, _shove_chance(scenario)
+    shover = game.mover * MAX_MODELS + slot
+    chance = _shove_chance(scenario)
     detail = f"{scenario.interrupt_ram} RAM. {chance} that its Shove stops the download."
     mark = _ring(_at(game, shover), chance, _LIT)
     return f"Interrupt with {tag_of(shover)}", Choice("Shove with", tag_of(shover), detail, mark)
@@ -235,10 +243,8 @@ def _interrupt(game: Game, scenario: Scenario, slot: int) -> Named:
 
 def _card(game: Game, scenario: Scenario, slot: int) -> Named:
     program = scenario.programs[scenario.first_agent[game.mover] + slot]
-    name, present = (
-        f"{tags_of(program.models)} {text_of(program.name)}",
-        program.models & game.in_play,
-    )
+    name = f"{tags_of(program.models)} {text_of(program.name)}"
+    present = program.models & game.in_play
     tools = "".join(f", {exe.name.title()}" for exe in Exe if has(program.exes, exe))
     detail = f"{program.cs} CS, {program.dice} dice at range {program.reach}{tools}."
     if not program.models & models_left(game):
@@ -250,18 +256,17 @@ def _card(game: Game, scenario: Scenario, slot: int) -> Named:
 
 def _schema_move(game: Game, scenario: Scenario, place: int) -> Named:
     number, move = actions.schema_move(game, *divmod(place, actions.MOVES))
-    schema, tag = game.server.schemas[number], "Large" if number == LARGE else SCHEMA_TAGS[number]
-    name = "the large schema" if number == LARGE else f"schema {tag}"
-    (x, y), across, down = (
-        schemas.carried(schema, move, schema.x, schema.y),
-        schema.across,
-        schema.down,
-    )
+    schema = game.server.schemas[number]
+    x, y = schemas.carried(schema, move, schema.x, schema.y)
     if move < schemas.CLOCKWISE:
-        name, button = f"Slide {name} {_POINTS[move]}", _ARROWS[move]
+        across, down = schema.across, schema.down
+        name = f"Slide {schema_name(number)} {COMPASS[move]}"
+        button = _ARROWS[move]
     else:
-        clockwise, across, down = move == schemas.CLOCKWISE, down, across
-        name, button = f"Rotate {name} {'anti' * (not clockwise)}clockwise", "↺↻"[int(clockwise)]
+        across, down = schema.down, schema.across
+        clockwise = move == schemas.CLOCKWISE
+        name = f"Rotate {schema_name(number)} {'clockwise' if clockwise else 'anticlockwise'}"
+        button = "↻" if clockwise else "↺"
     area = _GRID.area(x - across, y - down, 2 * across + 1, 2 * down + 1)
     preview: list[Shape] = [Polygon(area, _LIT.faded(30), _LIT, 2.5)]
     for model in range(2 * MAX_MODELS):
@@ -269,6 +274,5 @@ def _schema_move(game: Game, scenario: Scenario, place: int) -> Named:
             end = schemas.carried(schema, move, *_at(game, model))
             preview += badge(_GRID.centre(*end), tag_of(model), style.SIDES[model // MAX_MODELS])
     detail = f"{schemas.ram_to_move(scenario, move)} RAM. All that stands on it goes with it."
-    return name, Choice(
-        f"Schema {tag}" if number else "Large schema", button, detail, preview=preview
-    )
+    group = "Large schema" if number == LARGE else f"Schema {SCHEMA_TAGS[number]}"
+    return name, Choice(group, button, detail, preview=preview)

@@ -5,15 +5,17 @@ from ...kit.bits import has
 from ...kit.names import text_of
 from ...kit.scene import Label, Point, Polygon, Scene, Shape, rectangle
 from ...kit.turn_based import verdict
-from ..narration import WINNERS, tag_of, tags_of
+from ..names import SIDE_NAMES, tag_of, tags_of
 from ..rules.ending import point_lines, victory_points
 from ..rules.models import models_left, side_of
 from ..scenario import SIDES
 from ..state import MAX_MODELS, Cache, Game, Phase, ProgramType, Scenario, Side
 from . import style
 
-_LEFT, _WIDTH = theme.PANEL_LEFT, theme.PANEL_WIDTH
-_TOP, _KEY_TOP = 136, theme.HEIGHT - 98
+_LEFT = theme.PANEL_LEFT
+_WIDTH = theme.PANEL_WIDTH
+_TOP = 136
+_KEY_TOP = theme.HEIGHT - 98
 _HEAD = 52  # of each side's part, above its cards
 _LINES = ("cache", "Function", "deletion", "Node", "pylons")
 _PLACES = ("next", "2nd", "3rd", "4th", "5th")
@@ -22,7 +24,8 @@ _PLACES = ("next", "2nd", "3rd", "4th", "5th")
 def draw_panel(scene: Scene, game: Game, scenario: Scenario, viewer: int) -> None:
     done = min(game.decks[side].recalibrations for side in Side)
     clock = f"Deck {min(done + 1, scenario.recalibrations)} of {scenario.recalibrations}"
-    stage, cache = _stage(game, scenario), _whereabouts(game)
+    stage = _stage(game, scenario)
+    cache = _whereabouts(game)
     scene.shapes += theme.heading("Digital Download", clock, stage, game.over)
     scene.shapes += [
         style.cache((_LEFT + 8, 112), 16),
@@ -30,15 +33,15 @@ def draw_panel(scene: Scene, game: Game, scenario: Scenario, viewer: int) -> Non
     ]
     scene.caption.append(f"{clock}. {stage}. {cache}")
     programs = sum(scenario.agent_count[side] for side in Side)
-    pitch, top = min((_KEY_TOP - _TOP - 2 * _HEAD - 16) / programs, 58), float(_TOP)
+    pitch = min((_KEY_TOP - _TOP - 2 * _HEAD - 16) / programs, 58)
+    top = float(_TOP)
     for side in Side:
         _draw_side(scene, game, scenario, side, top)
         top += _HEAD
         for card in range(scenario.agent_count[side]):
             place = _place_of(game, scenario, side, card, viewer != 1 - side)
-            _draw_card(
-                scene, game, scenario, scenario.first_agent[side] + card, place, top, pitch - 4
-            )
+            program = scenario.first_agent[side] + card
+            _draw_card(scene, game, scenario, program, place, top, pitch - 4)
             top += pitch
         top += 8
     _draw_key(scene)
@@ -46,8 +49,9 @@ def draw_panel(scene: Scene, game: Game, scenario: Scenario, viewer: int) -> Non
 
 def _stage(game: Game, scenario: Scenario) -> str:
     if game.over:
-        return verdict(WINNERS, *(victory_points(game, scenario, side) for side in Side))
-    now, mover = game.now, WINNERS[game.mover]
+        return verdict(SIDE_NAMES, *(victory_points(game, scenario, side) for side in Side))
+    now = game.now
+    mover = SIDE_NAMES[game.mover]
     attack = "has attacked" if now.attacked else "may attack"
     return {
         Phase.ORDER: f"{mover} orders its deck",
@@ -70,9 +74,11 @@ def _whereabouts(game: Game) -> str:
 
 
 def _draw_side(scene: Scene, game: Game, scenario: Scenario, side: int, top: float) -> None:
-    lines, ram, colour = point_lines(game, scenario, side), game.ram[side], style.SIDES[side]
+    lines = point_lines(game, scenario, side)
+    ram = game.ram[side]
+    colour = style.SIDES[side]
     parts = " + ".join(f"{name} {n}" for name, n in zip(_LINES, lines, strict=True) if n)
-    title = f"{WINNERS[side]} {sum(lines)}"
+    title = f"{SIDE_NAMES[side]} {sum(lines)}"
     scene.shapes += [
         Label((_LEFT, top + 12), title, colour, 19),
         Label((_LEFT, top + 36), parts or "no points", theme.DIM, 11),
@@ -101,22 +107,22 @@ def _place_of(game: Game, scenario: Scenario, side: int, card: int, informed: bo
 def _condition(game: Game, model: int) -> str:
     if has(game.in_play, model):
         return str(game.models[model].stability)
-    return (
-        "waiting"
-        if has(game.waiting, model)
-        else "deleted"
-        if has(game.deleted, model)
-        else "escaped"
-    )
+    if has(game.waiting, model):
+        return "waiting"
+    return "deleted" if has(game.deleted, model) else "escaped"
 
 
 def _draw_card(
     scene: Scene, game: Game, scenario: Scenario, number: int, place: str, top: float, height: float
 ) -> None:
-    program, upper, lower = scenario.programs[number], top + 0.29 * height, top + 0.72 * height
+    program = scenario.programs[number]
+    upper = top + 0.29 * height
+    lower = top + 0.72 * height
     models = [model for model in range(2 * MAX_MODELS) if has(program.models, model)]
-    left, colour = program.models & models_left(game), style.SIDES[program.side]
-    name, kind = text_of(program.name), ProgramType(program.kind).name.title()
+    left = program.models & models_left(game)
+    colour = style.SIDES[program.side]
+    name = text_of(program.name)
+    kind = ProgramType(program.kind).name.title()
     title = kind if name == kind.lower() else f"{name[:14]}, {kind}"
     conditions = [_condition(game, model) for model in models]
     scene.shapes += [
@@ -145,21 +151,20 @@ def _draw_card(
 
 def _stability(game: Game, models: list[int], whole: int, start: Point) -> list[Shape]:
     """A box for each point, with a gap between models."""
-    pitch, shapes = min(210 / (len(models) * (whole + 1)), 13), list[Shape]()
+    pitch = min(210 / (len(models) * (whole + 1)), 13)
+    shapes: list[Shape] = []
     for order, model in enumerate(models):
         left = game.models[model].stability if has(game.in_play, model) else 0
         for point in range(whole):
-            box = rectangle(
-                start[0] + pitch * (order * (whole + 1) + point), start[1] - 4, 0.75 * pitch, 9
-            )
-            shapes.append(
-                Polygon(box, style.SIDES[side_of(model)] if point < left else None, theme.FRAME)
-            )
+            x = start[0] + pitch * (order * (whole + 1) + point)
+            fill = style.SIDES[side_of(model)] if point < left else None
+            shapes.append(Polygon(rectangle(x, start[1] - 4, 0.75 * pitch, 9), fill, theme.FRAME))
     return shapes
 
 
 def _key_items(x: float, y: float) -> dict[str, list[Shape]]:
-    place, square = (x, y), rectangle(x - 7, y - 7, 14, 14)
+    place = x, y
+    square = rectangle(x - 7, y - 7, 14, 14)
     return {
         "Schema": [Polygon(square, style.SCHEMA, theme.DIM)],
         "Noise": [Polygon(square, style.NOISE, theme.FRAME)],

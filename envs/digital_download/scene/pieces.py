@@ -4,29 +4,28 @@ from ...kit import theme
 from ...kit.bits import has
 from ...kit.grid import Grid
 from ...kit.scene import Label, Line, Polygon, Scene, rectangle
-from ..forecast import cache_square
-from ..narration import tag_of
+from ..names import tag_of
 from ..rules.models import program_of
+from ..rules.positions import cache_square
 from ..rules.squares import offset
-from ..state import LARGE, MAX_MODELS, Cache, Game, Phase, Scenario
+from ..rules.turns import is_activating
+from ..state import LARGE, MAX_MODELS, Cache, Game, Scenario
 from . import style
 
-_ACTIVE = (Phase.ACTIVATE, Phase.INTERRUPT, Phase.PUSH)
+
+def _draw_activation(scene: Scene, game: Game, grid: Grid) -> None:
+    figure = game.models[game.now.model]
+    square = grid.area(figure.x, figure.y)
+    scene.shapes.append(Polygon(square, theme.TEXT.faded(90), theme.TEXT, 2))
+    if game.now.downloading:
+        node = game.server.schemas[LARGE]
+        nodes_edge = grid.centre((node.x + figure.x * 0.6) / 1.6, (node.y + figure.y * 0.6) / 1.6)
+        scene.shapes.append(Line([grid.centre(figure.x, figure.y), nodes_edge], style.CACHE, 6))
 
 
 def draw_pieces(scene: Scene, game: Game, scenario: Scenario, grid: Grid) -> None:
-    active = game.now.model if game.phase in _ACTIVE else None
-    if active is not None:
-        figure, node = game.models[active], game.server.schemas[LARGE]
-        scene.shapes.append(
-            Polygon(grid.area(figure.x, figure.y), theme.TEXT.faded(90), theme.TEXT, 2)
-        )
-        if game.now.downloading:
-            ends = [
-                grid.centre(figure.x, figure.y),
-                grid.centre((node.x + figure.x * 0.6) / 1.6, (node.y + figure.y * 0.6) / 1.6),
-            ]
-            scene.shapes.append(Line(ends, style.CACHE, 6))
+    if is_activating(game):
+        _draw_activation(scene, game, grid)
     for model in range(2 * MAX_MODELS):
         if has(game.in_play, model):
             _draw_model(scene, game, scenario, grid, model)
@@ -40,10 +39,13 @@ def draw_pieces(scene: Scene, game: Game, scenario: Scenario, grid: Grid) -> Non
 
 
 def _draw_model(scene: Scene, game: Game, scenario: Scenario, grid: Grid, model: int) -> None:
-    figure, program = game.models[model], program_of(scenario, model)
-    (x, y), size = grid.centre(figure.x, figure.y), style.size_of(program.kind, grid.pitch)
+    figure = game.models[model]
+    program = program_of(scenario, model)
+    x, y = grid.centre(figure.x, figure.y)
+    size = style.size_of(program.kind, grid.pitch)
     rim = (style.CACHE, 3) if game.carrier == model else (theme.SPACE, 1)
-    bar, share = 0.5 * size, figure.stability / program.stability
+    bar = 0.5 * size
+    share = figure.stability / program.stability
     scene.shapes += [
         style.model((x, y), size, program.side, *rim),
         style.nose((x, y), size, offset(figure.facing)),

@@ -27,7 +27,9 @@ def size_of(kind: int, pitch: float) -> float:
 
 
 def nose(place: Point, size: float, facing: Point) -> Shape:
-    (x, y), (dx, dy), base = place, facing, 0.36 * size
+    x, y = place
+    dx, dy = facing
+    base = 0.36 * size
     tip = x + dx * (base + 10), y + dy * (base + 10)
     wings = [(x + dx * base + dy * wing, y + dy * base + dx * wing) for wing in (-7, 7)]
     return Polygon([tip, *wings], TEXT, SPACE)
@@ -35,7 +37,8 @@ def nose(place: Point, size: float, facing: Point) -> Shape:
 
 def pylon(place: Point, size: float, holder: int, text: str = "") -> list[Shape]:
     """A held one carries its side's shape."""
-    colour, (x, y) = colour_of(holder), place
+    x, y = place
+    colour = colour_of(holder)
     shapes: list[Shape] = [Polygon(regular(place, size / 2, 6), SPACE, colour, size / 16)]
     if text:
         shapes.append(Label(place, text, colour, min(12, 46 / len(text)), "middle"))

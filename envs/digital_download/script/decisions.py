@@ -17,7 +17,8 @@ from .worth import aims_of, is_last_deck, worth_of_square
 def pick(game: Game, scenario: Scenario, agent: int, style: Style) -> int:
     if game.phase == Phase.ACTIVATE:
         return next_act(game, scenario, style)
-    best, most = PASS, -1e6
+    best = PASS
+    most = -1e6
     for action in range(PASS + 1, ACTIONS):  # so it interrupts whenever it can
         if game.options[action]:
             worth = 0.0
@@ -28,35 +29,35 @@ def pick(game: Game, scenario: Scenario, agent: int, style: Style) -> int:
             elif game.phase != Phase.INTERRUPT:
                 worth = _worth_of_entry(game, scenario, action, style)
             if worth > most:
-                best, most = action, worth
+                best = action
+                most = worth
     return best
 
 
 @rule
 def _urgency(game: Game, scenario: Scenario, number: int, style: Style) -> float:
     program = scenario.programs[number]
-    left, last = (
-        program.models & models_left(game),
-        is_last_deck(game, scenario, program.side),
-    )
+    left = program.models & models_left(game)
+    last = is_last_deck(game, scenario, program.side)
     if not left:
         return style.early_pass
     model = lowest_bit(left)
-    lot = forecast.standing(game, scenario, model)
+    outlook = forecast.current_outlook(game, scenario, model)
     urgency = style.early_avatar * (program.kind == ProgramType.AVATAR)
     urgency += style.early_subroutine * (program.kind == ProgramType.SUBROUTINE)
     if left & game.waiting:
         return urgency + style.early_entry * program.cs
     if is_ready_to_download(game, scenario, model):
         urgency += style.early_ready_last if last else style.early_ready
-    urgency += style.early_carrier * (game.carrier == model) + style.early_prize * lot.prize
-    urgency += style.early_attack * lot.hunt + style.early_danger * lot.threat
-    return urgency + (style.early_capture_last if last else style.early_capture) * lot.capture
+    urgency += style.early_carrier * (game.carrier == model) + style.early_prize * outlook.prize
+    urgency += style.early_attack * outlook.hunt + style.early_danger * outlook.threat
+    return urgency + (style.early_capture_last if last else style.early_capture) * outlook.capture
 
 
 @rule
 def _worth_of_push(game: Game, action: int) -> float:
-    shoved, node = game.now.shoved, game.server.schemas[LARGE]
+    shoved = game.now.shoved
+    node = game.server.schemas[LARGE]
     dx, dy = offset(game.models[game.now.shover].facing + action - actions.FIRST_PUSH)
     x, y = game.models[shoved].x + dx, game.models[shoved].y + dy
     from_node = 0.0 if shoved == game.carrier else 3 * forecast.gap(node.x - x, node.y - y)
@@ -67,7 +68,7 @@ def _worth_of_push(game: Game, action: int) -> float:
 def _worth_of_entry(game: Game, scenario: Scenario, action: int, style: Style) -> float:
     model = lowest_bit(scenario.programs[game.acting].models & game.waiting)
     x, y, _ = forecast.destination(game, scenario, action)
-    cs, armed = forecast.means_of(game, scenario, model)
-    lot = forecast.outlook(game, scenario, model, x, y, cs, armed)
-    worth = worth_of_square(lot, aims_of(game, scenario, model, style))
-    return worth + style.attack * lot.hunt + style.pylon * lot.capture
+    cs, armed = forecast.cs_and_attack(game, scenario, model)
+    outlook = forecast.outlook_at(game, scenario, model, x, y, cs, armed)
+    worth = worth_of_square(outlook, aims_of(game, scenario, model, style))
+    return worth + style.attack * outlook.hunt + style.pylon * outlook.capture

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from ...kit.bits import count_bits, has, lowest_bit
 from ...kit.events import NOBODY
 from ...kit.jit import rule
-from ..forecast import Outlook, stake
+from ..forecast import Outlook, model_value
 from ..rules import pylons
 from ..rules.cache import is_ready_to_download
 from ..rules.models import enemies_in_play, models_of, program_of, side_of
@@ -43,18 +43,20 @@ def anyone_ready(game: Game, scenario: Scenario, models: int) -> bool:
 
 @rule
 def aims_of(game: Game, scenario: Scenario, model: int, style: Style) -> Aims:
-    program, side = program_of(scenario, model), side_of(model)
+    program = program_of(scenario, model)
+    side = side_of(model)
     avatar = program.kind == ProgramType.AVATAR
     fear = style.fear_as_avatar if avatar else style.fear
     fear = style.fear_as_carrier if game.carrier == model else fear
     fear *= min(game.decks[1 - side].to_come / scenario.agent_count[1 - side], 1.0)
     noise = style.noise * min(scenario.noise_damage, 2) * 2 / (1 + game.models[model].stability)
-    noise *= stake(game, scenario, model)
+    noise *= model_value(game, scenario, model)
     if is_last_deck(game, scenario, side):
         return Aims(0.0, 0.0, 0.0, 0.0, 0.0, fear, noise)
     if game.carrier == model:
         return Aims(0.0, style.run, 0.0, 0.0, 0.0, fear, noise)
-    pull, at_node = style.swarm, 0.0
+    pull = style.swarm
+    at_node = 0.0
     if game.cache == Cache.CARRIED:
         pull = style.escort if side_of(game.carrier) == side else style.intercept
     elif program.may_carry:
@@ -68,10 +70,10 @@ def aims_of(game: Game, scenario: Scenario, model: int, style: Style) -> Aims:
 
 
 @rule
-def worth_of_square(lot: Outlook, aims: Aims) -> float:
-    pull = aims.cache * lot.cache + aims.way_out * lot.way_out + aims.pylon * lot.pylon
-    harm = aims.fear * lot.threat + aims.noise * lot.noise
-    return aims.at_node * lot.at_node - pull - aims.enemy * lot.enemy - harm
+def worth_of_square(outlook: Outlook, aims: Aims) -> float:
+    pull = aims.cache * outlook.cache + aims.way_out * outlook.way_out + aims.pylon * outlook.pylon
+    harm = aims.fear * outlook.threat + aims.noise * outlook.noise
+    return aims.at_node * outlook.at_node - pull - aims.enemy * outlook.enemy - harm
 
 
 @rule
@@ -98,12 +100,12 @@ def worth_of_capture(game: Game, scenario: Scenario, number: int, style: Style) 
 @rule
 def worth_of_escape(game: Game, scenario: Scenario, style: Style) -> float:
     """The last Function gives up the points for being in play."""
-    points, own = scenario.points, game.in_play & models_of(game.playing) & scenario.functions
+    points = scenario.points
+    own = game.in_play & models_of(game.playing) & scenario.functions
     last = has(own, game.now.model) and count_bits(own) == 1
     gain = points.escape - points.control - points.function_in_play * int(last)
-    return (
-        style.escape_points * gain + style.escape * min(game.decks[1 - game.playing].to_come, 2) / 2
-    )
+    enemy_cards = min(game.decks[1 - game.playing].to_come, 2)
+    return style.escape_points * gain + style.escape * enemy_cards / 2
 
 
 @rule
@@ -111,7 +113,8 @@ def best_act(
     game: Game, scenario: Scenario, x: int, y: int, cs: int, stepped: bool, style: Style
 ) -> tuple[float, int]:
     """The worth and cost of a capture, an escape or a pick-up on a square."""
-    model, beside = game.now.model, pylons.schema_beside(game, x, y)
+    model = game.now.model
+    beside = pylons.schema_beside(game, x, y)
     if game.cache == Cache.DROPPED and stepped and scenario.pick_up_cost <= cs:
         place = game.dropped_at
         if steps(place.x - x, place.y - y) == 1 and program_of(scenario, model).may_carry:
@@ -135,7 +138,7 @@ def worth_of_exe(game: Game, scenario: Scenario, target: int, style: Style) -> f
     if side_of(target) == game.playing:
         whole = program_of(scenario, target).stability
         restored = min(whole - game.models[target].stability, scenario.repair_stability)
-        return style.repair * stake(game, scenario, target) * restored / whole
+        return style.repair * model_value(game, scenario, target) * restored / whole
     if not game.decks[1 - game.playing].to_come:
         return 0.0
     if target == game.carrier:
@@ -146,10 +149,13 @@ def worth_of_exe(game: Game, scenario: Scenario, target: int, style: Style) -> f
 @rule
 def exe_targets(game: Game, scenario: Scenario, style: Style) -> int:
     """The models on which the active one would like to use an .EXE."""
-    model, exes, targets = game.now.model, program_of(scenario, game.now.model).exes, 0
+    model = game.now.model
+    exes = program_of(scenario, model).exes
+    targets = 0
     models = 0 if game.now.used_exe else game.in_play & ~(1 << model)
     while models:
-        other, models = lowest_bit(models), models & (models - 1)
+        other = lowest_bit(models)
+        models &= models - 1
         exe = Exe.REPAIR.value if side_of(other) == game.playing else Exe.SHOVE.value
         if has(exes, exe) and worth_of_exe(game, scenario, other, style) > 0:
             targets |= 1 << other
@@ -161,17 +167,17 @@ def best_exe(
     game: Game, scenario: Scenario, targets: int, x: int, y: int, cs: int, style: Style
 ) -> tuple[float, int]:
     """Its worth and cost on a square."""
-    best, price = 0.0, 0
+    best = 0.0
+    price = 0
     while targets:
-        target, targets = lowest_bit(targets), targets & (targets - 1)
-        friend, dx, dy = (
-            side_of(target) == game.playing,
-            game.models[target].x - x,
-            game.models[target].y - y,
-        )
+        target = lowest_bit(targets)
+        targets &= targets - 1
+        friend = side_of(target) == game.playing
+        dx, dy = game.models[target].x - x, game.models[target].y - y
         cost = scenario.exe_costs[Exe.REPAIR.value if friend else Exe.SHOVE.value]
         if cost <= cs and steps(dx, dy) <= (1 if friend else scenario.shove_range):
             worth = worth_of_exe(game, scenario, target, style)
             if worth > best and in_sight(game, game.now.model, x, y, dx, dy):
-                best, price = worth, cost
+                best = worth
+                price = cost
     return best, price
