@@ -245,9 +245,9 @@ def carry_out(game: Game, scenario: Scenario, log: Log) -> None:
         deck.ordered += 1
         game.phase = Phase.BETWEEN
     elif game.phase == Phase.ENTER:
-        turns.next_to_enter(game, scenario, schema_for(game.mover, action - FIRST_ENTRY + 1))
+        turns.next_to_enter(game, scenario, schema_for(game.mover, action - FIRST_ENTRY + 1), log)
     elif game.phase == Phase.PLACE:
-        turns.next_to_enter(game, scenario, pylons.enter(game, action - FIRST_STEP, log))
+        turns.next_to_enter(game, scenario, pylons.enter(game, action - FIRST_STEP, log), log)
     elif game.phase == Phase.PUSH:
         dx, dy = offset(game.models[now.shover].facing + action - FIRST_PUSH)
         push(game, now.shoved, dx, dy, log)
@@ -280,7 +280,8 @@ def _act(game: Game, scenario: Scenario, action: int, log: Log) -> bool:
         exes.repair(game, scenario, friends + action - FIRST_REPAIR, log)
     elif action >= FIRST_SHOVE:
         exes.use(game, scenario, Exe.SHOVE.value, log)
-        exes.shove(game, scenario, game.now.model, enemies + action - FIRST_SHOVE, log)
+        cost = scenario.exe_costs[Exe.SHOVE.value]
+        exes.shove(game, scenario, game.now.model, enemies + action - FIRST_SHOVE, cost, log)
     elif action >= FIRST_ATTACK:
         attack(game, scenario, enemies + action - FIRST_ATTACK, log)
     elif action >= FIRST_FACING:

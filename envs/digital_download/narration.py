@@ -1,73 +1,127 @@
 """Events in the rulebook's words."""
 
-from ..kit.events import Event
+from ..kit.events import NOBODY, Event
 from ..kit.turn_based import verdict
 from .events import Kind
-from .names import COMPASS, SCHEMA_TAGS, SIDE_NAMES, model_name, program_name
-from .state import LARGE, Scenario
+from .names import COMPASS, SIDE_NAMES, model_name, program_name, pylon_name, schema_name
+from .rules.models import program_of
+from .state import Exe, Scenario
 
+_POINT_LINES = (
+    "carrying the cache",
+    "a Function in play",
+    "deleting every enemy Function",
+    "the Node",
+    "its pylons",
+)
 _SENTENCES = {
-    Kind.START: "{side} starts",
+    Kind.SCHEMA: "At {a}, {b} is {schema}, {c} wide and {d} high{home}",
+    Kind.RESISTOR: "At {a}, {b} is a resistor",
+    Kind.RAM: "{side} has {a} RAM",
+    Kind.START: "{side}{roll} starts",
     Kind.CARD: "The card of {program}{result}",
     Kind.NO_ROOM: "  {program} has no room to enter, and waits",
-    Kind.ENTER: "  {actor} enters at {a}, {b}, beside {pylon}",
-    Kind.STEP: "  {actor} steps to {a}, {b} for {c} CS",
-    Kind.FACE: "  {actor} faces {direction}{result}",
-    Kind.OVERCLOCK: "  {actor} overclocks for {a} RAM",
-    Kind.CAPTURE: "  {actor} captures {pylon} for {b} CS",
-    Kind.ATTACK: "  {actor} attacks {target}{result}: dice {dice}, hits {b}, damage {c}",
+    Kind.ENTER: "  {actor} enters at {a}, {b}, beside {pylon}, facing {direction}",
+    Kind.ACTIVATE: "  {actor} activates with {a} CS",
+    Kind.STEP: "  {actor} steps to {a}, {b} for {c} CS, facing {direction}",
+    Kind.FACE: "  {actor} faces {direction}{price}",
+    Kind.OVERCLOCK: "  {actor} overclocks, and pays {a} RAM for {a} CS",
+    Kind.CAPTURE: "  {actor} captures {pylon}{holder} for {b} CS",
+    Kind.ATTACK: "  {actor} attacks {target}{rear}: dice {dice}, hits {b}, armour {armour}, "
+    "damage {c}",
+    Kind.DAMAGE: "    {actor} loses {a} stability, and has {b} left",
+    Kind.CRASH: "    A 12 crashes into {actor}{result}",
     Kind.PUSHED: "    {actor} is pushed to {a}, {b}",
-    Kind.SHOVE: "  {actor} Shoves {target}: rolls {a}, and {result}",
-    Kind.BLINK: "  {actor} Blinks to {a}, {b}",
-    Kind.REPAIR: "  {actor} Repairs {target} by {a}",
+    Kind.SHOVE: "  {actor} Shoves {target}{price}: needs {least}, rolls {a}, and {result}",
+    Kind.BLINK: "  {actor} Blinks to {a}, {b} for {cost} CS",
+    Kind.REPAIR: "  {actor} Repairs {target} for {cost} CS: it gains {a} stability, and has {b}",
     Kind.NOISE: "  {actor} takes {a} damage from the Noise",
     Kind.DELETED: "    {actor} is deleted",
-    Kind.SLIDE: "  {side} slides {schema} {direction}",
-    Kind.ROTATE: "  {side} rotates {schema} {result}",
+    Kind.SLIDE: "  {side} slides {schema} {direction} for {cost} RAM",
+    Kind.ROTATE: "  {side} rotates {schema} {direction} for {cost} RAM",
+    Kind.RIDES: "    {actor} rides to {a}, {b}, facing {direction}",
+    Kind.CACHE_RIDES: "    The cache rides to {a}, {b}",
     Kind.DOWNLOAD: "  {actor} begins to download",
     Kind.INTERRUPT: "  {actor} interrupts for {a} RAM",
     Kind.DOWNLOADED: "  {actor} has the data cache",
     Kind.DOWNLOAD_STOPPED: "  The download is stopped",
     Kind.DROPPED: "    The cache drops at {a}, {b}",
-    Kind.PICKED_UP: "  {actor} picks up the cache",
-    Kind.ESCAPED: "  {actor} escapes with the cache",
+    Kind.PICKED_UP: "  {actor} picks up the cache for {cost} CS",
+    Kind.ESCAPED: "  {actor} escapes with the cache for {cost} CS",
     Kind.RECALIBRATE: "{side} re-calibrates after deck {a}, and has {b} RAM",
+    Kind.BARRED: "  {program} carries the cache, so its card may not come first",
+    Kind.SCORE: "{side} scores {b} for {line}",
     Kind.END: "{result}",
 }
 
 
-def _details(kind: Kind, event: Event) -> dict[str, str]:
+def narrate(scenario: Scenario, event: Event) -> str:
+    kind = Kind(event.kind)
+    sentence = _SENTENCES[kind]
+    words = event._asdict() | _details(scenario, kind, event)
+    if "{side}" in sentence:
+        words["side"] = SIDE_NAMES[event.actor]
+    if "{program}" in sentence:
+        words["program"] = program_name(scenario, event.actor)
+    if "{actor}" in sentence:
+        words["actor"] = model_name(scenario, event.actor)
+    if "{target}" in sentence:
+        words["target"] = model_name(scenario, event.target)
+    return sentence.format(**words)
+
+
+def _price(cs: int) -> str:
+    return f" for {cs} CS" if cs else ""
+
+
+def _details(scenario: Scenario, kind: Kind, event: Event) -> dict[str, object]:
+    """The words of a sentence that are not the event's own values."""
     match kind:
+        case Kind.SCHEMA:
+            home = "" if event.target == NOBODY else f", the home of {SIDE_NAMES[event.target]}"
+            return {"schema": schema_name(event.actor), "home": home}
+        case Kind.START:
+            return {"roll": " wins the roll, and" if scenario.starter == NOBODY else ""}
         case Kind.CARD:
-            return {"result": " is a pass" * event.a}
-        case Kind.ENTER | Kind.CAPTURE:
-            number = event.c if kind == Kind.ENTER else event.a
-            return {"pylon": "the Node" if number == LARGE else f"pylon {SCHEMA_TAGS[number]}"}
+            return {"result": " is a pass" if event.a else ""}
+        case Kind.ENTER:
+            return {"pylon": pylon_name(event.c), "direction": COMPASS[event.d]}
+        case Kind.STEP:
+            return {"direction": COMPASS[event.d]}
         case Kind.FACE:
-            return {"direction": COMPASS[event.a], "result": f" for {event.b} CS" * (event.b > 0)}
+            return {"direction": COMPASS[event.a], "price": _price(event.b)}
+        case Kind.CAPTURE:
+            holder = "" if event.c == NOBODY else f" from {SIDE_NAMES[event.c]}"
+            return {"pylon": pylon_name(event.a), "holder": holder}
         case Kind.ATTACK:
-            dice = " ".join(str(int(digit, 16)) for digit in f"{event.a:x}")
-            return {"dice": dice, "result": " from the rear" * event.d}
+            return {
+                "rear": " from the rear" if event.d else "",
+                "dice": " ".join(str(int(digit, 16)) for digit in f"{event.a:x}"),
+                "armour": program_of(scenario, event.target).armour,
+            }
+        case Kind.CRASH:
+            return {"result": ", but there is no room to push it" if event.a else ""}
         case Kind.SHOVE:
-            return {"result": "succeeds" if event.a >= event.b else "fails"}
-        case Kind.SLIDE | Kind.ROTATE:
-            schema = "the large schema" if event.a == LARGE else f"schema {SCHEMA_TAGS[event.a]}"
-            if kind == Kind.SLIDE:
-                return {"schema": schema, "direction": COMPASS[event.b]}
-            return {"schema": schema, "result": "clockwise" if event.b else "anticlockwise"}
+            result = "succeeds" if event.b else "fails"
+            return {"price": _price(event.c), "least": scenario.shove_from, "result": result}
+        case Kind.BLINK:
+            return {"cost": scenario.exe_costs[Exe.BLINK]}
+        case Kind.REPAIR:
+            return {"cost": scenario.exe_costs[Exe.REPAIR]}
+        case Kind.SLIDE:
+            way = COMPASS[event.b]
+            return {"schema": schema_name(event.a), "direction": way, "cost": scenario.slide_ram}
+        case Kind.ROTATE:
+            way = "clockwise" if event.b else "anticlockwise"
+            return {"schema": schema_name(event.a), "direction": way, "cost": scenario.rotate_ram}
+        case Kind.RIDES:
+            return {"direction": COMPASS[event.c]}
+        case Kind.PICKED_UP:
+            return {"cost": scenario.pick_up_cost}
+        case Kind.ESCAPED:
+            return {"cost": scenario.escape_cost}
+        case Kind.SCORE:
+            return {"line": "escaping with the cache" if event.c else _POINT_LINES[event.a]}
         case Kind.END:
             return {"result": verdict(SIDE_NAMES, event.a, event.b)}
     return {}
-
-
-def narrate(scenario: Scenario, event: Event) -> str:
-    kind = Kind(event.kind)
-    sentence, words = _SENTENCES[kind], event._asdict() | _details(kind, event)
-    if "{side}" in sentence:
-        words["side"] = SIDE_NAMES[event.actor]
-    elif "{program}" in sentence:
-        words["program"] = program_name(scenario, event.actor)
-    else:
-        models = {"actor": event.actor, "target": event.target}
-        words |= {key: model_name(scenario, model) for key, model in models.items() if model >= 0}
-    return sentence.format(**words)

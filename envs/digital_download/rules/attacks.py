@@ -2,7 +2,7 @@
 
 from ...kit.bits import has
 from ...kit.dice import roll
-from ...kit.events import Log, emit
+from ...kit.events import NOBODY, Log, emit
 from ...kit.jit import rule
 from ..events import Kind
 from ..state import Game, Scenario
@@ -44,7 +44,9 @@ def _crash(game: Game, target: int, crashes: int, log: Log) -> None:
     figure = game.models[target]
     dx, dy = straight_away(*offset_between(game, game.now.model, target))
     for _ in range(crashes):
-        if is_free(game, figure.x + dx, figure.y + dy):
+        blocked = not is_free(game, figure.x + dx, figure.y + dy)
+        emit(log, Kind.CRASH, target, NOBODY, int(blocked))
+        if not blocked:
             push(game, target, dx, dy, log)
 
 

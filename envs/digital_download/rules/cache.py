@@ -55,7 +55,7 @@ def interrupt(game: Game, scenario: Scenario, shover: int, log: Log) -> bool:
     game.ram[side_of(shover)] -= scenario.interrupt_ram
     game.interrupts += 1
     emit(log, Kind.INTERRUPT, shover, game.now.model, scenario.interrupt_ram)
-    return shove(game, scenario, shover, game.now.model, log)
+    return shove(game, scenario, shover, game.now.model, 0, log)
 
 
 @rule

@@ -40,7 +40,10 @@ def reset_deck(game: Game, scenario: Scenario, side: int) -> None:
 def recalibrate(game: Game, scenario: Scenario, side: int, log: Log) -> None:
     game.decks[side].recalibrations += 1
     reset_deck(game, scenario, side)
-    emit(log, Kind.RECALIBRATE, side, NOBODY, game.decks[side].recalibrations, game.ram[side])
+    deck = game.decks[side]
+    emit(log, Kind.RECALIBRATE, side, NOBODY, deck.recalibrations, game.ram[side])
+    if deck.barred != NOBODY:
+        emit(log, Kind.BARRED, scenario.first_agent[side] + deck.barred)
 
 
 @rule

@@ -48,4 +48,9 @@ def end_game(game: Game, scenario: Scenario, log: Log) -> None:
     red = victory_points(game, scenario, Side.RED.value)
     blue = victory_points(game, scenario, Side.BLUE.value)
     end_on_points(game, float(red), float(blue))
+    for side in range(2):
+        for line, points in enumerate(point_lines(game, scenario, side)):
+            if points:
+                escaped = line == 0 and game.cache == Cache.ESCAPED
+                emit(log, Kind.SCORE, side, NOBODY, line, points, int(escaped))
     emit(log, Kind.END, NOBODY, NOBODY, red, blue)

@@ -45,15 +45,16 @@ def may_shove(game: Game, scenario: Scenario, shover: int, target: int) -> bool:
 
 
 @rule
-def shove(game: Game, scenario: Scenario, shover: int, target: int, log: Log) -> bool:
-    """If it succeeds, the next decision is where to push."""
+def shove(game: Game, scenario: Scenario, shover: int, target: int, cs: int, log: Log) -> bool:
+    """`cs` is what was paid for it. If it succeeds, the next decision is where to push."""
     face = roll(game.dice, DIE)
-    emit(log, Kind.SHOVE, shover, target, face, scenario.shove_from)
-    if face >= scenario.shove_from:
+    succeeds = face >= scenario.shove_from
+    emit(log, Kind.SHOVE, shover, target, face, int(succeeds), cs)
+    if succeeds:
         game.phase = Phase.PUSH
         game.now.shover = shover
         game.now.shoved = target
-    return face >= scenario.shove_from
+    return succeeds
 
 
 @rule
@@ -85,4 +86,4 @@ def repair(game: Game, scenario: Scenario, friend: int, log: Log) -> None:
     restored = repairable(game, scenario, friend)
     use(game, scenario, Exe.REPAIR.value, log)
     game.models[friend].stability += restored
-    emit(log, Kind.REPAIR, game.now.model, friend, restored)
+    emit(log, Kind.REPAIR, game.now.model, friend, restored, game.models[friend].stability)

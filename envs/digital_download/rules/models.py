@@ -79,7 +79,10 @@ def take_off(game: Game, model: int) -> None:
 @rule
 def take_damage(game: Game, model: int, damage: int, log: Log) -> None:
     figure = game.models[model]
-    figure.stability = max(figure.stability - damage, 0)
+    lost = min(damage, figure.stability)
+    figure.stability -= lost
+    if lost:
+        emit(log, Kind.DAMAGE, model, NOBODY, lost, figure.stability)
     if figure.stability:
         return
     take_off(game, model)

@@ -42,7 +42,7 @@ def step(game: Game, scenario: Scenario, turn: int, log: Log) -> None:
     # A diagonal lies between two facings, and the model takes the nearer.
     figure.facing = (figure.facing + (turn if turn <= 4 else turn + 1)) & 6
     game.now.stepped = True
-    emit(log, Kind.STEP, model, NOBODY, x, y, cost)
+    emit(log, Kind.STEP, model, NOBODY, x, y, cost, figure.facing)
 
 
 @rule

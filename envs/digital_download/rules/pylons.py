@@ -42,8 +42,9 @@ def capture(game: Game, log: Log) -> None:
     number = schema_beside(game, figure.x, figure.y)
     cost = cost_to_capture(game, number)
     spend(game, cost, log)
-    game.server.schemas[number].holder = game.playing
-    emit(log, Kind.CAPTURE, game.now.model, NOBODY, number, cost)
+    schema = game.server.schemas[number]
+    emit(log, Kind.CAPTURE, game.now.model, NOBODY, number, cost, schema.holder)
+    schema.holder = game.playing
 
 
 @rule
@@ -94,5 +95,5 @@ def enter(game: Game, turn: int, log: Log) -> int:
     game.waiting &= ~(1 << model)
     game.in_play |= 1 << model
     number = schema_beside(game, figure.x, figure.y)
-    emit(log, Kind.ENTER, model, NOBODY, figure.x, figure.y, number)
+    emit(log, Kind.ENTER, model, NOBODY, figure.x, figure.y, number, figure.facing)
     return number

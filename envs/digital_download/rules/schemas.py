@@ -93,25 +93,37 @@ def _carry(schema: Schema, move: int, place: Place) -> None:
 
 
 @rule
-def move_schema(game: Game, scenario: Scenario, number: int, move: int, log: Log) -> None:
-    schema = game.server.schemas[number]
+def _carry_models(game: Game, schema: Schema, move: int, log: Log) -> None:
     models = game.in_play
     while models:
-        figure = game.models[lowest_bit(models)]
+        model = lowest_bit(models)
         models &= models - 1
-        if move >= CLOCKWISE and covers(schema, figure.x, figure.y):
-            figure.facing = (figure.facing + move) & 7
-        _carry(schema, move, figure)
-    for resistor in range(game.server.resistor_count):
-        _carry(schema, move, game.server.resistors[resistor])
-    if game.cache == Cache.DROPPED:
-        _carry(schema, move, game.dropped_at)
+        figure = game.models[model]
+        if covers(schema, figure.x, figure.y):
+            _carry(schema, move, figure)
+            if move >= CLOCKWISE:
+                figure.facing = (figure.facing + move) & 7
+            emit(log, Kind.RIDES, model, NOBODY, figure.x, figure.y, figure.facing)
+
+
+@rule
+def move_schema(game: Game, scenario: Scenario, number: int, move: int, log: Log) -> None:
     if move < CLOCKWISE:
-        _carry(schema, move, schema)
         emit(log, Kind.SLIDE, game.playing, NOBODY, number, move)
     else:
-        schema.across, schema.down = schema.down, schema.across
         emit(log, Kind.ROTATE, game.playing, NOBODY, number, int(move == CLOCKWISE))
+    schema = game.server.schemas[number]
+    _carry_models(game, schema, move, log)
+    for resistor in range(game.server.resistor_count):
+        _carry(schema, move, game.server.resistors[resistor])
+    cache = game.dropped_at
+    if game.cache == Cache.DROPPED and covers(schema, cache.x, cache.y):
+        _carry(schema, move, cache)
+        emit(log, Kind.CACHE_RIDES, NOBODY, NOBODY, cache.x, cache.y)
+    if move < CLOCKWISE:
+        _carry(schema, move, schema)
+    else:
+        schema.across, schema.down = schema.down, schema.across
     game.ram[game.playing] -= ram_to_move(scenario, move)
     game.schema_moves += 1
     game.now.stepped = False

@@ -4,7 +4,7 @@ from ...kit.dice import roll
 from ...kit.events import NOBODY, Log, emit
 from ...kit.jit import rule
 from ..events import Kind
-from ..state import Cache, Game, Phase, Scenario
+from ..state import SCHEMAS, Cache, Game, Phase, Scenario
 from .decks import reset_deck
 from .layout import home_of, lay_out
 from .models import program_of
@@ -38,4 +38,19 @@ def set_up(game: Game, scenario: Scenario, log: Log) -> None:
         game.server.schemas[game.homes[side]].holder = side
         reset_deck(game, scenario, side)
     index_squares(game)
+    _report_setup(game, log)
+
+
+@rule
+def _report_setup(game: Game, log: Log) -> None:
+    server = game.server
+    for number in range(SCHEMAS):
+        schema = server.schemas[number]
+        width, height = 2 * schema.across + 1, 2 * schema.down + 1
+        emit(log, Kind.SCHEMA, number, schema.holder, schema.x, schema.y, width, height)
+    for number in range(server.resistor_count):
+        resistor = server.resistors[number]
+        emit(log, Kind.RESISTOR, NOBODY, NOBODY, resistor.x, resistor.y)
+    for side in range(2):
+        emit(log, Kind.RAM, side, NOBODY, game.ram[side])
     emit(log, Kind.START, game.starter)

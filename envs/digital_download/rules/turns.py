@@ -39,7 +39,7 @@ def _turn_up_card(game: Game, scenario: Scenario, log: Log) -> None:
     models = scenario.programs[game.acting].models
     emit(log, Kind.CARD, game.acting, NOBODY, int(models & models_left(game) == 0))
     if not models & game.waiting:
-        _activate(game, scenario, models)
+        _activate(game, scenario, models, log)
         return
     for number in range(SCHEMAS):
         if may_enter_at(game, scenario, game.acting, number):
@@ -49,18 +49,18 @@ def _turn_up_card(game: Game, scenario: Scenario, log: Log) -> None:
 
 
 @rule
-def next_to_enter(game: Game, scenario: Scenario, number: int) -> None:
+def next_to_enter(game: Game, scenario: Scenario, number: int, log: Log) -> None:
     """A program's models all enter beside one pylon before the first of them activates."""
     models = scenario.programs[game.acting].models
     if models & game.waiting:
         line_up(game, lowest_bit(models & game.waiting), number)
         game.phase = Phase.PLACE
     else:
-        _activate(game, scenario, models)
+        _activate(game, scenario, models, log)
 
 
 @rule
-def _activate(game: Game, scenario: Scenario, models: int) -> None:
+def _activate(game: Game, scenario: Scenario, models: int, log: Log) -> None:
     """The first of these that is in play."""
     if not models & game.in_play:
         game.phase = Phase.BETWEEN
@@ -75,6 +75,7 @@ def _activate(game: Game, scenario: Scenario, models: int) -> None:
     game.phase = Phase.ACTIVATE
     game.mover = program.side
     game.acting = scenario.program_of[now.model]
+    emit(log, Kind.ACTIVATE, now.model, NOBODY, now.cs)
 
 
 @rule
@@ -86,7 +87,7 @@ def end_activation(game: Game, scenario: Scenario, log: Log) -> None:
         emit(log, Kind.NOISE, model, NOBODY, scenario.noise_damage)
         take_damage(game, model, scenario.noise_damage, log)
     later_models = program_of(scenario, model).models & -(2 << model)
-    _activate(game, scenario, later_models)
+    _activate(game, scenario, later_models, log)
 
 
 @rule
