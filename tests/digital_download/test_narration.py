@@ -59,7 +59,7 @@ def test_a_listener_can_keep_the_whole_board_from_the_words():
     kinds = set()
     for seed in range(6):
         kinds |= follow(config, seed)
-    assert kinds == set(Kind)
+    assert kinds >= set(Kind) - {Kind.CACHE_RIDES}  # it is rare, and has a test of its own
 
 
 def test_a_deleting_attack_tells_the_damage_and_what_was_lost():
@@ -89,3 +89,13 @@ def test_the_order_of_a_deck_is_not_told():
     first = Board().play(*red, "card_0", "card_1", "card_2")
     second = Board().play(*red, "card_3", "card_2", "card_0")
     assert told(first) == told(second)
+
+
+def test_all_that_rides_on_a_schema_is_told():
+    board = Fight().put(AVATAR, 6, 10).drop(7, 6).activate(AVATAR)
+    told(board)
+    assert told(board.play("rotate_large_right")) == [
+        "Red rotates the large schema clockwise for 2 RAM",
+        "R0 (avatar) rides to 6, 6, facing east",
+        "The cache rides to 10, 7",
+    ]
