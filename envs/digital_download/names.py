@@ -1,6 +1,6 @@
 """What sides, models, schemas and directions are called in words and pictures."""
 
-from ..kit.bits import count_bits, lowest_bit
+from ..kit.bits import has
 from ..kit.names import text_of
 from .rules.models import program_of, side_of
 from .state import HALF, LARGE, MAX_MODELS, Scenario
@@ -8,6 +8,17 @@ from .state import HALF, LARGE, MAX_MODELS, Scenario
 SIDE_NAMES = ("Red", "Blue")
 SCHEMA_TAGS = ("Node", *(f"{half}{n + 1}" for half in "WE" for n in range(HALF)))
 COMPASS = ("north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west")
+POINT_LINES = (
+    "carrying the cache",
+    "a Function in play",
+    "deleting every enemy Function",
+    "the Node",
+    "its pylons",
+)
+
+
+def models_in(models: int) -> list[int]:
+    return [model for model in range(2 * MAX_MODELS) if has(models, model)]
 
 
 def tag_of(model: int) -> str:
@@ -17,9 +28,8 @@ def tag_of(model: int) -> str:
 
 def tags_of(models: int) -> str:
     """Of a program's models, which have numbers in a row."""
-    first = lowest_bit(models)
-    last = first + count_bits(models) - 1
-    return tag_of(first) if first == last else f"{tag_of(first)}-{last % MAX_MODELS}"
+    first, *others = models_in(models)
+    return f"{tag_of(first)}-{others[-1] % MAX_MODELS}" if others else tag_of(first)
 
 
 def model_name(scenario: Scenario, model: int) -> str:

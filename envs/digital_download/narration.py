@@ -3,17 +3,18 @@
 from ..kit.events import NOBODY, Event
 from ..kit.turn_based import verdict
 from .events import Kind
-from .names import COMPASS, SIDE_NAMES, model_name, program_name, pylon_name, schema_name
+from .names import (
+    COMPASS,
+    POINT_LINES,
+    SIDE_NAMES,
+    model_name,
+    program_name,
+    pylon_name,
+    schema_name,
+)
 from .rules.models import program_of
 from .state import Exe, Scenario
 
-_POINT_LINES = (
-    "carrying the cache",
-    "a Function in play",
-    "deleting every enemy Function",
-    "the Node",
-    "its pylons",
-)
 _SENTENCES = {
     Kind.SCHEMA: "At {a}, {b} is {schema}, {c} wide and {d} high{home}",
     Kind.RESISTOR: "At {a}, {b} is a resistor",
@@ -121,7 +122,7 @@ def _details(scenario: Scenario, kind: Kind, event: Event) -> dict[str, object]:
         case Kind.ESCAPED:
             return {"cost": scenario.escape_cost}
         case Kind.SCORE:
-            return {"line": "escaping with the cache" if event.c else _POINT_LINES[event.a]}
+            return {"line": "escaping with the cache" if event.c else POINT_LINES[event.a]}
         case Kind.END:
             return {"result": verdict(SIDE_NAMES, event.a, event.b)}
     return {}

@@ -5,7 +5,8 @@ homes are at [1, 8] and [15, 8].
 """
 
 from hullbreach.envs.digital_download import MISSION, actions, play
-from hullbreach.envs.digital_download.observation import Observation, observe
+from hullbreach.envs.digital_download.observation.features import Observation
+from hullbreach.envs.digital_download.observation.surroundings import observe
 from hullbreach.envs.digital_download.rules import ending, schemas, turns
 from hullbreach.envs.digital_download.state import Cache, Game, Phase
 from hullbreach.envs.kit.events import Log, take_events

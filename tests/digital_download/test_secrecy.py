@@ -8,6 +8,7 @@ import pytest
 
 from hullbreach.agents import make_agent
 from hullbreach.envs import digital_download, make_batch
+from hullbreach.envs.digital_download import MISSION
 from hullbreach.envs.digital_download.actions import FIRST_CARD
 from hullbreach.envs.digital_download.state import Phase
 from hullbreach.envs.kit.records import record_at
@@ -111,3 +112,32 @@ def test_a_side_sees_its_own_order_and_a_spectator_both(viewpoint, hidden):
     while record_at(env.games.records).phase == Phase.ORDER:
         env.step(env.observe(env.agent_selection)["action_mask"].argmax())
     assert env.render().count("card ?") == hidden
+
+
+def all_that_a_side_gets(view):
+    sim = view.simulate(copies=2, seed=1)
+    given = [view.with_observation(name).observation for name in MISSION.observers]
+    given += [view.action_mask, sim.games.records.copy()]
+    for _ in range(6):
+        given.append(sim.step(sim.view.action_mask.argmax(axis=-1)).observation)
+    return [array.tobytes() for array in given], view.text(0)
+
+
+@pytest.mark.parametrize(("side", "enemy"), [("red", 1), ("blue", 0)])
+def test_no_observer_text_or_simulation_tells_the_enemys_order_or_the_dice(side, enemy):
+    batch = make_batch(DOWNLOAD, 8, side=side)
+    view = batch.reset()
+    script = make_agent("scripted", batch.spec)
+    records = batch.games.records
+    reordered = 0
+    for step in range(120):
+        if step % 10 == 0:
+            before = all_that_a_side_gets(view)
+            true = records.copy()
+            reordered += sum(reorder(record_at(records, row), enemy, 4) for row in range(8))
+            for stream in ("dice", "setup"):
+                records[stream]["key"] += 1
+            assert all_that_a_side_gets(view) == before
+            records[:] = true
+        view = batch.step(script.act(view))
+    assert reordered > 30

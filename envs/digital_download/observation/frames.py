@@ -7,8 +7,8 @@ from ...kit.jit import rule
 from ..rules.models import models_left, side_of
 from ..rules.positions import is_placed, square_of
 from ..rules.pylons import facing_of_entry
-from ..rules.squares import EAST, turned
-from ..state import Game, Phase, Scenario, Schema
+from ..rules.squares import EAST, SOUTH, offset, turned
+from ..state import SIZE, Game, Phase, Scenario, Schema, Side
 
 PER_STEP = 1 / 8
 
@@ -48,9 +48,21 @@ def bearing(frame: Frame, x: int, y: int) -> tuple[float, float]:
 
 
 @rule
-def allegiance(frame: Frame, side: int) -> int:
+def square_for_side(side: int, x: int, y: int) -> tuple[int, int]:
+    """Blue sees the server after a half turn, so that one policy can play both sides."""
+    return (x, y) if side == Side.RED else (SIZE - 1 - x, SIZE - 1 - y)
+
+
+@rule
+def facing_for_side(side: int, facing: int) -> tuple[int, int]:
+    """A step that way, in the squares of `square_for_side`."""
+    return offset(facing if side == Side.RED else facing + SOUTH)
+
+
+@rule
+def allegiance(own_side: int, side: int) -> int:
     """1 for the own side, -1 for the enemy and 0 for nobody."""
-    return int(side == frame.side) - int(side == 1 - frame.side)
+    return int(side == own_side) - int(side == 1 - own_side)
 
 
 @rule

@@ -144,7 +144,7 @@ def _fill_situation(game: Game, scenario: Scenario, frame: Frame, out: Situation
         schema = game.server.schemas[schema_for(frame.side, slot)]
         seen = out.schema[slot]
         seen.forward, seen.right = bearing(frame, schema.x, schema.y)
-        seen.holder = allegiance(frame, schema.holder)
+        seen.holder = allegiance(frame.side, schema.holder)
         seen.wide = is_wide(frame, schema)
     left = models_left(game)
     while left:

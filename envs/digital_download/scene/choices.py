@@ -34,7 +34,7 @@ Named = tuple[str, Choice]
 
 
 def name_action(game: Game, scenario: Scenario, agent: int, action: int) -> str:
-    words = _describe(game, scenario, action)[0]
+    words = name_and_choice(game, scenario, action)[0]
     return f"{tag_of(game.now.model)}: {words}" if game.phase == Phase.ACTIVATE else words
 
 
@@ -56,7 +56,7 @@ def _prompt(game: Game, scenario: Scenario) -> str:
 
 def offer(decision: Decision) -> Offer:
     game, scenario = decision.game, decision.scenario
-    choices = {action: _describe(game, scenario, action)[1] for action in decision.legal}
+    choices = {action: name_and_choice(game, scenario, action)[1] for action in decision.legal}
     groups = [choice.group for choice in choices.values()]
 
     def rank(action: int) -> tuple[int, int]:
@@ -76,7 +76,7 @@ def _advice(game: Game, scenario: Scenario) -> str:
     return f"Click a lit square to step there. {attack}{overclock}"
 
 
-def _describe(game: Game, scenario: Scenario, action: int) -> Named:
+def name_and_choice(game: Game, scenario: Scenario, action: int) -> Named:
     kinds = (
         (actions.FIRST_SCHEMA_MOVE, _schema_move),
         (actions.FIRST_CARD, _card),

@@ -5,11 +5,11 @@ from ...kit.bits import has
 from ...kit.names import text_of
 from ...kit.scene import Label, Point, Polygon, Scene, Shape, rectangle
 from ...kit.turn_based import verdict
-from ..names import SIDE_NAMES, tag_of, tags_of
+from ..names import SIDE_NAMES, models_in, tag_of, tags_of
 from ..rules.ending import point_lines, victory_points
 from ..rules.models import models_left, side_of
 from ..scenario import SIDES
-from ..state import MAX_MODELS, Cache, Game, Phase, ProgramType, Scenario, Side
+from ..state import Cache, Game, Phase, ProgramType, Scenario, Side
 from . import style
 
 _LEFT = theme.PANEL_LEFT
@@ -24,8 +24,8 @@ _PLACES = ("next", "2nd", "3rd", "4th", "5th")
 def draw_panel(scene: Scene, game: Game, scenario: Scenario, viewer: int) -> None:
     done = min(game.decks[side].recalibrations for side in Side)
     clock = f"Deck {min(done + 1, scenario.recalibrations)} of {scenario.recalibrations}"
-    stage = _stage(game, scenario)
-    cache = _whereabouts(game)
+    stage = stage_in_words(game, scenario)
+    cache = where_the_cache_is(game)
     scene.shapes += theme.heading("Digital Download", clock, stage, game.over)
     scene.shapes += [
         style.cache((_LEFT + 8, 112), 16),
@@ -47,7 +47,7 @@ def draw_panel(scene: Scene, game: Game, scenario: Scenario, viewer: int) -> Non
     _draw_key(scene)
 
 
-def _stage(game: Game, scenario: Scenario) -> str:
+def stage_in_words(game: Game, scenario: Scenario) -> str:
     if game.over:
         return verdict(SIDE_NAMES, *(victory_points(game, scenario, side) for side in Side))
     now = game.now
@@ -63,7 +63,7 @@ def _stage(game: Game, scenario: Scenario) -> str:
     }[Phase(game.phase)]
 
 
-def _whereabouts(game: Game) -> str:
+def where_the_cache_is(game: Game) -> str:
     if game.cache == Cache.CARRIED:
         return f"{tag_of(game.carrier)} carries the cache"
     if game.cache == Cache.ESCAPED:
@@ -118,7 +118,7 @@ def _draw_card(
     program = scenario.programs[number]
     upper = top + 0.29 * height
     lower = top + 0.72 * height
-    models = [model for model in range(2 * MAX_MODELS) if has(program.models, model)]
+    models = models_in(program.models)
     left = program.models & models_left(game)
     colour = style.SIDES[program.side]
     name = text_of(program.name)
