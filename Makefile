@@ -34,7 +34,7 @@ pytest: install
 	$(BIN)/pytest --numprocesses 2 --dist worksteal
 
 compile-%: install
-	$(BIN)/hullbreach evaluate $* --agent scripted --games 2 > /dev/null
+	$(BIN)/hullbreach compile $*
 
 lint: install
 	$(BIN)/ruff check .

@@ -17,7 +17,7 @@ from ..envs.registry import find_mission
 from ..envs.scenarios.overrides import parse_assignments
 from ..evaluation.results import check_csv_target
 from ..storage.runs import read_manifest
-from . import listing, research, watching
+from . import listing, missions, research, watching
 from .options import (
     Agents,
     Device,
@@ -183,6 +183,7 @@ def evaluate(
 
 app.add_typer(watching.app)
 app.add_typer(research.app)
+app.add_typer(missions.app)
 
 
 @app.command()

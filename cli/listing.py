@@ -3,11 +3,12 @@
 import json
 import re
 from collections.abc import Collection, Mapping
-from itertools import groupby
+from itertools import groupby, islice
 from typing import Any
 
 from ..agents.loading import built_in_agents
 from ..envs import list_missions
+from ..envs.kit.mission import Mission
 from ..envs.kit.settings import describe
 from ..envs.registry import find_mission
 from ..evaluation.tables import text_table
@@ -28,12 +29,16 @@ def _words(header: list[str], rows: Any) -> str:
 
 
 def missions_table(entries: list[dict[str, Any]]) -> str:
-    rows = ([e["name"], ", ".join(e["scenarios"]), e["summary"]] for e in entries)
-    return _words(["Mission", "Scenarios", "About"], rows)
+    rows = (
+        [e["name"], ", ".join(map(str, e["versions"])), ", ".join(e["scenarios"]), e["summary"]]
+        for e in entries
+    )
+    return _words(["Mission", "Versions", "Scenarios", "About"], rows)
 
 
 def mission_tables(name: str) -> dict[str, str]:
-    (entry,), mission = list_missions(name), find_mission(name)
+    (entry,) = list_missions(name)
+    mission = find_mission(name)
     defaults = load_hyperparameters(mission, "default", {}).model_dump()
     presets = presets_of(mission)
     return {
@@ -41,7 +46,10 @@ def mission_tables(name: str) -> dict[str, str]:
         "agents": ", ".join(built_in_agents(mission)),
         "settings": _values_table("Setting", entry["settings"], entry["defaults"]),
         "actions": _actions_table(entry["actions"]),
-        "features": _features_table(entry["features"], entry["actions"]),
+        "observations": _words(
+            ["Observation", "Features"], ([k, f"{n:,}"] for k, n in entry["observations"].items())
+        ),
+        **_observer_tables(mission),
         "state": _features_table(entry["state"], ()),
         "hyperparameters": _values_table("Hyperparameter", describe(Hyperparameters), defaults),
         "presets": _words(
@@ -49,6 +57,19 @@ def mission_tables(name: str) -> dict[str, str]:
             ([name, _changes(values, defaults)] for name, values in presets.items()),
         ),
     }
+
+
+def _observer_tables(mission: Mission) -> dict[str, str]:
+    """The default observer's is called "features". One that extends another lists what it adds."""
+    tables: dict[str, str] = {}
+    earlier: list[str] = []
+    for name, observer in mission.observers.items():
+        names = list(observer.features)
+        start = len(earlier) if names[: len(earlier)] == earlier else 0
+        table = _features_table(observer.features, mission.actions, start)
+        tables[name if tables else "features"] = table
+        earlier = names
+    return tables
 
 
 def _changes(values: Mapping[str, Any], defaults: Mapping[str, Any]) -> str:
@@ -78,10 +99,10 @@ def _actions_table(actions: Mapping[str, str]) -> str:
     return _words(["Number", "Action", "Meaning"], rows)
 
 
-def _features_table(features: Mapping[str, str], actions: Collection[str]) -> str:
+def _features_table(features: Mapping[str, str], actions: Collection[str], start: int = 0) -> str:
     """A row for each kind of feature, with the indices of its repeats."""
     kinds: dict[tuple[str, str], list[int]] = {}
-    for index, (name, meaning) in enumerate(features.items()):
+    for index, (name, meaning) in islice(enumerate(features.items()), start, None):
         owner, _, part = name.partition(".")
         kind = f"ACTION.{part}" if owner in actions else _numbered(name)
         kinds.setdefault((kind, meaning), []).append(index)

@@ -1,5 +1,6 @@
 """Comparing agents on fixed lists of games, and reporting the results."""
 
+from .checking.running import Checkup, check_mission
 from .comparison import evaluate
 from .datasets.folder import Dataset, load_dataset
 from .datasets.writing import write_dataset
@@ -10,10 +11,12 @@ from .standings import Tournament
 from .tournaments import tournament
 
 __all__ = [
+    "Checkup",
     "Dataset",
     "Evaluation",
     "Replay",
     "Tournament",
+    "check_mission",
     "evaluate",
     "load_dataset",
     "load_replay",

@@ -39,7 +39,7 @@ PLAYTHROUGHS = {
     "download_scripted": (DOWNLOAD, "default", {}, "scripted,style=racing", 1),
     "download_random": (DOWNLOAD, "asymmetric", {"recalibrations": 2}, "random", 2),
 }
-_TABLE = re.compile(r"(<!-- generated: (\w+) (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
+_TABLE = re.compile(r"(<!-- generated: ([\w-]+) (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 
 def start(mission, scenario, changes, agent, seed):

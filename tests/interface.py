@@ -10,7 +10,7 @@ from hullbreach.envs.registry import MISSIONS
 
 PACKAGES = [
     "envs",
-    *(f"envs.{m.name}" for m in MISSIONS),
+    *dict.fromkeys(f"envs.{m.name}" for m in MISSIONS),
     "agents",
     "evaluation",
     "training",

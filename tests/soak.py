@@ -95,7 +95,7 @@ def soak(mission, steps, games, seed):
         memory.append(memory_in_use())
     early = max(memory[: len(memory) // 4 + 1])
     print(
-        f"{mission.name}: {len(memory) * games * ROUNDS:,} random steps, {finished:,} games, "
+        f"{mission.id}: {len(memory) * games * ROUNDS:,} random steps, {finished:,} games, "
         f"{len(memory)} settings, {time.monotonic() - start:.0f} s. "
         f"Memory {early:.0f} MB in the first quarter, and {max(memory):.0f} MB at most",
         flush=True,
@@ -105,7 +105,7 @@ def soak(mission, steps, games, seed):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--mission", choices=[mission.name for mission in MISSIONS])
+    parser.add_argument("--mission", choices=[mission.id for mission in MISSIONS])
     parser.add_argument("--steps", type=int, default=10_000_000, help="for each mission")
     parser.add_argument("--games", type=int, default=128, help="at once; 8 or more")
     parser.add_argument("--seed", type=int, default=0)
@@ -113,5 +113,5 @@ if __name__ == "__main__":
     if not numba.config.BOUNDSCHECK:
         parser.error("set NUMBA_BOUNDSCHECK=1")
     for mission in MISSIONS:
-        if given.mission in (None, mission.name):
+        if given.mission in (None, mission.id):
             soak(mission, given.steps, given.games, given.seed)

@@ -3,7 +3,6 @@
 from contextlib import contextmanager
 from unittest.mock import patch
 
-from hullbreach.envs.engine.engine import PlainEngine
 from hullbreach.envs.kit import dice
 
 GHOST, BOARDING, DOWNLOAD = "ghost_in_the_machine", "boarding_action", "digital_download"
@@ -35,11 +34,6 @@ def scripted_dice(*rolls):
 
 def d6(face):
     return 6, face
-
-
-def run_uncompiled(games):
-    """Make a `Games` play its rules as plain Python."""
-    games.engine = PlainEngine(games.config.mission, games.config.record.dtype)
 
 
 def first_legal(view):

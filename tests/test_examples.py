@@ -10,6 +10,8 @@ from tests.generated import ROOT
 
 EXAMPLES = {
     "own_agent.py": ([], "| Charger "),
+    "tree_search.py": (["1", "3"], "| tree - scripted "),
+    "language_agent.py": ([], "| words - random "),
     "plain_sb3.py": (["4096"], "| sb3 - random "),
     "own_loop.py": (["2000"], "own_loop.html"),
     "ablation.py": (["2000", "1"], "2 done, 0 failed"),

@@ -2,34 +2,15 @@
 
 import numpy as np
 import pytest
-from gymnasium.utils.env_checker import check_env
-from pettingzoo.test import api_test, parallel_api_test
 
-from hullbreach.envs.adapters.aec import MissionAECEnv
-from hullbreach.envs.adapters.parallel import MissionParallelEnv
-from hullbreach.envs.adapters.single import MissionEnv
+from hullbreach.evaluation.checking.running import CHECKS
 from tests import checker
 from tests.tug import CONFIG
 
 
-@pytest.mark.parametrize(
-    "check",
-    [
-        checker.check_views,
-        checker.check_copies,
-        checker.check_uncompiled,
-        checker.check_batch_sizes,
-        checker.check_forms_agree,
-    ],
-)
+@pytest.mark.parametrize("check", CHECKS)
 def test_checker(check):
-    check(CONFIG)
-
-
-def test_official_tests():
-    api_test(MissionAECEnv(CONFIG))
-    parallel_api_test(MissionParallelEnv(CONFIG))
-    check_env(MissionEnv(CONFIG, side="blue", opponent="random"), skip_render_check=True)
+    CHECKS[check](CONFIG)
 
 
 def test_a_side_gets_only_its_own_decisions_and_every_outcome():

@@ -2,6 +2,7 @@
 
 import linecache
 import re
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -10,12 +11,13 @@ from .errors import UsageError
 
 _COLOUR = re.compile(r"\x1b\[\d+m")
 _PIPELINE = re.compile(r"Failed in \w+ mode pipeline \(step: .*\)\n")
-_PLACE = re.compile(r'File "(.+)", line (\d+)|During: .* at (.+) \((\d+)\)$', re.MULTILINE)
+_INSTRUCTIONS = ("inst", "constraint")
 _LONG_TYPE = re.compile(r"Record\([^()]*(?:\((?:[^()]|\([^()]*\))*\)[^()]*)*\)")
 _MOST_LETTERS = 300
 _HINTS = {
     "Untyped global name": "A rule can call only other functions that are marked @rule, and read "
     "only numbers, tuples, arrays and IntEnums from its module.",
+    "yield in a closure": "Write a generator expression as a loop.",
     "NRT": "A rule cannot make a list, a string or an array. Use a field of the game, or on_stack.",
 }
 
@@ -32,11 +34,13 @@ def first_cause(error: Exception) -> str:
 
 
 def _line_of(error: Exception, function: Any) -> int:
-    place = getattr(error, "loc", None)
-    if place is not None and place.filename == function.__code__.co_filename:
-        return int(place.line)
-    if found := _PLACE.search(_COLOUR.sub("", str(error))):
-        return int(found[2] or found[4])
+    """Some errors have no place, but the instruction that Numba was working on has."""
+    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+    at_hand = (frame.f_locals.get(name) for frame in frames[::-1] for name in _INSTRUCTIONS)
+    for thing in (error, *at_hand):
+        place = getattr(thing, "loc", None)
+        if getattr(place, "filename", None) == function.__code__.co_filename:
+            return int(place.line)  # type: ignore[union-attr]
     return int(function.__code__.co_firstlineno)
 
 
@@ -54,6 +58,6 @@ def explaining_failure(function: Any) -> Iterator[None]:
             f"the rule {function.__name__} does not compile, at {file}, line {line}:",
             f"    {linecache.getline(file, line).strip()}",
             cause,
-            *(hint for sign, hint in _HINTS.items() if sign in cause),
+            *(hint for sign, hint in _HINTS.items() if sign in str(error)),
         ]
         raise CompileError("\n".join(lines)) from None

@@ -4,10 +4,11 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.core import cgutils
 from numba.extending import intrinsic, overload
 
-from .records import dtype_of, new_records, record_at
+from .records import dtype_of, record_at
 
 T = TypeVar("T")
 
@@ -18,7 +19,7 @@ def on_stack(record: type[T]) -> Callable[[], T]:
     kind: Any = numba.from_dtype(dtype)
 
     def make() -> T:
-        return cast(T, record_at(new_records(record, 1)))
+        return cast(T, record_at(np.zeros(1, dtype)))
 
     @intrinsic
     def allocate(typing_context):  # type: ignore[no-untyped-def]

@@ -1,0 +1,31 @@
+"""Compiling every kernel of a mission now, and not on its first use."""
+
+from ..envs.engine.config import Config
+from ..envs.engine.opponents import build_batch
+from ..envs.engine.options import BatchOptions
+from ..envs.kit.mission import Mission
+from ..envs.kit.observers import NO_FEATURES
+from ..envs.scenarios.files import load_config
+from .loading import built_in_agents, make_agent
+
+
+def compile_mission(mission: Mission) -> None:
+    """Kernels do not depend on the scenario, so using each once on `default` compiles them all."""
+    config = load_config(mission, "default", {}).seated
+    for observation in (*mission.observers, NO_FEATURES):
+        options = BatchOptions(observation=observation, state=mission.state_features is not None)
+        build_batch(config, 1, 0, options).reset().known_games()
+    for agent in built_in_agents(mission):
+        if agent != "search":  # it uses the script's kernels
+            _play_a_step(config, agent)
+
+
+def _play_a_step(config: Config, agent: str) -> None:
+    """As the agent, and as the opponent."""
+    mission = config.mission
+    side = next(iter(mission.games_by_side(mission.pick_side(None), 1)))
+    rival = "random" if agent == "pretrained" else agent  # which may have only one side
+    batch = build_batch(config, 1, 0, BatchOptions(side, rival))
+    player = make_agent(agent, batch.spec)
+    batch.observe_for(player)
+    batch.step(player.act(batch.reset()))

@@ -1,0 +1,74 @@
+"""Checks of a mission's optional parts, and other libraries' own tests of it."""
+
+import contextlib
+import io
+import warnings
+from functools import partial
+
+from gymnasium.utils.env_checker import check_env
+
+from ...agents.loading import make_agent
+from ...envs.adapters.aec import MissionAECEnv
+from ...envs.adapters.parallel import MissionParallelEnv
+from ...envs.adapters.single import MissionEnv
+from ...envs.drawing.svg import markup
+from ...envs.engine.config import Config
+from ...envs.kit.game import ANY_SIDE
+from ...envs.kit.observers import NO_FEATURES
+from ...envs.kit.records import record_at
+from .playing import MOST_STEPS, make, random_actions, require
+
+
+def check_script(config: Config, steps: int = 100, games: int = 16) -> None:
+    """It plays only legal actions, on each side, in the positions that random play gives it."""
+    config = config.seated
+    for side in config.mission.sides if config.mission.baselines.script else ():
+        batch = make(config, games, side=side, opponent="random", illegal="raise")
+        script = make_agent("scripted", batch.spec)
+        batch.observe_for(script)
+        view = batch.reset()
+        for _ in range(steps):
+            view = batch.step(script.act(view))
+
+
+def check_words_and_pictures(config: Config, show_every: int = 50) -> None:
+    """Of a whole game."""
+    mission = config.mission
+    scenario = record_at(config.record)
+    batch = make(config, 1, observation=NO_FEATURES, restart=False, recording=True)
+    require(batch.spec.rules_text, "the rules in short must not be empty")
+    view = batch.reset()
+    for step in range(MOST_STEPS):
+        for event in batch.games.events if mission.narrate else ():
+            told = mission.require("narrate")(scenario, event)
+            require(isinstance(told, str), f"`narrate` must give words for {event}")
+        if step % show_every < 2 or view.terminated[0]:
+            view.text(0, int(view.active[0].argmax()))
+            for side in (0, 1, ANY_SIDE) if mission.draw else ():
+                scene = mission.require("draw")(record_at(batch.games.records), scenario, side)
+                markup(scene.shapes)
+        if view.terminated[0]:
+            return
+        view = batch.step(random_actions(view))
+
+
+def check_official_tests(config: Config) -> None:
+    """PettingZoo's and Gymnasium's. They print and warn about matters of taste."""
+    with warnings.catch_warnings(), contextlib.redirect_stdout(io.StringIO()):
+        warnings.simplefilter("ignore")
+        _run_pettingzoo_tests(config)
+        for side in config.mission.sides:
+            check_env(MissionEnv(config, side=side), skip_render_check=True)
+
+
+def _run_pettingzoo_tests(config: Config) -> None:
+    from pettingzoo import test as official
+
+    aec = partial(MissionAECEnv, config)
+    parallel = partial(MissionParallelEnv, config)
+    official.api_test(aec())
+    official.parallel_api_test(parallel())
+    official.seed_test(aec)
+    official.parallel_seed_test(parallel)
+    if config.mission.state_features:
+        official.state_test(aec(), parallel())
