@@ -204,10 +204,10 @@ def test_an_infected_ship_is_shown_every_end_that_the_die_allows():
 @pytest.mark.parametrize(
     ("settings", "boarders", "ready", "fate"),
     [
-        ({}, 1, 0, "fails the mission"),
-        ({}, 0, 6, "Escapes"),
-        ({"retreat": "fleet"}, 0, 6, "is destroyed"),
-        ({"retreat": "fleet"}, 0, 0, "Escapes"),
+        ({}, 1, 0, "fail the mission"),
+        ({}, 0, 6, "escape"),
+        ({"retreat": "fleet"}, 0, 6, "count as destroyed"),
+        ({"retreat": "fleet"}, 0, 0, "escape"),
     ],
 )
 def test_a_move_off_the_board_says_what_follows(settings, boarders, ready, fate):
@@ -215,7 +215,7 @@ def test_a_move_off_the_board_says_what_follows(settings, boarders, ready, fate)
     playback = table.session.match.playback
     ship = playback.game.ships[0]
     ship.y, ship.disabled, ship.boarders, playback.game.ships[1].disabled = 880, 0, boarders, ready
-    judge_cards(playback.game, playback.scenario)
+    judge_cards(playback.game, playback.scenario, record_at(new_records(Log, 1)))
     table.game = table.look()
     (choice,) = (c for c in table.choices.values() if c["name"] == "S0: Straight 4")
     assert f"{fate}: 100%" in choice["detail"]
@@ -249,7 +249,7 @@ def test_the_odds_of_fire_and_of_a_charge_are_those_of_the_dice():
 @pytest.mark.parametrize(
     ("mission", "settings", "words"),
     [
-        (GHOST, {"retreat": "fleet"}, "A clear ship may"),
+        (GHOST, {"retreat": "fleet"}, "Otherwise it escapes"),
         (GHOST, {"repel_boarders": False}, "repels"),
         (BOARDING, {"setup": "random"}, "place the objectives"),
         (DOWNLOAD, {"data_cache": False}, "cache"),

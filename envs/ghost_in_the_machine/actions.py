@@ -31,6 +31,9 @@ MEANINGS = {
     **{f"lock_{slot}": "Take a Target Lock on that enemy slot" for slot in range(ENEMY_SLOTS)},
     **{f"attack_{slot}": "Attack that enemy slot (players only)" for slot in range(ENEMY_SLOTS)},
 }
+TARGETS = {
+    f"{verb}_{slot}": ("enemy", slot) for verb in ("lock", "attack") for slot in range(ENEMY_SLOTS)
+}
 
 
 @rule

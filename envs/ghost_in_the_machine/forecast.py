@@ -38,9 +38,8 @@ from .rules.templates import (
     end_pose,
     maneuver_touches_circle,
 )
-from .state import MANEUVERS, Game, Scenario
+from .state import HORIZON, MANEUVERS, Game, Scenario
 
-HORIZON = 400.0  # the distance that features count as 1
 # That the helm die gives each template of a bearing. The longest takes all higher rolls too.
 HELM_CHANCE = np.where(TOP_SPEED[BEARING] == SPEED, 7 - SPEED, 1) / 6
 _HELM_CHANCE = HELM_CHANCE.astype(np.float32)

@@ -3,8 +3,7 @@
 from pathlib import Path
 
 from ..kit import Automaton, Mission, Observer, Rules
-from . import actions, narration, observation, play, rewards, scenario, scene, state
-from .scene import briefing
+from . import actions, narration, observation, play, rewards, scenario, scene, state, text
 
 FOLDER = Path(__file__).parent
 
@@ -28,7 +27,10 @@ V0 = Mission(
         resample_hidden=play.resample_hidden,
     ),
     game=state.Game,
-    observers={"forecast": Observer(observation.Observation, observation.observe)},
+    observers={
+        "forecast": Observer(observation.Observation, observation.observe, actions.TARGETS),
+        "entities": Observer(observation.Entities, observation.observe_entities, actions.TARGETS),
+    },
     state_features=observation.State,
     settings=scenario.Settings,
     build=scenario.build,
@@ -36,6 +38,8 @@ V0 = Mission(
     report=rewards.report,
     draw=scene.draw,
     narrate=narration.narrate,
-    reminder=briefing.reminder,
+    describe=text.describe,
+    explain_action=text.explain_action,
+    reminder=text.reminder,
     guide=scene.GUIDE,
 )

@@ -12,6 +12,7 @@ from ..kit.records import Array
 BOARD = 914.4
 BASE = 40.0
 RANGE_BAND = 100.0
+HORIZON = 400.0  # the distance that features count as 1
 MAX_RANGE = 3
 MAX_PLAYERS = 6
 MAX_HIJACKERS = 12
@@ -85,6 +86,7 @@ class Card:
     scan_tokens: int  # that one Scan action gives
     engineer: bool
     dial: Annotated[Array[Difficulty], MANEUVERS]
+    dial_rows: Annotated[Array[float], 5]  # each row as one number, for the observers
     maneuvers: int  # a bit for each on the dial
     red_maneuvers: int
 

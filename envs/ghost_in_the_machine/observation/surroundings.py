@@ -6,10 +6,10 @@ from ...kit.features import FEATURE_LIMIT
 from ...kit.jit import rule
 from ...kit.records import Array
 from ..actions import rank_by_distance, sets_dial
-from ..forecast import HORIZON, forecast_dial
+from ..forecast import forecast_dial
 from ..rules import templates
 from ..rules.geometry import edge_gap, pose_of, relative, room_toward, squared, to_local
-from ..rules.ships import enemies_of, in_play, is_player, moves_later
+from ..rules.ships import enemies_of, in_play, is_player, moves_later, team_of
 from ..state import BOARD, MAX_SHIPS, NO_MANEUVER, Game, Phase, Scenario, Ship, Status
 from .features import (
     ASTEROID_SLOTS,
@@ -23,8 +23,7 @@ from .features import (
     State,
     Tokens,
 )
-
-_PER_MM = 1 / HORIZON
+from .scales import PER_MM, asteroid_rank
 
 
 @rule
@@ -35,7 +34,7 @@ def observe(game: Game, scenario: Scenario, index: int, out: Observation) -> Non
     _fill_own(game, scenario, index, out.own)
     start, stop = enemies_of(scenario, index)
     _fill_contacts(game, scenario, index, start, stop, out.enemy)
-    start, stop = (0, start) if is_player(scenario, index) else (stop, scenario.ships)
+    start, stop = team_of(scenario, index)
     _fill_contacts(game, scenario, index, start, stop, out.friend)
     _fill_rocks(game, scenario, index, out.asteroid)
     if sets_dial(game) and game.ships[index].options != 0:
@@ -88,11 +87,11 @@ def _fill_own(game: Game, scenario: Scenario, index: int, out: Own) -> None:
     out.science_officer, out.engineer = card.scan_tokens > 1, card.engineer
     out.east, out.north = ship.cos, ship.sin
     ahead, left = to_local(pose_of(ship), BOARD / 2, BOARD / 2)
-    out.centre_ahead, out.centre_left = ahead * _PER_MM, left * _PER_MM
-    out.edge_gap = edge_gap(pose_of(ship)) * _PER_MM
-    out.room_ahead = room_toward(ship.x, ship.y, ship.cos, ship.sin) * _PER_MM
-    out.room_left = room_toward(ship.x, ship.y, -ship.sin, ship.cos) * _PER_MM
-    out.room_right = room_toward(ship.x, ship.y, ship.sin, -ship.cos) * _PER_MM
+    out.centre_ahead, out.centre_left = ahead * PER_MM, left * PER_MM
+    out.edge_gap = edge_gap(pose_of(ship)) * PER_MM
+    out.room_ahead = room_toward(ship.x, ship.y, ship.cos, ship.sin) * PER_MM
+    out.room_left = room_toward(ship.x, ship.y, -ship.sin, ship.cos) * PER_MM
+    out.room_right = room_toward(ship.x, ship.y, ship.sin, -ship.cos) * PER_MM
 
 
 @rule
@@ -110,8 +109,8 @@ def _fill_contacts(
         out, seen = slots[slot], relative(pose_of(observer), pose_of(ship))
         distance = math.sqrt(squared(seen.x, seen.y))
         _fill_condition(ship, out)
-        out.present, out.distance = 1.0, distance * _PER_MM
-        out.ahead, out.left = seen.x * _PER_MM, seen.y * _PER_MM
+        out.present, out.distance = 1.0, distance * PER_MM
+        out.ahead, out.left = seen.x * PER_MM, seen.y * PER_MM
         out.heading_ahead, out.heading_left = seen.cos, seen.sin
         out.facing = -(seen.x * seen.cos + seen.y * seen.sin) / distance
         out.moves_later = moves_later(scenario, other, index)
@@ -124,14 +123,11 @@ def _fill_rocks(game: Game, scenario: Scenario, index: int, slots: Array[Rock]) 
     ship = game.ships[index]
     for number in range(scenario.asteroids):
         asteroid = game.asteroids[number]
-        distance, slot = squared(asteroid.x - ship.x, asteroid.y - ship.y), 0
-        for rival in range(scenario.asteroids):
-            other = game.asteroids[rival]
-            slot += squared(other.x - ship.x, other.y - ship.y) < distance
+        slot = asteroid_rank(game, scenario, index, number)
         if slot < ASTEROID_SLOTS:
             ahead, left = to_local(pose_of(ship), asteroid.x, asteroid.y)
             out = slots[slot]
-            out.ahead, out.left = ahead * _PER_MM, left * _PER_MM
+            out.ahead, out.left = ahead * PER_MM, left * PER_MM
             out.radius = asteroid.radius * (1 / 30)
 
 
@@ -143,8 +139,8 @@ def fill_state(game: Game, scenario: Scenario, out: State) -> None:
         _fill_piece(game, scenario, index, out.ship[index])
     for number in range(scenario.asteroids):
         asteroid, obstacle = game.asteroids[number], out.asteroid[number]
-        obstacle.x = (asteroid.x - BOARD / 2) * _PER_MM
-        obstacle.y = (asteroid.y - BOARD / 2) * _PER_MM
+        obstacle.x = (asteroid.x - BOARD / 2) * PER_MM
+        obstacle.y = (asteroid.y - BOARD / 2) * PER_MM
         obstacle.radius = asteroid.radius / 30
 
 
@@ -158,7 +154,7 @@ def _fill_piece(game: Game, scenario: Scenario, index: int, out: Piece) -> None:
         return
     _fill_tokens(ship, out)
     out.in_play, out.east, out.north = 1.0, ship.cos, ship.sin
-    out.x, out.y = (ship.x - BOARD / 2) * _PER_MM, (ship.y - BOARD / 2) * _PER_MM
+    out.x, out.y = (ship.x - BOARD / 2) * PER_MM, (ship.y - BOARD / 2) * PER_MM
     out.lost_action, out.repel_stations = ship.lost_action, ship.repel_stations
     out.lock = (1 + ship.lock) / MAX_SHIPS
     if ship.maneuver != NO_MANEUVER:

@@ -42,6 +42,14 @@ def enemies_of(scenario: Scenario, index: int) -> tuple[int, int]:
 
 
 @rule
+def team_of(scenario: Scenario, index: int) -> tuple[int, int]:
+    """The start and stop of its own side's ships."""
+    if is_player(scenario, index):
+        return 0, scenario.players
+    return scenario.players, scenario.ships
+
+
+@rule
 def nearest_enemy(game: Game, scenario: Scenario, index: int, only_unshielded: bool) -> int:
     """A ship or NOBODY, measured from base to base."""
     pose = pose_of(game.ships[index])

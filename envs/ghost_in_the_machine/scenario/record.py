@@ -5,9 +5,10 @@ import math
 from ...kit.game import ANY_SIDE
 from ...kit.mission import Seating
 from ...kit.records import Records, new_records, record_at
+from ..rules.templates import TOP_SPEED, maneuver_at
 from ..state import ROLLED_BEARING, Card, Difficulty, Scenario, Side
 from .settings import Settings
-from .ships import ShipClass
+from .ships import DIAL_ROWS, ShipClass
 
 
 def seating(settings: Settings) -> Seating:
@@ -104,3 +105,6 @@ def _print_card(card: Card, ship: ShipClass, side: Side, skill: int) -> None:
         card.dial[maneuver] = difficulty
         card.maneuvers |= 1 << maneuver
         card.red_maneuvers |= (difficulty == Difficulty.RED) << maneuver
+    for row, (bearing, *_) in enumerate(DIAL_ROWS.values()):
+        speeds = range(1, TOP_SPEED[bearing] + 1)
+        card.dial_rows[row] = sum(card.dial[maneuver_at(bearing, s)] / 4**s for s in speeds)

@@ -10,7 +10,7 @@ from ..rules.templates import TOP_SPEED, Bearing, maneuver_at
 from ..state import MAX_PLAYERS, Difficulty
 
 _DIFFICULTIES = {"g": Difficulty.GREEN, "w": Difficulty.WHITE, "r": Difficulty.RED}
-_DIAL_ROWS = {
+DIAL_ROWS = {
     "straight": (Bearing.STRAIGHT,),
     "bank": (Bearing.BANK_LEFT, Bearing.BANK_RIGHT),
     "turn": (Bearing.TURN_LEFT, Bearing.TURN_RIGHT),
@@ -31,10 +31,10 @@ class ShipClass(Section):
     come_about: str = Field("", description="Speeds 1-6")
     reverse: str = Field("", description="Speeds 1-6")
 
-    @field_validator(*_DIAL_ROWS)
+    @field_validator(*DIAL_ROWS)
     @classmethod
     def _check_dial_row(cls, text: str, info: ValidationInfo) -> str:
-        top_speed = TOP_SPEED[_DIAL_ROWS[str(info.field_name)][0]]
+        top_speed = TOP_SPEED[DIAL_ROWS[str(info.field_name)][0]]
         entries = sorted(text.lower().replace(",", " ").split())
         for entry in entries:
             if not re.fullmatch(f"[1-{top_speed}][gwr]", entry):
@@ -52,7 +52,7 @@ class ShipClass(Section):
     def dial(self) -> dict[int, Difficulty]:
         return {
             maneuver_at(bearing, int(speed)): _DIFFICULTIES[colour]
-            for row, bearings in _DIAL_ROWS.items()
+            for row, bearings in DIAL_ROWS.items()
             for speed, colour in getattr(self, row).split()
             for bearing in bearings
         }

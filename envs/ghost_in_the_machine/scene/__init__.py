@@ -4,15 +4,16 @@ from ...kit.guide import Guide
 from ...kit.scene import Scene
 from ...kit.theme import HEIGHT, PANEL, WIDTH
 from ..state import Game, Scenario
-from . import briefing, choices, style
+from ..text import name_action
+from . import choices, style
 from .board import draw_board
-from .panel import draw_panel
+from .panel import draw_panel, standing
 
 GUIDE = Guide(
     style.SIDES,
-    choices.name_action,
+    name_action,
     choices.offer,
-    briefing.standing,
+    standing,
 )
 
 

@@ -2,25 +2,21 @@
 
 from ...kit import theme
 from ...kit.events import NOBODY
+from ...kit.guide import Measure
 from ...kit.scene import Colour, Label, Line, Polygon, Scene, Shape, rectangle
 from ..narration import ENDINGS, tag_of
 from ..rules.ships import in_play
 from ..scenario import ship_names
 from ..state import Ending, Game, Phase, Scenario, Ship, Status
+from ..text.position import PHASES
 from . import style
 
 _LEFT, _WIDTH = theme.PANEL_LEFT, theme.PANEL_WIDTH
 _TOP, _KEY_TOP = 104, theme.HEIGHT - 122
-_PHASES = {
-    Phase.PLANNING: "Planning",
-    Phase.MOVEMENT: "Activation: maneuvers",
-    Phase.ACTION: "Activation: actions",
-    Phase.COMBAT: "Combat",
-}
 
 
 def draw_panel(scene: Scene, game: Game, scenario: Scenario) -> None:
-    stage = ENDINGS[Ending(game.ending)] if game.over else _PHASES[Phase(game.phase)]
+    stage = ENDINGS[Ending(game.ending)] if game.over else PHASES[Phase(game.phase)]
     clock = f"Round {game.round_number} of {scenario.rounds}"
     scene.shapes += theme.heading("Ghost in the Machine", clock, stage, game.over)
     scene.caption.append(f"{clock}. {stage}")
@@ -91,3 +87,13 @@ def _key_items(x: float, y: float) -> dict[str, list[Shape]]:
         pieces = ((-9, -2), (2, 9)) if dashed else ((-9, 9),)
         items[text] = [Line([(x + start, y), (x + end, y)], colour, width) for start, end in pieces]
     return items
+
+
+def standing(game: Game, scenario: Scenario) -> list[Measure]:
+    """XP is paid only at the end, so these are what it hangs on."""
+    ships = [game.ships[index] for index in range(scenario.players)]
+    return [
+        Measure("Disabled", sum(ship.disabled for ship in ships), style.DISABLED.colour),
+        Measure("Boarders", sum(ship.boarders for ship in ships), style.BOARDERS.colour),
+        Measure("Escaped", sum(ship.status == Status.ESCAPED for ship in ships), style.PLAYER),
+    ]
