@@ -53,6 +53,8 @@ def _field_dtype(hint: Any) -> np.dtype[Any]:
         if isinstance(note, Feature):
             return np.dtype((np.float32, tuple(axes if inner is Plane else map(len, axes))))
         element = np.dtype(np.uint8) if inner is Bytes else _field_dtype(get_args(inner)[0])
+        if element == np.bool_:  # Numba has no arrays of flags inside records
+            element = np.dtype(np.int64)
         return np.dtype((element.base, (note, *element.shape)))
     # One integer width, since Numba compiles a rule again for each width that it is called with.
     for python_type, numpy_type in ((bool, np.bool_), (int, np.int64), (float, np.float64)):
