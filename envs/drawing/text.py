@@ -4,6 +4,8 @@ from ..kit.scene import Scene
 
 
 def as_lines(scene: Scene) -> list[str]:
+    if not scene.glyphs:
+        return list(scene.caption)
     columns, rows = scene.grid
     grid = [[" "] * columns for _ in range(rows)]
     for (x, y), text in scene.glyphs:
