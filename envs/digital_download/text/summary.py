@@ -39,7 +39,8 @@ def _goal(scenario: Scenario) -> str:
     decks = "1 deck" if scenario.recalibrations == 1 else f"{scenario.recalibrations} decks"
     cache = f"{points.escape} for escaping with the cache or {points.control} for carrying it, "
     return (
-        f"Have the most points when both sides have played {decks}. Only the end counts: "
+        f"Have more points than the enemy when both sides have played {decks}. Only the end "
+        "counts: "
         f"{cache if scenario.data_cache else ''}{points.node} for holding the Node, "
         f"{points.pylon} for each pylon held, {points.function_in_play} for having a Function on "
         f"the server, and {points.functions_deleted} if every enemy Function is deleted."
