@@ -2,6 +2,8 @@
 
 import re
 import shlex
+import subprocess
+import sys
 from itertools import pairwise
 from pathlib import Path
 
@@ -18,6 +20,7 @@ from tests.generated import ROOT, texts
 from tests.support import GHOST, TINY
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+GUIDE = ROOT / "docs/adding_a_mission.md"
 
 
 def test_generated_files_are_current():
@@ -36,7 +39,18 @@ def save_examples(page, folder):
         (folder / example.split()[1]).write_text(example, "utf-8")  # named in its first line
 
 
-@pytest.mark.parametrize("page", [p for p in PAGES if snippets(p, "python")], ids=lambda p: p.name)
+def test_the_guides_mission_runs_as_a_file_and_passes_the_check(tmp_path):
+    """In a process of its own, since it registers a mission."""
+    (tmp_path / "bluff.py").write_text("\n".join(snippets(GUIDE, "python")), "utf-8")
+    output = subprocess.check_output([sys.executable, "bluff.py"], cwd=tmp_path, text=True)
+    assert "bluff-v0, scenario default: passed" in output
+    assert "| scripted " in output
+
+
+WITH_PYTHON = [page for page in PAGES if snippets(page, "python") and page != GUIDE]
+
+
+@pytest.mark.parametrize("page", WITH_PYTHON, ids=lambda page: page.name)
 def test_a_pages_python_runs(page, tmp_path, monkeypatch):
     save_examples(page, tmp_path)
     monkeypatch.chdir(tmp_path)
