@@ -4,9 +4,9 @@ Scripts play with a few random actions, and least squares fits the terms to TD(l
 the final lead.
 """
 
+from functools import cache
 from pathlib import Path
 
-import numba
 import numpy as np
 
 from hullbreach.agents import make_agent
@@ -14,6 +14,7 @@ from hullbreach.envs.digital_download import MISSION
 from hullbreach.envs.digital_download.rewards import weights
 from hullbreach.envs.digital_download.rewards.prospects import TERMS, Term, decks_left, fill_terms
 from hullbreach.envs.digital_download.rules.ending import lead_of
+from hullbreach.envs.engine.compiling import compile_kernel, type_of
 from hullbreach.envs.engine.opponents import build_batch
 from hullbreach.envs.engine.options import BatchOptions
 from hullbreach.envs.scenarios.files import load_config
@@ -25,17 +26,26 @@ RIDGE = 300.0
 KNOTS = len(weights.DECKS_LEFT)
 
 
-@numba.njit
+def fill_measures(games, scenario, terms, decks, leads):
+    for row in range(len(games)):
+        for side in range(2):
+            fill_terms(games[row], scenario[0], side, terms[side, row])
+        decks[row] = decks_left(games[row], scenario[0])
+        leads[row] = lead_of(games[row], scenario[0], 0)
+
+
+@cache
+def kernel_for(signature):
+    return compile_kernel(fill_measures, signature, "the terms")
+
+
 def measure(games, scenario):
     """Red's terms less blue's, the decks left, and red's lead."""
     terms = np.zeros((2, len(games), TERMS))
     decks = np.zeros(len(games))
     leads = np.zeros(len(games))
-    for row, game in enumerate(games):
-        for side in range(2):
-            fill_terms(game, scenario[0], side, terms[side, row])
-        decks[row] = decks_left(game, scenario[0])
-        leads[row] = lead_of(game, scenario[0], 0)
+    arguments = games, scenario, terms, decks, leads
+    kernel_for(tuple(map(type_of, arguments)))(*arguments)
     return (terms[0] - terms[1]).astype(np.float32), decks, leads
 
 
