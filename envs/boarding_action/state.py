@@ -8,7 +8,7 @@ from enum import IntEnum
 from typing import Annotated
 
 from ..kit.names import Text
-from ..kit.records import Array, Bytes
+from ..kit.records import Array, Shorts
 from ..kit.turn_based import TurnGame, TurnScenario
 
 MAX_WIDTH, MAX_HEIGHT = 72, 48
@@ -21,7 +21,7 @@ LATTICE = 7
 SITES = LATTICE * LATTICE
 NO_SITE = -1
 NEVER = 7  # as a roll that is needed, a save or an AP
-FAR = 255  # on a route: no way there
+FAR = 65_535  # on a route: no way there. The longest maze is far shorter
 MOVE_ROUTE = MAX_OBJECTIVES  # the route that a rule has just worked out for one move
 BANDS = 25  # of range, each 2" deep
 # A target is an objective's number, or FIRST_ENEMY plus a unit's number within its side.
@@ -32,7 +32,7 @@ TARGETS = FIRST_ENEMY + MAX_UNITS
 COLUMNS = MAX_WIDTH + 1
 Bitboard = Annotated[Array[int], COLUMNS]
 # From each square to a goal, at x * MAX_HEIGHT + y.
-Route = Annotated[Bytes, MAX_WIDTH * MAX_HEIGHT]
+Route = Annotated[Shorts, MAX_WIDTH * MAX_HEIGHT]
 
 
 class Side(IntEnum):

@@ -31,6 +31,13 @@ class Bytes(Array[int], Protocol):
     """`Annotated[Bytes, 100]`, for large tables and for text. Widen what is read with np.int64."""
 
 
+class Shorts(Array[int], Protocol):
+    """As `Bytes`, for numbers up to 65,535."""
+
+
+_NARROW_TYPES = {Bytes: np.dtype(np.uint8), Shorts: np.dtype(np.uint16)}
+
+
 class Plane(Protocol):
     """Features for each square, by `[y, x]`: `Annotated[Plane, HEIGHT, WIDTH, Feature("...")]`."""
 
@@ -52,7 +59,9 @@ def _field_dtype(hint: Any) -> np.dtype[Any]:
         inner, *axes, note = get_args(hint)
         if isinstance(note, Feature):
             return np.dtype((np.float32, tuple(axes if inner is Plane else map(len, axes))))
-        element = np.dtype(np.uint8) if inner is Bytes else _field_dtype(get_args(inner)[0])
+        element = (
+            _NARROW_TYPES[inner] if inner in _NARROW_TYPES else _field_dtype(get_args(inner)[0])
+        )
         if element == np.bool_:  # Numba has no arrays of flags inside records
             element = np.dtype(np.int64)
         return np.dtype((element.base, (note, *element.shape)))

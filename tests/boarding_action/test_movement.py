@@ -116,3 +116,13 @@ def test_models_round_a_corner_are_in_coherency():
     fight = Fight("2 marine").walls(column(20, 14, 7)).put(0, (19, 20), (21, 20))
     fight.order(0, "pass")
     assert not fight.units[0].moved
+
+
+def test_a_unit_follows_a_route_of_any_length():
+    fight = Fight()
+    for y in range(5, 45, 4):  # a corridor that winds across the deck ten times
+        fight.walls(row(0 if y % 8 == 1 else 3, y, 45))
+    fight.put(0, (20, 3)).put(1, (20, 46)).objective(30, 47)
+    for order, x in (("approach_objective_0", 14), ("approach_enemy_0", 8)):
+        fight.order(0, order)
+        assert fight.squares(0)[0][0] == x

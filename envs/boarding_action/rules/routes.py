@@ -112,11 +112,10 @@ def write_route(
     pending = west
     while True:
         ring = flood.rings[flood.cost & 3]
-        cost = min(flood.cost, FAR - 1)
         for x in range(max(flood.left, west), min(flood.right, east) + 1):
             squares = ring[x] & rows
             while squares:
-                route[np.uint64(x * MAX_HEIGHT + lowest_bit(squares))] = cost
+                route[np.uint64(x * MAX_HEIGHT + lowest_bit(squares))] = flood.cost
                 squares &= squares - 1
         while pending <= east and wanted[pending] & ~flood.seen[pending] == 0:
             pending += 1
