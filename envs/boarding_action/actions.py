@@ -96,6 +96,12 @@ def is_legal(game: Game, action: int) -> bool:
 
 
 @rule
+def target_of(action: int) -> int:
+    """Of an action that approaches, shoots or charges."""
+    return (action - FIRST_MOVE) % TARGETS
+
+
+@rule
 def order_of(action: int) -> int:
     """An action of the Movement phase as the rules number it."""
     if action >= FIRST_MOVE:

@@ -11,16 +11,16 @@ from ..kit.bits import count_bits
 from ..kit.game import PASS
 from ..kit.jit import rule
 from .actions import FIRST_CHARGE, FIRST_SHOT
+from .destinations import Destination, destination_of
 from .rules.arrival import MOVE, breach_point
 from .rules.charges import CHARGE
 from .rules.ending import points_yielded
 from .rules.objectives import nearest_objective, wreck_chance
 from .rules.routes import STEP, route_length
 from .rules.shooting import shots_at, within_half_range
-from .rules.squares import edge_gap, in_sight, squared
-from .rules.units import centre_of, enemies_of, enemy_at, is_standing, units_of
+from .rules.squares import distance, edge_gap, in_sight, squared
+from .rules.units import centre_of, cover_of, enemies_of, enemy_at, is_standing, units_of
 from .rules.wounds import to_hit_at_range
-from .stands import Stand, cover_of, distance, stand_after
 from .state import (
     BANDS,
     FIRST_ENEMY,
@@ -41,8 +41,8 @@ _FRONTAGE = 1.5  # inches by which a unit's nearest model is nearer than its cen
 _PER_DAMAGE = 0.35  # roughly what each Damaged result adds to the odds of a hit
 
 
-class Prospect(NamedTuple):
-    """Losses and gains are in points, and distances in inches. `observation.Forecast` has more."""
+class Forecast(NamedTuple):
+    """Losses and gains are in points, and distances in inches. `ForecastTable` explains each."""
 
     shot: float
     charge: float
@@ -61,7 +61,7 @@ class Prospect(NamedTuple):
 
 
 @rule
-def fighting(unit: Unit) -> int:
+def fighting_models(unit: Unit) -> int:
     return count_bits(unit.on_deck) if unit.on_deck else unit.models_left
 
 
@@ -92,46 +92,62 @@ def _chance(game: Game, objective: int, hits: float) -> float:
 
 
 @rule
-def wreck_from(game: Game, squad: Squad, models: int, stand: Stand, advance: int) -> float:
+def wreck_from(game: Game, squad: Squad, models: int, place: Destination, advance: int) -> float:
     """The best chance against one objective, after going `advance` inches further."""
     best = 0.0
     odds = squad.against_objective
     for number in range(MAX_OBJECTIVES if squad.side == Side.ATTACKER else 0):
         if is_standing(game, number):
             x, y = game.objectives[number].x, game.objectives[number].y
-            way = route_length(game.routes[number], stand.x, stand.y) / STEP - advance
-            hits = odds.melee[models] * _within(way, CHARGE + 1) if stand.may_charge else 0.0
-            inches = distance(x - stand.x, y - stand.y) + _FRONTAGE - advance
-            fire = _fire(odds, models, stand.moved, inches, 0.0)
-            if fire and in_sight(game.deck, stand.x, stand.y, x, y):
+            way = route_length(game.routes[number], place.x, place.y) / STEP - advance
+            hits = odds.melee[models] * _within(way, CHARGE + 1) if place.may_charge else 0.0
+            inches = distance(x - place.x, y - place.y) + _FRONTAGE - advance
+            fire = _fire(odds, models, place.moved, inches, 0.0)
+            if fire and in_sight(game.deck, place.x, place.y, x, y):
                 hits += fire
             best = max(best, _chance(game, number, hits))
     return best
 
 
 @rule
-def _duel(
-    game: Game, scenario: Scenario, other: int, stand: Stand, inches: float, seen: bool
+def melee_kills(game: Game, scenario: Scenario, index: int, other: int) -> tuple[float, float]:
+    """The models that a unit can expect to slay and to lose in a charge, if all get to fight."""
+    squad = scenario.squads[index]
+    enemy_squad = scenario.squads[other]
+    own_models = fighting_models(game.units[index])
+    enemy_models = fighting_models(game.units[other])
+    kills = squad.against[enemy_squad.slot].melee[own_models]
+    losses = enemy_squad.against[squad.slot].melee[enemy_models]
+    return min(kills, enemy_models), min(losses, own_models)
+
+
+@rule
+def _exchange_with(
+    game: Game, scenario: Scenario, other: int, place: Destination, inches: float, seen: bool
 ) -> tuple[float, float, float, float]:
     """With one enemy: what the unit's fire and charge gain, and what the enemy's would cost it."""
     squad = scenario.squads[game.acting]
     enemy = game.units[other]
-    rival = scenario.squads[other]
-    ours = squad.against[rival.slot]
-    theirs = rival.against[squad.slot]
-    own = fighting(game.units[game.acting])
-    many = fighting(enemy)
+    enemy_squad = scenario.squads[other]
+    ours = squad.against[enemy_squad.slot]
+    theirs = enemy_squad.against[squad.slot]
+    own_models = fighting_models(game.units[game.acting])
+    enemy_models = fighting_models(enemy)
     shot = charge = fire = counter = 0.0
     if seen and not enemy.contacts:
-        shot = _worth(rival, many, _fire(ours, own, stand.moved, inches, cover_of(enemy)))
-    net = _worth(rival, many, ours.melee[own]) - _worth(squad, own, theirs.melee[many])
-    if seen and stand.may_charge:
+        shot = _worth(
+            enemy_squad, enemy_models, _fire(ours, own_models, place.moved, inches, cover_of(enemy))
+        )
+    net = _worth(enemy_squad, enemy_models, ours.melee[own_models]) - _worth(
+        squad, own_models, theirs.melee[enemy_models]
+    )
+    if seen and place.may_charge:
         charge = net * _within(inches, CHARGE + 2 * _FRONTAGE)
     if not (enemy.contacts or enemy.falling_back):
-        kills = _fire(theirs, many, True, inches - MOVE, stand.cover)
+        kills = _fire(theirs, enemy_models, True, inches - MOVE, place.cover)
         if seen:
-            kills = max(kills, _fire(theirs, many, False, inches, stand.cover))
-        fire = _worth(squad, own, kills)
+            kills = max(kills, _fire(theirs, enemy_models, False, inches, place.cover))
+        fire = _worth(squad, own_models, kills)
         counter = max(-net, 0.0) * _within(inches, MOVE + CHARGE + (2 * _FRONTAGE if seen else 0))
     return shot, charge, fire, counter
 
@@ -150,7 +166,7 @@ def _friend_gap(game: Game, scenario: Scenario, x: int, y: int) -> float:
 
 
 @rule
-def _outlook(game: Game, scenario: Scenario, stand: Stand) -> Prospect:
+def _forecast_at(game: Game, scenario: Scenario, place: Destination) -> Forecast:
     """A marker counts as the mean of all the units that it may be."""
     shot = charge = fire = threat = counter = 0.0
     enemy_gap = HORIZON
@@ -162,12 +178,14 @@ def _outlook(game: Game, scenario: Scenario, stand: Stand) -> Prospect:
             if not game.units[other].on_deck:
                 continue
             x, y = centre_of(game.units[other]).x, centre_of(game.units[other]).y
-        inches = distance(x - stand.x, y - stand.y)
-        seen = in_sight(game.deck, stand.x, stand.y, x, y)
+        inches = distance(x - place.x, y - place.y)
+        seen = in_sight(game.deck, place.x, place.y, x, y)
         share = 1 / (stop - start) if hidden else 1.0
         gains = 0.0
         for suspect in range(start if hidden else other, stop if hidden else other + 1):
-            volley, melee, losses, risk = _duel(game, scenario, suspect, stand, inches, seen)
+            volley, melee, losses, risk = _exchange_with(
+                game, scenario, suspect, place, inches, seen
+            )
             gains = gains + share * volley
             charge = max(charge, melee)
             fire += share * losses if seen else 0.0
@@ -175,12 +193,12 @@ def _outlook(game: Game, scenario: Scenario, stand: Stand) -> Prospect:
             counter += share * risk
         shot = max(shot, gains)
         enemy_gap = min(enemy_gap, inches)
-    x, y = stand.x, stand.y
-    models = fighting(game.units[game.acting])
-    wreck = wreck_from(game, scenario.squads[game.acting], models, stand, 0)
+    x, y = place.x, place.y
+    models = fighting_models(game.units[game.acting])
+    wreck = wreck_from(game, scenario.squads[game.acting], models, place, 0)
     goal, way = nearest_objective(game, x, y)
     breach_x, breach_y = breach_point(game, scenario) if game.breach else (x, y)
-    return Prospect(
+    return Forecast(
         shot,
         charge,
         wreck,
@@ -188,13 +206,13 @@ def _outlook(game: Game, scenario: Scenario, stand: Stand) -> Prospect:
         fire,
         threat,
         counter,
-        stand.cover,
+        place.cover,
         way / STEP if goal >= 0 else 0.0,
         enemy_gap,
         _friend_gap(game, scenario, x, y),
         float(edge_gap(game.deck, x, y)),
         distance(breach_x - x, breach_y - y),
-        stand.room,
+        place.room,
     )
 
 
@@ -231,63 +249,69 @@ def _points_from(unit: Unit, squad: Squad, kills: float) -> float:
 
 @rule
 def _attack(
-    game: Game, scenario: Scenario, action: int, stand: Stand
+    game: Game, scenario: Scenario, action: int, place: Destination
 ) -> tuple[float, float, float, float]:
     """Net gain, chance of a wreck, victory points, and what the target could do to the unit."""
     shooting = action < FIRST_CHARGE
     target = action - (FIRST_SHOT if shooting else FIRST_CHARGE)
     squad = scenario.squads[game.acting]
-    own = fighting(game.units[game.acting])
+    own_models = fighting_models(game.units[game.acting])
     if target < FIRST_ENEMY:
-        hits = _volley(game, scenario, target) if shooting else squad.against_objective.melee[own]
+        hits = (
+            _volley(game, scenario, target)
+            if shooting
+            else squad.against_objective.melee[own_models]
+        )
         chance = _chance(game, target, hits)
         return 0.0, chance, 2 * scenario.objective_points * chance, 0.0
     other = enemy_at(scenario, game.acting, target)
     enemy = game.units[other]
-    rival = scenario.squads[other]
-    odds = squad.against[rival.slot]
-    many = fighting(enemy)
+    enemy_squad = scenario.squads[other]
+    odds = squad.against[enemy_squad.slot]
+    enemy_models = fighting_models(enemy)
     centre = centre_of(enemy)
-    kills = odds.melee[own]
-    losses = _worth(squad, own, rival.against[squad.slot].melee[many])
+    kills = odds.melee[own_models]
+    losses = _worth(squad, own_models, enemy_squad.against[squad.slot].melee[enemy_models])
     if shooting:
         through = 1 + cover_of(enemy) * (odds.through_cover - 1)
         kills = _volley(game, scenario, target) * through
         losses = 0.0
-    inches = distance(centre.x - stand.x, centre.y - stand.y)
-    _, _, fire, counter = _duel(game, scenario, other, stand, inches, True)
-    saved = wreck_from(game, rival, many, Stand(centre.x, centre.y, True, True, 0.0, 0.0), MOVE)
-    saved *= min(kills / many, 1.0) if shooting else 1.0
-    gain = _worth(rival, many, kills) - losses
-    return gain, saved, _points_from(enemy, rival, kills), fire + counter
+    inches = distance(centre.x - place.x, centre.y - place.y)
+    _, _, fire, counter = _exchange_with(game, scenario, other, place, inches, True)
+    saved = wreck_from(
+        game, enemy_squad, enemy_models, Destination(centre.x, centre.y, True, True, 0.0, 0.0), MOVE
+    )
+    saved *= min(kills / enemy_models, 1.0) if shooting else 1.0
+    gain = _worth(enemy_squad, enemy_models, kills) - losses
+    return gain, saved, _points_from(enemy, enemy_squad, kills), fire + counter
 
 
 @rule
-def prospect(game: Game, scenario: Scenario, action: int) -> Prospect:
+def forecast_of(game: Game, scenario: Scenario, action: int) -> Forecast:
     """For a legal action of the acting unit."""
-    stand = stand_after(game, scenario, action)
-    here = _outlook(game, scenario, stand)
+    place = destination_of(game, scenario, action)
+    here = _forecast_at(game, scenario, place)
     if game.phase < Phase.SHOOTING:
         return here
-    shot = wreck = points = menace = 0.0
+    shot = wreck = points = threat = 0.0
     charge = here.charge if game.phase == Phase.SHOOTING else 0.0
     if action != PASS:
-        gain, wreck, points, menace = _attack(game, scenario, action, stand)
+        gain, wreck, points, threat = _attack(game, scenario, action, place)
         shot, charge = (gain, charge) if game.phase == Phase.SHOOTING else (0.0, gain)
-    if game.phase == Phase.SHOOTING and stand.may_charge:
+    if game.phase == Phase.SHOOTING and place.may_charge:
         squad = scenario.squads[game.acting]
-        models = fighting(game.units[game.acting])
-        by_hand = Stand(stand.x, stand.y, stand.moved, False, 0.0, 0.0)
-        batter = here.wreck - wreck_from(game, squad, models, by_hand, 0)
-        charge = max(charge, 2 * scenario.objective_points * batter)
+        models = fighting_models(game.units[game.acting])
+        no_charge = Destination(place.x, place.y, place.moved, False, 0.0, 0.0)
+        by_hand = here.wreck - wreck_from(game, squad, models, no_charge, 0)
+        charge = max(charge, 2 * scenario.objective_points * by_hand)
     locked = game.phase == Phase.ASSAULT and action >= FIRST_CHARGE + FIRST_ENEMY
-    return Prospect(
+    return Forecast(
         shot,
         charge,
         wreck,
         points,
         0.0 if locked else here.fire,
-        menace,
+        threat,
         0.0 if locked else here.counter,
         0.0 if action >= FIRST_CHARGE else here.cover,
         here.objective,

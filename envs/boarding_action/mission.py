@@ -2,9 +2,8 @@
 
 from pathlib import Path
 
-from ..kit import Mission, Observer, Rules, turn_based
-from . import actions, narration, observation, play, rewards, scenario, scene, state
-from .scene import briefing
+from ..kit import Mission, Rules, turn_based
+from . import actions, narration, observation, play, rewards, scenario, scene, state, text
 
 FOLDER = Path(__file__).parent
 
@@ -27,7 +26,7 @@ V0 = Mission(
         resample_hidden=play.resample_hidden,
     ),
     game=state.Game,
-    observers={"forecast": Observer(observation.Observation, observation.observe)},
+    observers=observation.OBSERVERS,
     state_features=observation.State,
     settings=scenario.Settings,
     build=scenario.build,
@@ -35,6 +34,8 @@ V0 = Mission(
     report=rewards.report,
     draw=scene.draw,
     narrate=narration.narrate,
-    reminder=briefing.reminder,
+    describe=text.describe,
+    explain_action=text.explain_action,
+    reminder=text.reminder,
     guide=scene.GUIDE,
 )

@@ -10,7 +10,7 @@ from ..kit.game import PASS
 from ..kit.jit import rule
 from ..kit.script import Script, ScriptSpec
 from .actions import BREACH, FIRST_MOVE, NAMES, is_legal
-from .forecast import Prospect, fighting, prospect
+from .forecast import Forecast, fighting_models, forecast_of
 from .rules.ending import objectives_destroyed, victory_points
 from .state import FIRST_ENEMY, Game, Phase, Scenario, Side
 
@@ -107,64 +107,79 @@ def pick(game: Game, scenario: Scenario, index: int, attacker: Style, defender: 
     lead = victory_points(game, scenario, game.mover) - victory_points(
         game, scenario, 1 - game.mover
     )
-    best, most = PASS, -2 * _FORCED
+    best = PASS
+    most = -2 * _FORCED
     for action in range(_ACTIONS):
         if is_legal(game, action):
-            hope = prospect(game, scenario, action)
+            forecast = forecast_of(game, scenario, action)
             if game.phase <= Phase.ARRIVAL:
-                worth = _in_set_up(game, action, hope, style)
+                worth = _in_set_up(game, action, forecast, style)
             elif game.phase == Phase.MOVEMENT:
-                worth = _in_movement(game, scenario, action, hope, style, lead > 0)
+                worth = _in_movement(game, scenario, action, forecast, style, lead > 0)
             else:
-                worth = _in_attack(game, action, hope, style)
+                worth = _in_attack(game, action, forecast, style)
             if worth > most:
-                best, most = action, worth
+                best = action
+                most = worth
     return best
 
 
 @rule
-def _in_set_up(game: Game, action: int, hope: Prospect, style: Style) -> float:
+def _in_set_up(game: Game, action: int, forecast: Forecast, style: Style) -> float:
     """The defender wants objectives far apart and by cover; the attacker, the opposite."""
     if game.phase == Phase.OBJECTIVES:
-        cover = hope.cover if game.mover == Side.DEFENDER else -hope.cover
+        cover = forecast.cover if game.mover == Side.DEFENDER else -forecast.cover
         return (
             style.site_cover * cover
-            - style.site_edge * hope.edge
-            - style.site_spread * hope.objective
+            - style.site_edge * forecast.edge
+            - style.site_spread * forecast.objective
         )
-    worth = -style.start_objective * hope.objective - style.start_friend * hope.friend
+    worth = -style.start_objective * forecast.objective - style.start_friend * forecast.friend
     if game.phase == Phase.DEPLOYMENT:
-        return worth + style.cover * hope.cover
-    worth += style.start_shot * hope.shot + style.start_wreck * hope.wreck
-    worth += style.start_room * hope.room - style.start_fire * (hope.fire + hope.counter)
+        return worth + style.cover * forecast.cover
+    worth += style.start_shot * forecast.shot + style.start_wreck * forecast.wreck
+    worth += style.start_room * forecast.room - style.start_fire * (
+        forecast.fire + forecast.counter
+    )
     return worth + (style.breach if action == BREACH else 0.0)
 
 
 @rule
 def _in_movement(
-    game: Game, scenario: Scenario, action: int, hope: Prospect, style: Style, ahead: bool
+    game: Game, scenario: Scenario, action: int, forecast: Forecast, style: Style, ahead: bool
 ) -> float:
-    squad, models = scenario.squads[game.acting], fighting(game.units[game.acting])
+    squad = scenario.squads[game.acting]
+    models = fighting_models(game.units[game.acting])
     odds = squad.against_objective
     armed = odds.melee[models] + odds.fire[models][0][1] > 0
     drawn = armed or game.mover == Side.DEFENDER
     busy = drawn and objectives_destroyed(game) < game.objective_count
-    fear = style.fire * hope.fire + style.threat * hope.threat + style.counter * hope.counter
-    worth = style.shot * hope.shot + style.charge * hope.charge + style.wreck * hope.wreck
-    worth += style.cover * hope.cover - fear * (style.caution_ahead if ahead else 1.0)
-    worth -= style.friend * hope.friend + (style.objective * hope.objective if busy else 0.0)
+    fear = (
+        style.fire * forecast.fire
+        + style.threat * forecast.threat
+        + style.counter * forecast.counter
+    )
+    worth = (
+        style.shot * forecast.shot + style.charge * forecast.charge + style.wreck * forecast.wreck
+    )
+    worth += style.cover * forecast.cover - fear * (style.caution_ahead if ahead else 1.0)
+    worth -= style.friend * forecast.friend + (
+        style.objective * forecast.objective if busy else 0.0
+    )
     if not ahead:
-        worth -= style.enemy * hope.enemy
+        worth -= style.enemy * forecast.enemy
         # The forecast of a chase stops at a bulkhead, and the chase itself goes round.
-        worth += style.enemy * 6 * (1 - hope.room) if action >= FIRST_MOVE + FIRST_ENEMY else 0.0
+        worth += (
+            style.enemy * 6 * (1 - forecast.room) if action >= FIRST_MOVE + FIRST_ENEMY else 0.0
+        )
     return worth + (style.hold if action == PASS else 0.0)
 
 
 @rule
-def _in_attack(game: Game, action: int, hope: Prospect, style: Style) -> float:
-    worth = hope.shot + style.strike_objective * hope.wreck + style.menace * hope.threat
-    worth += style.points * hope.points if hope.shot or hope.charge else 0.0
+def _in_attack(game: Game, action: int, forecast: Forecast, style: Style) -> float:
+    worth = forecast.shot + style.strike_objective * forecast.wreck + style.menace * forecast.threat
+    worth += style.points * forecast.points if forecast.shot or forecast.charge else 0.0
     if game.phase == Phase.SHOOTING:
-        return worth + style.keep_charge * hope.charge
-    worth += hope.charge - style.fire * hope.fire - style.counter * hope.counter
+        return worth + style.keep_charge * forecast.charge
+    worth += forecast.charge - style.fire * forecast.fire - style.counter * forecast.counter
     return worth - (style.reluctance if action != PASS else 0.0)

@@ -104,6 +104,7 @@ class Profile:
     leadership: int
     save: int
     invulnerable: int
+    steadfast: bool
     siege_armour: bool
     gun: Weapon
     melee: Weapon

@@ -1,9 +1,18 @@
-"""The names of sides, units, models and weapons, as every text gives them."""
+"""The names of sides, phases and pieces, as every text gives them."""
 
 from ..kit.names import text_of
-from .state import Profile, Scenario, Squad
+from .rules.units import enemy_at
+from .state import FIRST_ENEMY, Objective, Phase, Profile, Scenario, Squad
 
 WINNERS = ("The attacker", "The defender")
+STAGES = {
+    Phase.OBJECTIVES: "The {} names an objective",
+    Phase.DEPLOYMENT: "The {} sets up",
+    Phase.ARRIVAL: "The {} arrives",
+    Phase.MOVEMENT: "The {}'s Movement phase",
+    Phase.SHOOTING: "The {}'s Shooting phase",
+    Phase.ASSAULT: "The {}'s Assault phase",
+}
 
 
 def counted(count: int, noun: str) -> str:
@@ -27,3 +36,20 @@ def model_name(scenario: Scenario, profile: Profile) -> str:
     weapons = (profile.gun, profile.melee, profile.grenade)
     added = [weapon_name(scenario, weapon.number) for weapon in weapons if weapon.added]
     return " + ".join([text_of(profile.name), *added])
+
+
+def target_name(scenario: Scenario, index: int, target: int) -> str:
+    """Of one of a unit's targets."""
+    if target < FIRST_ENEMY:
+        return f"objective {target}"
+    return tag_of(scenario.squads[enemy_at(scenario, index, target)])
+
+
+def condition_of(target: Objective) -> str:
+    if target.destroyed:
+        return "destroyed"
+    return f"damaged +{target.damage}" if target.damage else "intact"
+
+
+def game_length(scenario: Scenario) -> str:
+    return " to ".join(map(str, sorted({scenario.turns, scenario.last_turn})))

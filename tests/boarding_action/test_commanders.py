@@ -6,7 +6,7 @@ import pytest
 from hullbreach.agents import make_agent
 from hullbreach.envs import make_batch
 from hullbreach.envs.boarding_action.actions import NAMES
-from hullbreach.envs.boarding_action.forecast import prospect
+from hullbreach.envs.boarding_action.forecast import forecast_of
 from hullbreach.envs.boarding_action.script import ATTACKER, DEFENDER, pick
 from hullbreach.envs.boarding_action.state import Phase
 from hullbreach.evaluation import evaluate
@@ -15,7 +15,7 @@ from tests.support import BOARDING
 
 
 def forecast(fight, action):
-    return fight.call(prospect, NAMES.index(action))
+    return fight.call(forecast_of, NAMES.index(action))
 
 
 def choice(fight, index, phase):

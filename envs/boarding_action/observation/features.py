@@ -1,4 +1,4 @@
-"""Every feature, with its meaning."""
+"""The features of the `forecast` observer and of the state, with their meanings."""
 
 from typing import Annotated
 
@@ -84,7 +84,7 @@ class Goal(Bearing):
     route: Annotated[float, Feature("The shortest route to it")]
 
 
-class Forecast:
+class ForecastTable:
     """Of each legal action, where it would leave the unit. Points are divided by 25."""
 
     shot: Annotated[Row, NAMES, Feature("Points that this fire, or the best from there, kills")]
@@ -110,7 +110,7 @@ class Observation:
     objective: Annotated[Array[Goal], MAX_OBJECTIVES]
     enemy: Annotated[Array[Enemy], MAX_UNITS]
     friend: Annotated[Array[Friend], MAX_UNITS - 1]
-    forecast: Forecast
+    forecast: ForecastTable
 
 
 class Piece:

@@ -1,5 +1,7 @@
 """Range, contact and sight."""
 
+import math
+
 from ...kit.bits import has, span, widen
 from ...kit.jit import rule
 from ..state import COLUMNS, Bitboard, Deck
@@ -75,3 +77,8 @@ def in_sight(deck: Deck, x: int, y: int, to_x: int, to_y: int) -> bool:
         entering = leaving
         leaving = leaving + slope
     return True
+
+
+@rule
+def distance(dx: int, dy: int) -> float:
+    return math.sqrt(squared(dx, dy))

@@ -204,3 +204,8 @@ def main_body(deck: Deck, unit: Unit) -> int:
         if count_bits(group) >= count_bits(largest):
             largest = group
     return largest
+
+
+@rule
+def cover_of(unit: Unit) -> float:
+    return unit.models_in_cover / max(count_bits(unit.on_deck), 1)

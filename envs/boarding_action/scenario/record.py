@@ -125,6 +125,7 @@ def _fill_profile(
     profile.leadership = row.leadership
     profile.save = row.save or NEVER
     profile.invulnerable = row.invulnerable or NEVER
+    profile.steadfast = "steadfast" in row.special
     profile.siege_armour = "siege_armour" in row.special
     profile.badge = ord(loadout.extras[0].upper()[0]) if loadout.extras else 0
     for weapon in (profile.melee, profile.plain):

@@ -4,12 +4,13 @@ from ...kit.guide import Guide
 from ...kit.scene import Scene
 from ...kit.theme import HEIGHT, PANEL, WIDTH
 from ..state import Game, Scenario
+from ..text import name_action
 from . import briefing, choices, style
 from .board import draw_board
 from .panel import draw_panel
 from .pieces import draw_pieces
 
-GUIDE = Guide(style.SIDES, choices.name_action, choices.offer, briefing.standing)
+GUIDE = Guide(style.SIDES, name_action, choices.offer, briefing.standing)
 
 
 def draw(game: Game, scenario: Scenario, side: int) -> Scene:

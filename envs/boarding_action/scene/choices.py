@@ -20,19 +20,19 @@ from ..actions import (
     BREACH,
     FIRST_CHARGE,
     FIRST_HEADING,
-    FIRST_MOVE,
     FIRST_SHOT,
     FIRST_SITE,
-    NAMES,
     TAKE_COVER,
+    target_of,
 )
 from ..events import Kind
-from ..forecast import fighting, prospect
+from ..forecast import forecast_of, melee_kills
 from ..rules.arrival import LANDING_RADIUS
 from ..rules.deck import breach_area
 from ..rules.units import centre_of, enemy_at
 from ..state import FIRST_ENEMY, Game, Phase, Scenario, WeaponType
-from ..words import tag_of, unit_name
+from ..text.orders import PASSES
+from ..words import target_name, unit_name
 from . import style
 
 _ARROWS = "↑↗→↘↓↙←↖"
@@ -48,13 +48,13 @@ _EFFECTS = (
     Kind.OBJECTIVE_DESTROYED,
 )
 _LONGEST_SCATTER = 12
-_WORDS = {  # for each phase: the prompt, and what a pass or a site means
-    Phase.OBJECTIVES: ("Pick a site for an objective", "Objective at"),
-    Phase.DEPLOYMENT: ("{}: pick a site", "Set up at"),
-    Phase.ARRIVAL: ("{}: pick where to come aboard", "Deep Strike at"),
-    Phase.MOVEMENT: ("{}: pick a move", "Hold position"),
-    Phase.SHOOTING: ("{}: pick a target", "Hold fire"),
-    Phase.ASSAULT: ("{}: charge?", "Do not charge"),
+_PROMPTS = {
+    Phase.OBJECTIVES: "Pick a site for an objective",
+    Phase.DEPLOYMENT: "{}: pick a site",
+    Phase.ARRIVAL: "{}: pick where to come aboard",
+    Phase.MOVEMENT: "{}: pick a move",
+    Phase.SHOOTING: "{}: pick a target",
+    Phase.ASSAULT: "{}: charge?",
 }
 _ADVICE = {
     Phase.DEPLOYMENT: "Click a number.",
@@ -63,39 +63,6 @@ _ADVICE = {
     Phase.SHOOTING: "Click a ringed target.",
     Phase.ASSAULT: "A label gives the models slain, for those lost.",
 }
-
-
-def _target(action: int) -> int:
-    return action - max(
-        first for first in (FIRST_MOVE, FIRST_SHOT, FIRST_CHARGE) if first <= action
-    )
-
-
-def _target_name(scenario: Scenario, index: int, action: int) -> str:
-    target = _target(action)
-    if target < FIRST_ENEMY:
-        return f"objective {target}"
-    return tag_of(scenario.squads[enemy_at(scenario, index, target)])
-
-
-def name_action(game: Game, scenario: Scenario, index: int, action: int) -> str:
-    words = _WORDS[Phase(game.phase)][1]
-    if action >= FIRST_SITE:
-        words += f" site {action - FIRST_SITE}"
-    elif action >= FIRST_MOVE:
-        verb = (
-            "Charge"
-            if action >= FIRST_CHARGE
-            else "Fire at"
-            if action >= FIRST_SHOT
-            else "Approach"
-        )
-        words = f"{verb} {_target_name(scenario, index, action)}"
-    elif action == BREACH:
-        words = "Enter by the breach"
-    elif action != PASS:
-        words = NAMES[action].replace("_", " ", 1).replace("_", "-").capitalize()
-    return words if game.phase == Phase.OBJECTIVES else f"{tag_of(scenario.squads[index])}: {words}"
 
 
 def offer(decision: Decision) -> Offer:
@@ -112,14 +79,14 @@ def offer(decision: Decision) -> Offer:
         elif action == BREACH:
             choices[action] = _breach(game, scenario, grid)
         elif action == PASS:
-            choices[action] = Choice("Or", _WORDS[Phase(game.phase)][1])
+            choices[action] = Choice("Or", PASSES[Phase(game.phase)])
         else:
             choices[action] = _move(decision, grid, action, pins)
     rings = [
         Circle(grid.centre(*square), 0.62 * grid.pitch, None, theme.TEXT, 1.5)
         for square in _squares(unit, scenario.squads[index].count)
     ]
-    prompt = _WORDS[Phase(game.phase)][0].format(unit_name(scenario, index))
+    prompt = _PROMPTS[Phase(game.phase)].format(unit_name(scenario, index))
     return Offer(prompt, _advice(game, scenario, index), choices, rings)
 
 
@@ -199,7 +166,7 @@ def _move(decision: Decision, grid: Grid, action: int, pins: Pins) -> Choice:
         button = "Take cover"
         text = "C"
     else:  # on the target, since the ends of several moves are often one place
-        name = _target_name(scenario, index, action)
+        name = target_name(scenario, index, target_of(action))
         ring = Circle(
             _aim(decision, grid, action), 1.1 * grid.pitch, theme.TEXT.faded(20), theme.TEXT
         )
@@ -210,8 +177,8 @@ def _move(decision: Decision, grid: Grid, action: int, pins: Pins) -> Choice:
 
 
 def _aim(decision: Decision, grid: Grid, action: int) -> Point:
-    (game, scenario, index) = decision[:3]
-    target = _target(action)
+    game, scenario, index = decision[:3]
+    target = target_of(action)
     if target < FIRST_ENEMY:
         return grid.centre(game.objectives[target].x, game.objectives[target].y)
     centre = centre_of(game.units[enemy_at(scenario, index, target)])
@@ -220,8 +187,8 @@ def _aim(decision: Decision, grid: Grid, action: int) -> Point:
 
 def _fire_odds(decision: Decision, action: int) -> tuple[str, str]:
     """In a few words, and in full. The trials may run on, so only the volley's events count."""
-    (game, scenario, index) = decision[:3]
-    target = _target(action)
+    game, scenario, index = decision[:3]
+    target = target_of(action)
 
     def in_volley(event: Event) -> bool:
         return event.kind in _EFFECTS or (event.kind in _SHOTS and event.actor == index)
@@ -240,20 +207,15 @@ def _fire_odds(decision: Decision, action: int) -> tuple[str, str]:
 
 
 def _charge_odds(decision: Decision, action: int) -> tuple[str, str]:
-    (game, scenario, index) = decision[:3]
-    target = _target(action)
+    game, scenario, index = decision[:3]
+    target = target_of(action)
     stories = decision.hear_out(action, _TRIALS)
     arrives = fmean(next(e.b for e in story if e.kind == Kind.CHARGE) for story in stories)
     crates = f"Crates: about {percent(arrives)} to get there. " * (arrives < 1)
     if target < FIRST_ENEMY:
-        chance = percent(arrives * prospect(game, scenario, action).wreck)
+        chance = percent(arrives * forecast_of(game, scenario, action).wreck)
         return f"{chance} to destroy", f"{crates}Roughly {chance} to destroy it in this phase."
-    other = enemy_at(scenario, index, target)
-    squad = scenario.squads[index]
-    rival = scenario.squads[other]
-    own = fighting(game.units[index])
-    kills = min(squad.against[rival.slot].melee[own], game.units[other].models_left)
-    losses = min(rival.against[squad.slot].melee[fighting(game.units[other])], own)
+    kills, losses = melee_kills(game, scenario, index, enemy_at(scenario, index, target))
     detail = f"If all get to fight, you slay roughly {kills:.1f} models, and lose {losses:.1f}."
     return f"{kills:.1f} for {losses:.1f}", crates + detail
 
@@ -265,7 +227,7 @@ def _attack(decision: Decision, grid: Grid, action: int) -> Choice:
     short, detail = (_charge_odds if action >= FIRST_CHARGE else _fire_odds)(decision, action)
     return Choice(
         "Charge" if action >= FIRST_CHARGE else "Fire at",
-        _target_name(scenario, index, action).capitalize(),
+        target_name(scenario, index, target_of(action)).capitalize(),
         detail,
         crosshair(there, 1.4 * grid.pitch, short, style.MELEE),
         [Line([grid.centre(centre.x, centre.y), there], style.MELEE, 2)],

@@ -8,29 +8,20 @@ from ...kit.turn_based import verdict
 from ..rules.ending import victory_points
 from ..scenario import unit_names
 from ..state import Entry, Game, Phase, Scenario, Side
-from ..words import WINNERS, tag_of
+from ..words import STAGES, WINNERS, condition_of, game_length, tag_of
 from . import style
 
 _LEFT = theme.PANEL_LEFT
 _WIDTH = theme.PANEL_WIDTH
 _TOP = 168
 _KEY_TOP = theme.HEIGHT - 122
-_STAGES = {
-    Phase.OBJECTIVES: "The {} names an objective",
-    Phase.DEPLOYMENT: "The {} sets up",
-    Phase.ARRIVAL: "The {} arrives",
-    Phase.MOVEMENT: "The {}'s Movement phase",
-    Phase.SHOOTING: "The {}'s Shooting phase",
-    Phase.ASSAULT: "The {}'s Assault phase",
-}
 
 
 def draw_panel(scene: Scene, game: Game, scenario: Scenario) -> None:
     points = [victory_points(game, scenario, side) for side in Side]
     mover = Side(game.mover).name.lower()
-    stage = verdict(WINNERS, *points) if game.over else _STAGES[Phase(game.phase)].format(mover)
-    length = " to ".join(map(str, sorted({scenario.turns, scenario.last_turn})))
-    clock = f"Turn {game.turn} of {length}" if game.turn else "Set-up"
+    stage = verdict(WINNERS, *points) if game.over else STAGES[Phase(game.phase)].format(mover)
+    clock = f"Turn {game.turn} of {game_length(scenario)}" if game.turn else "Set-up"
     scene.shapes += [
         *theme.heading("Boarding Action", clock, stage, game.over),
         Label((_LEFT, 116), f"Attacker {points[0]:g}", style.SIDES[0], 17),
@@ -41,8 +32,8 @@ def draw_panel(scene: Scene, game: Game, scenario: Scenario) -> None:
         target = game.objectives[number]
         x = _LEFT + 10 + number * _WIDTH / 3
         scene.shapes += style.objective((x, 146), 22, str(number), target.destroyed)
-        scene.shapes.append(Label((x + 15, 146), style.condition_of(target), theme.DIM, 12))
-        scene.caption.append(f"objective {number}: {style.condition_of(target)}")
+        scene.shapes.append(Label((x + 15, 146), condition_of(target), theme.DIM, 12))
+        scene.caption.append(f"objective {number}: {condition_of(target)}")
     pitch = min((_KEY_TOP - _TOP - 8) / scenario.units, 62)
     for index, name in enumerate(unit_names(scenario)):
         _draw_card(scene, game, scenario, index, _TOP + index * pitch, pitch - 4)

@@ -2,7 +2,7 @@
 
 from ...kit.scene import Colour, Label, Line, Point, Polygon, Shape, figure
 from ...kit.theme import BLUE, DIM, ORANGE, SPACE, TEXT
-from ..state import Objective, Profile
+from ..state import Profile
 
 FLOOR = Colour(24, 31, 50)
 BULKHEAD = Colour(112, 124, 152)
@@ -32,9 +32,3 @@ def objective(place: Point, size: float, text: str, destroyed: bool) -> list[Sha
     arm = 0.6 * half
     cross = [Line([(x - arm, y - dy), (x + arm, y + dy)], TEXT, 2) for dy in (arm, -arm)]
     return [Polygon(diamond, SPACE, DIM), *cross]
-
-
-def condition_of(target: Objective) -> str:
-    if target.destroyed:
-        return "destroyed"
-    return f"damaged +{target.damage}" if target.damage else "intact"

@@ -1,6 +1,5 @@
 """Roughly where each action would leave the acting unit."""
 
-import math
 from typing import NamedTuple
 
 from ..kit.bits import count_bits, has
@@ -21,14 +20,14 @@ from .rules.movement import COMPASS, nearest_cover
 from .rules.routes import DIAGONAL, STEP, route_length
 from .rules.shooting import bars_charge, shots_at
 from .rules.sites import CRATE_BONUS, SNAP, nearest
-from .rules.squares import may_step, on_deck, squared
-from .rules.units import centre_of, enemy_at
-from .state import FIRST_ENEMY, Game, Phase, Route, Scenario, Unit
+from .rules.squares import distance, may_step, on_deck, squared
+from .rules.units import centre_of, cover_of, enemy_at
+from .state import FIRST_ENEMY, Game, Phase, Route, Scenario
 
 _DIFFICULT_MOVE = 9  # half inches, on average
 
 
-class Stand(NamedTuple):
+class Destination(NamedTuple):
     """Where an action would leave the unit, and in what state."""
 
     x: int
@@ -37,16 +36,6 @@ class Stand(NamedTuple):
     may_charge: bool
     cover: float
     room: float
-
-
-@rule
-def distance(dx: int, dy: int) -> float:
-    return math.sqrt(squared(dx, dy))
-
-
-@rule
-def cover_of(unit: Unit) -> float:
-    return unit.models_in_cover / max(count_bits(unit.on_deck), 1)
 
 
 @rule
@@ -82,7 +71,7 @@ def _point_along(game: Game, route: Route, x: int, y: int) -> int:
 
 
 @rule
-def _after_move(game: Game, scenario: Scenario, action: int) -> Stand:
+def _after_move(game: Game, scenario: Scenario, action: int) -> Destination:
     unit = game.units[game.acting]
     start = centre_of(unit)
     x, y = start.x, start.y
@@ -109,36 +98,38 @@ def _after_move(game: Game, scenario: Scenario, action: int) -> Stand:
         cover = min(1.3 - inches / MOVE, 0.9)  # the further, the more will fall short
     elif unit.models_in_cover and has(game.deck.crates[x], y):
         cover = 0.5
-    return Stand(x, y, True, True, cover, inches / MOVE)
+    return Destination(x, y, True, True, cover, inches / MOVE)
 
 
 @rule
-def _at_site(game: Game, scenario: Scenario, site: int) -> Stand:
+def _at_site(game: Game, scenario: Scenario, site: int) -> Destination:
     x, y = game.sites[site].x, game.sites[site].y
     models = game.units[game.acting].models_left
     if game.phase != Phase.ARRIVAL:
         crates = nearest(game.deck, game.deck.crates, x, y, SNAP, CRATE_BONUS).score < 0
-        return Stand(x, y, False, False, 1.0 if crates else 0.0, 1.0)
+        return Destination(x, y, False, False, 1.0 if crates else 0.0, 1.0)
     free = 0
     for place in range(len(LANDING)):
         column, row = x + LANDING[place, 0], y + LANDING[place, 1]
         free += int(on_deck(game.deck, column, row) and has(game.work.free[column], row))
     on_target = (7 - scenario.on_target_from) / 6
     room = scenario.stays_on_deck[site] - on_target * max(1 - free / models, 0.0)
-    return Stand(x, y, True, False, 0.0, room)
+    return Destination(x, y, True, False, 0.0, room)
 
 
 @rule
-def _in_breach(game: Game, scenario: Scenario) -> Stand:
+def _in_breach(game: Game, scenario: Scenario) -> Destination:
     x, y = breach_point(game, scenario)
     free = scenario.breach_width * scenario.breach_depth
     for index in range(game.acting):
         free -= count_bits(game.units[index].on_deck) * int(not game.units[index].just_landed)
-    return Stand(x, y, False, True, 0.0, min(max(free, 0) / game.units[game.acting].models_left, 1))
+    return Destination(
+        x, y, False, True, 0.0, min(max(free, 0) / game.units[game.acting].models_left, 1)
+    )
 
 
 @rule
-def stand_after(game: Game, scenario: Scenario, action: int) -> Stand:
+def destination_of(game: Game, scenario: Scenario, action: int) -> Destination:
     unit = game.units[game.acting]
     squad = scenario.squads[game.acting]
     if action >= FIRST_SITE:
@@ -152,4 +143,4 @@ def stand_after(game: Game, scenario: Scenario, action: int) -> Stand:
         if charges and bars_charge(squad.models[number]):
             charges = shots_at(game, scenario, game.acting, number, action - FIRST_SHOT) == 0
     centre = centre_of(unit)
-    return Stand(centre.x, centre.y, unit.moved != 0, charges, cover_of(unit), 0.0)
+    return Destination(centre.x, centre.y, unit.moved != 0, charges, cover_of(unit), 0.0)

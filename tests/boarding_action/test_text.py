@@ -1,0 +1,57 @@
+"""The position, the actions and the rules in words."""
+
+import pytest
+
+from hullbreach.envs import make_batch
+from hullbreach.envs.boarding_action import text
+from hullbreach.envs.boarding_action.actions import NAMES
+from hullbreach.envs.boarding_action.state import Phase
+from tests.boarding_action.board import Fight, column, row
+from tests.support import BOARDING
+
+
+def skirmish():
+    fight = Fight("2 marine, 1 marine + melta_gun", "4 brute, 1 brute_boss")
+    fight.crates([(10, 18)]).walls(column(20, 8, 3)).objective(14, 10).damage = 1
+    fight.put(0, *row(10, 10, 3)).put(1, *row(10, 18, 5))
+    fight.units[1].models[4].wounds = 1
+    return fight
+
+
+def test_the_position_gives_each_piece_and_a_map():
+    fight = skirmish()
+    fight.options(0, Phase.MOVEMENT)
+    lines = fight.call(text.describe, 0).splitlines()
+    assert {
+        '- objective_0, sign X: at 14, 10; damaged +1; 2" from you on foot, in sight',
+        "- D0 (brute), enemy_0 in actions, sign a: 5 of 5 models (4 brute, 1 brute boss with 1 "
+        'wound left); at 12, 18; 8" from you; its centre is in sight of yours; 1 in cover; '
+        "gives up 0 of its 56 points so far",
+        "10 " + "..........000.X.....#".ljust(48, "."),
+        "18 " + "..........aaaaa".ljust(48, "."),
+    } <= set(lines)
+
+
+@pytest.mark.parametrize(
+    ("phase", "action", "words"),
+    [
+        (Phase.MOVEMENT, "move_north", 'Move north: to about 11, 4; 6" on foot to objective 0'),
+        (Phase.SHOOTING, "pass", "Hold fire: it may still charge"),
+        (Phase.SHOOTING, "shoot_enemy_0", "slays about 1.9 of 5 models; it then cannot charge"),
+        (Phase.SHOOTING, "shoot_objective_0", "to destroy it; it may still charge"),
+    ],
+)
+def test_an_action_is_explained_by_its_forecast(phase, action, words):
+    fight = skirmish()
+    assert action in fight.options(0, phase)
+    assert words in fight.call(text.explain_action, 0, NAMES.index(action))
+
+
+def test_the_short_rules_follow_the_settings():
+    usual = make_batch(BOARDING, 1).spec.rules_text
+    changes = {"deep_strike": False, "objectives.armour": 10, "weapons.flamer.range": 9}
+    changed = make_batch(BOARDING, 1, **changes).spec.rules_text
+    for words in ("Off the deck it is lost", "against Armour 12", 'Flamer: assault, 8"'):
+        assert words in usual
+        assert words not in changed
+    assert "Higher Initiative strikes first" in changed
