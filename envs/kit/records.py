@@ -35,7 +35,7 @@ class Shorts(Array[int], Protocol):
     """As `Bytes`, for numbers up to 65,535."""
 
 
-_NARROW_TYPES = {Bytes: np.dtype(np.uint8), Shorts: np.dtype(np.uint16)}
+_NARROW_TYPES: dict[Any, np.dtype[Any]] = {Bytes: np.dtype(np.uint8), Shorts: np.dtype(np.uint16)}
 
 
 class Plane(Protocol):

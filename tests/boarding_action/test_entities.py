@@ -176,7 +176,7 @@ def test_the_planes_and_the_blocks_of_terrain_are_the_deck(agent):
 
 
 def first_entities(**settings):
-    batch = make_batch(BOARDING, 1, 0, observation="entities", **settings)
+    batch = make_batch(BOARDING, 1, 0, scenario="skirmish", observation="entities", **settings)
     return batch.reset().observation.tobytes()
 
 

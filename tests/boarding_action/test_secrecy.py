@@ -80,6 +80,27 @@ def test_swapping_units_changes_nothing_that_an_agent_may_ask_of_its_view():
     assert len({revealed for _, revealed in results}) == 24
 
 
+def all_that_is_shown(order, dice_key):
+    """To the attacker, at each of its decisions before the reveal."""
+    batch = make_batch(BOARDING, 1, SEED, side="attacker", opponent=Defender(order))
+    view = batch.reset()
+    batch.games.records["dice"]["key"] = dice_key
+    shown = []
+    while not batch.games.records["revealed"][0]:
+        observers = batch.spec.config.mission.observers
+        shown.append([view.with_observation(name).observation.tobytes() for name in observers])
+        shown.append((view.text(), view.simulate(copies=2, seed=0).games.records.tobytes()))
+        view = batch.step(view.action_mask.argmax(axis=-1))  # the breach, which rolls no dice
+    return shown
+
+
+def test_neither_the_secret_nor_the_dice_to_come_change_an_observer_a_text_or_a_simulation():
+    first = all_that_is_shown((0, 1, 2, 3), dice_key=1)
+    assert len(first) >= 6
+    assert all_that_is_shown((3, 0, 1, 2), dice_key=1) == first
+    assert all_that_is_shown((0, 1, 2, 3), dice_key=2) == first
+
+
 def test_known_games_deal_the_hidden_units_anew_for_the_attacker_only():
     batch = make_batch(BOARDING, 400, **{"objectives.count": 1})
     view = batch.reset()

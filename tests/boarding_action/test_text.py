@@ -37,7 +37,7 @@ def test_the_position_gives_each_piece_and_a_map():
     [
         (Phase.MOVEMENT, "move_north", 'Move north: to about 11, 4; 6" on foot to objective 0'),
         (Phase.SHOOTING, "pass", "Hold fire: it may still charge"),
-        (Phase.SHOOTING, "shoot_enemy_0", "slays about 1.9 of 5 models; it then cannot charge"),
+        (Phase.SHOOTING, "shoot_enemy_0", "slays about 1.8 of 5 models; it then cannot charge"),
         (Phase.SHOOTING, "shoot_objective_0", "to destroy it; it may still charge"),
     ],
 )

@@ -25,7 +25,7 @@ _ENTITY_TARGETS = {
     **{name: ("heading", slot) for slot, name in enumerate(NAMES[FIRST_HEADING:TAKE_COVER])},
     NAMES[TAKE_COVER]: ("cover", 0),
     **_TARGETS,
-    **{name: ("site", slot) for slot, name in enumerate(NAMES[FIRST_SITE:])},
+    **{name: ("open_site", slot) for slot, name in enumerate(NAMES[FIRST_SITE:])},
 }
 OBSERVERS = {
     "forecast": Observer(Observation, observe, _TARGETS),

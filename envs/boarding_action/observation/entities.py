@@ -42,7 +42,7 @@ from .entity_features import (
 from .facts import PER_INCH, fill_bearing, fill_clock, fill_condition, place_of
 
 _BLOCK_SQUARES = BLOCK * BLOCK
-_BLOCK_PATTERNS = 2**_BLOCK_SQUARES
+_BLOCK_PATTERNS = 1 << _BLOCK_SQUARES
 
 
 @rule
@@ -223,7 +223,7 @@ def _fill_sites(game: Game, seen: Entities) -> None:
         site = lowest_bit(sites)
         sites &= sites - 1
         x, y = game.sites[site].x, game.sites[site].y
-        out = seen.site[site]
+        out = seen.open_site[site]
         out.present = 1.0
         out.x, out.y = x * PER_INCH, y * PER_INCH
         objective, route = nearest_objective(game, x, y)

@@ -138,5 +138,5 @@ class Entities:
     breach_area: Located
     cover: Bearing  # the nearest crates, if they are within a move
     heading: Annotated[Array[HeadingFacts], len(COMPASS)]
-    site: Annotated[Array[SiteFacts], SITES]
+    open_site: Annotated[Array[SiteFacts], SITES]
     terrain: Terrain

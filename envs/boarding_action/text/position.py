@@ -194,8 +194,8 @@ def _signs(game: Game, scenario: Scenario, agent: int) -> dict[tuple[int, int], 
         unit = game.units[index]
         squad = scenario.squads[index]
         models = [unit.models[n] for n in range(squad.count) if has(unit.on_deck, n)]
-        squares = [(model.x, model.y) for model in models]
+        held = [(model.x, model.y) for model in models]
         placed, x, y = place_of(game, index)
         if placed and _is_known(game, scenario, agent, index):
-            signs |= dict.fromkeys([(x, y), *squares], _UNIT_SIGNS[squad.side][squad.slot])
+            signs |= dict.fromkeys([(x, y), *held], _UNIT_SIGNS[squad.side][squad.slot])
     return signs
