@@ -11,7 +11,7 @@ from .identity import Implied
 from .jit import rule
 from .mission import Automaton, Mission, Rules, Seating
 from .observers import Observer
-from .records import Array, Bytes, Feature, Floats, Mask, Plane, Records, new_record
+from .records import Array, Bytes, Feature, Floats, Mask, Plane, Records, Shorts, new_record
 from .scene import Circle, Colour, Glyph, Label, Line, Polygon, Scene
 from .script import Script
 from .settings import Section
@@ -54,6 +54,7 @@ __all__ = [
     "Script",
     "Seating",
     "Section",
+    "Shorts",
     "TurnGame",
     "TurnScenario",
     "UsageError",
