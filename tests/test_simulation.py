@@ -1,6 +1,7 @@
 """The public simulator."""
 
 import pickle
+from contextlib import suppress
 
 import gymnasium
 import numpy as np
@@ -124,7 +125,7 @@ def test_with_an_opponent_the_caller_gets_only_its_own_decisions(mission, side, 
 
 @pytest.mark.parametrize("turns", [None, 2, [0, 1, 3]])
 def test_a_script_plays_out_as_it_would_step_by_step(turns):
-    batch, view = midgame(GHOST, reward="shaped", hijackers="agents")
+    batch, view = midgame(DOWNLOAD, reward="shaped")
     script = make_agent("scripted", batch.spec)
 
     def stepwise(view):  # it is shown the copies whole, as the compiled loop shows them
@@ -185,7 +186,6 @@ def test_a_view_cannot_simulate_once_its_batch_has_moved_on():
 
 
 def environment(form):
-    """At red's first decision about a card's order, with blue's order hidden from it."""
     name = f"hullbreach/{DOWNLOAD}-v0"
     if form in ("aec", "parallel"):
         return pettingzoo.make(form, name, reward="shaped")
@@ -195,17 +195,23 @@ def environment(form):
 
 
 def play(env, form, steps):
-    """With the first legal actions. Gives all that was seen."""
-    seen = []
-    for _ in range(steps):
-        if form == "aec":
-            seen.append(env.last())
-            env.step(seen[-1][0]["action_mask"].argmax())
-        elif form == "parallel":
-            masks = env.game.everyone.masks
-            seen.append(env.step({a: list(masks[i]).index(1) for i, a in enumerate(env.agents)}))
-        else:
-            seen.append(env.step(env.action_masks().argmax(axis=-1)))
+    """At random, until the steps or the game end. Gives all that was seen."""
+    seen, rng = [], np.random.default_rng(0)
+
+    def pick(masks):
+        return (rng.random(np.shape(masks)) * masks).argmax(axis=-1)
+
+    with suppress(UsageError):
+        for _ in range(steps):
+            if form == "aec":
+                seen.append(env.last())
+                env.step(None if seen[-1][2] else pick(seen[-1][0]["action_mask"]))
+            elif form == "parallel":
+                masks = np.array(env.game.everyone.masks)
+                seen.append(env.step(dict(zip(env.agents, pick(masks), strict=False))))
+            else:
+                seen.append(env.step(pick(env.action_masks())))
+    assert len(seen) >= min(steps, 20)
     return seen
 
 
@@ -220,10 +226,10 @@ def test_an_environment_simulates_without_its_secrets_or_its_seed(form):
     games = changed.games if form in ("aec", "parallel") else changed._side.batch.games
     change_secrets(games, games.records["mover"][0])
     first, second, third = env.simulate(seed=1), changed.simulate(seed=1), env.simulate(seed=2)
-    future = play(first, form, 70)
-    assert data_equivalence(future, play(second, form, 70))
-    assert not data_equivalence(future, play(third, form, 70))
-    assert data_equivalence(play(env, form, 70), play(untouched, form, 70))
+    future = play(first, form, 150)
+    assert data_equivalence(future, play(second, form, 150))
+    assert not data_equivalence(future, play(third, form, 150))
+    assert data_equivalence(play(env, form, 150), play(untouched, form, 150))
     for each in (env, first):
         each.reset()
-    assert not data_equivalence(play(env, form, 70), play(first, form, 70))
+    assert not data_equivalence(play(env, form, 150), play(first, form, 150))

@@ -14,11 +14,13 @@ _PIPELINE = re.compile(r"Failed in \w+ mode pipeline \(step: .*\)\n")
 _INSTRUCTIONS = ("inst", "constraint")
 _LONG_TYPE = re.compile(r"Record\([^()]*(?:\((?:[^()]|\([^()]*\))*\)[^()]*)*\)")
 _MOST_LETTERS = 300
+_NO_ALLOCATION = "A rule cannot make a list, a string or an array. Use a field, or on_stack."
 _HINTS = {
     "Untyped global name": "A rule can call only other functions that are marked @rule, and read "
     "only numbers, tuples, arrays and IntEnums from its module.",
     "yield in a closure": "Write a generator expression as a loop.",
-    "NRT": "A rule cannot make a list, a string or an array. Use a field of the game, or on_stack.",
+    "NRT": _NO_ALLOCATION,
+    "returning of array": _NO_ALLOCATION,
 }
 
 
