@@ -120,9 +120,12 @@ class Search:
         decision = np.repeat(np.arange(len(copies)), copies)
         copy = gains.copies[decision] + _count_up(copies)
         trial, rival = np.nonzero(rivals[decision])
-        worth = self._evaluate(asked, decision[trial], copy[trial], rival)
-        usual_worth = self._evaluate(asked, decision, copy, asked.plan[decision, asked.seat])
-        gains.add(decision[trial], rival, worth - usual_worth[trial])
+        # In one call, since each has a cost of its own: the script's action first, then the rivals.
+        played = np.concatenate([np.arange(len(decision)), trial])
+        actions = np.concatenate([asked.plan[decision, asked.seat], rival])
+        worth = self._evaluate(asked, decision[played], copy[played], actions)
+        usual_worth, rival_worth = np.split(worth, [len(decision)])
+        gains.add(decision[trial], rival, rival_worth - usual_worth[trial])
         gains.copies += copies
 
     def _evaluate(self, asked: Decisions, decision: Ints, copy: Ints, action: Ints) -> Values:

@@ -27,6 +27,7 @@ class Simulation(Batch):
     def __init__(self, games: Games, options: BatchOptions, opponent: Agent | None) -> None:
         super().__init__(games, 0, options, opponent)
         self._state.live[:] = ~games.records["over"]
+        self._outcome = games.outcome(games.records["over"])
         self._state.paid[:] = games.total_reward(self._shaped)
 
     @cached_property
@@ -88,7 +89,8 @@ class Simulation(Batch):
     def _view(self, step: Step, seen: Observations) -> View:
         view = super()._view(step, seen)
         view.terminated = ~self._state.live
-        view.outcome = self.games.outcome(view.terminated)
+        self._outcome += step.outcome
+        view.outcome = self._outcome.copy()
         return view
 
 
@@ -161,4 +163,4 @@ def _for_each(name: str, value: ArrayLike, count: int) -> Ints:
         raise UsageError(
             f"{name} must be a whole number of 0 or more, or one for each of the {count:,} rows"
         )
-    return np.broadcast_to(given, count).astype(np.int64)
+    return np.full(count, given, np.int64)
