@@ -50,11 +50,14 @@ def parse_agent(text: str | os.PathLike[str], home: Path = Path()) -> AgentName:
     name, *assignments = _name_and_options(text, home)
     if not name:
         raise UsageError(f"the agent {text!r} has no name")
-    label, rest = text.strip(), []
+    labels = []
+    rest = []
     for assignment in assignments:
         key, _, value = assignment.partition("=")
         if plain_name(key) == "label":
-            label = value.strip()
+            labels.append(value.strip())
         else:
             rest.append(f"{key.strip().replace('-', '_')}={value}")
-    return AgentName(name, parse_assignments(rest), label)
+    if len(labels) > 1:
+        raise UsageError(f"'label' is given twice in the agent {text!r}")
+    return AgentName(name, parse_assignments(rest), labels[0] if labels else text.strip())

@@ -72,9 +72,13 @@ def flatten(table: Mapping[str, Any], spell: Callable[[str], str] = plain_name) 
 def merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
     """Lay changes over a table. `rule = false` is short for `rule.enabled = false`."""
     flat = flatten(base)
-    for key, value in flatten(changes).items():
+    changed = flatten(changes)
+    for key, value in changed.items():
         switch = f"{key}.enabled"
-        flat[switch if switch in flat and isinstance(unquoted(value), bool) else key] = value
+        is_short = switch in flat and isinstance(unquoted(value), bool)
+        if is_short and switch in changed:
+            raise UsageError(f"{switch!r} is given twice, once as {key!r}")
+        flat[switch if is_short else key] = value
     merged: dict[str, Any] = {}
     for key, value in flat.items():
         *parents, last = key.split(".")

@@ -4,7 +4,7 @@ import tomllib
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from ..kit.errors import UsageError
+from ..kit.errors import UsageError, plain_name
 from ..kit.settings import flatten
 from .toml import check_size
 
@@ -16,7 +16,7 @@ def parse_assignments(assignments: Iterable[str]) -> dict[str, Any]:
         key, equals, text = (part.strip() for part in assignment.partition("="))
         if not (key and equals):
             raise UsageError(f"expected KEY=VALUE, not {assignment!r}")
-        if key in values:
+        if plain_name(key) in map(plain_name, values):
             raise UsageError(f"{key!r} is given twice")
         try:
             check_size(text)
@@ -38,7 +38,11 @@ def _parse_value(text: str) -> Any:
 
 def combined(table: Mapping[str, Any] | None, keywords: Mapping[str, Any]) -> dict[str, Any]:
     """The changes in `settings=` and those in further keywords, which go over them."""
-    return flatten(as_table("settings", table)) | flatten(keywords)
+    later = flatten(keywords)
+    # `rule = false` is short for `rule.enabled = false`, so either spelling goes over the other.
+    rules = {key.removesuffix(".enabled") for key in later}
+    earlier = flatten(as_table("settings", table))
+    return {k: v for k, v in earlier.items() if k.removesuffix(".enabled") not in rules} | later
 
 
 def as_table(name: str, table: object) -> Mapping[str, Any]:
