@@ -4,6 +4,7 @@ import copy
 import io
 import pickle
 import types
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from ..envs.kit.errors import UsageError
@@ -35,6 +36,18 @@ def copy_agent(agent: T) -> T:
             f"copied ({error}). Give its class in place of the object, or write its __deepcopy__, "
             "or set stateless = True if it remembers nothing"
         ) from error
+
+
+def weights_in(agent: object) -> list[Any]:
+    """The torch parameters that an agent holds, in a steady order, as far as they are found."""
+    weights = []
+    with suppress(Exception):  # its own code may refuse the visit
+        for part in _PartFinder(agent).stand_ins.values():
+            if _comes_from(part, _WEIGHTS):
+                weights.append(part)
+            elif _comes_from(part, _SB3_MODELS):
+                weights += getattr(part, "policy", part).parameters()
+    return weights
 
 
 class _PartFinder(pickle.Pickler):

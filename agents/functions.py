@@ -15,14 +15,21 @@ _ATTRIBUTES = ("observation", "reads_features", "stateless", "version")
 
 class FunctionAgent:
     def __init__(self, function: Callable[..., ArrayLike], options: dict[str, Any]) -> None:
-        self._function = function
+        self.function = function
         self._options = options
         for name in _ATTRIBUTES:
             if hasattr(function, name):
                 setattr(self, name, getattr(function, name))
 
     def act(self, view: View) -> ArrayLike:
-        return self._function(view, **self._options)
+        return self.function(view, **self._options)
+
+
+def owner_of(agent: object) -> object:
+    """What holds the agent's memory. For a method that plays, that is the method's object."""
+    if isinstance(agent, FunctionAgent):
+        return getattr(agent.function, "__self__", agent.function)
+    return agent
 
 
 def call_or_wrap(function: Callable[..., Any], spec: Spec, options: dict[str, Any]) -> Any:

@@ -3,6 +3,7 @@
 import json
 import shlex
 import sys
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated
@@ -11,11 +12,9 @@ import typer
 from typer import Argument, Option
 
 from .. import evaluation, training
-from ..envs import UsageError, list_missions
-from ..envs.kit.errors import as_path
+from ..envs import list_missions
 from ..envs.registry import find_mission
 from ..envs.scenarios.overrides import parse_assignments
-from ..evaluation.results import check_csv_target
 from ..storage.runs import read_manifest
 from . import listing, missions, research, watching
 from .options import (
@@ -33,16 +32,18 @@ from .options import (
     RecordFirst,
     RecordLosses,
     Resume,
+    ResumeGames,
     Scenario,
+    Scenarios,
     Seed,
     Settings,
     Side,
     Steps,
     Threads,
     TrainingSeed,
-    note_recorded,
 )
 from .repeats import NoFlagDropped
+from .showing import show
 
 app = typer.Typer(
     cls=NoFlagDropped,
@@ -136,7 +137,7 @@ def evaluate(
     mission: Mission,
     agents: Agents,
     games: Annotated[int, Option(help="Games for each agent.")] = 1000,
-    scenario: Scenario = None,
+    scenarios: Scenarios = None,
     settings: Settings = None,
     side: Side = None,
     opponent: Opponent = None,
@@ -146,39 +147,33 @@ def evaluate(
     record: Record = None,
     record_losses: RecordLosses = False,
     record_first: RecordFirst = None,
+    resume: ResumeGames = False,
     seed: Seed = 0,
     threads: Threads = 1,
     device: Device = "cpu",
 ) -> None:
-    """Compare agents on one fixed list of games."""
-    if out and csv and out.resolve() == csv.resolve():
-        raise UsageError("--out and --csv each need a name of their own")
-    if out:
-        evaluation.Evaluation.check_target(as_path("out", out))
-    if csv:
-        check_csv_target(as_path("csv", csv))
-    result = evaluation.evaluate(
+    """Compare agents, or scenarios, on one fixed list of games."""
+    work = partial(
+        evaluation.evaluate,
         mission,
         agents,
         games=games,
         seed=seed,
         side=side,
         opponent=opponent,
-        scenario=scenario,
+        scenario=scenarios or None,
         settings=parse_assignments(settings or []),
         threads=threads,
         device=device,
+        out=out,
+        csv=csv,
         record=record,
         record_losses=record_losses,
         record_first=record_first,
+        resume=resume,
         progress=True,
     )
-    print(result.to_json() if as_json else result)
-    note_recorded(record)
-    if out:
-        result.write_json(out)
-    if csv:
-        result.write_csv(csv)
+    show(work, as_json, record)
 
 
 app.add_typer(watching.app)

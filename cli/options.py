@@ -1,12 +1,9 @@
 """The arguments and flags that several commands share."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
-
-from ..envs.kit.errors import as_path
 
 AGENTS = (
     "random, scripted, hijack, search, pretrained, RUN, RUN@STEP or module:name; "
@@ -14,6 +11,10 @@ AGENTS = (
 )
 Mission = Annotated[str, Argument(metavar="MISSION", help="See `hullbreach list`.")]
 Scenario = Annotated[str | None, Option(metavar="NAME|FILE", help="A scenario, or a TOML file.")]
+Scenarios = Annotated[
+    list[str] | None,
+    Option("--scenario", metavar="NAME|FILE", help="A scenario, or a TOML file. Repeatable."),
+]
 Settings = Annotated[
     list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change a setting. Repeatable.")
 ]
@@ -29,7 +30,10 @@ Observation = Annotated[
 Threads = Annotated[int, Option(help="Threads for the engine, and in training for torch.")]
 Device = Annotated[str, Option(help="A torch device, such as cpu, cuda or auto.")]
 Json = Annotated[bool, Option("--json", help="Print JSON instead of tables.")]
-JsonFile = Annotated[Path | None, Option(metavar="FILE", help="Keep the JSON, for a report.")]
+JsonFile = Annotated[
+    Path | None,
+    Option(metavar="FILE", help="Keep the JSON, for a report, and the games for --resume."),
+]
 Steps = Annotated[int | None, Option(help="Train for this many decisions in all.")]
 Minutes = Annotated[float | None, Option(help="Or for this long in all.  [default: 3]")]
 Preset = Annotated[str | None, Option(help="See `hullbreach list MISSION`.")]
@@ -37,6 +41,7 @@ Hp = Annotated[
     list[str] | None, Option(metavar="KEY=VALUE", help="Change a hyperparameter. Repeatable.")
 ]
 Resume = Annotated[bool, Option("--resume", help="Go on from the last checkpoint.")]
+ResumeGames = Annotated[bool, Option("--resume", help="Go on from the games that --out has kept.")]
 Seed = Annotated[int, Option(help="Picks the list of games.")]
 TrainingSeed = Annotated[int | None, Option(help="[default: 0]")]
 Agents = Annotated[list[str], Option("--agent", metavar="AGENT", help=f"{AGENTS}. Repeatable.")]
@@ -44,10 +49,6 @@ Record = Annotated[
     Path | None, Option(metavar="DIR", help="Keep each game in this new folder, for replay.")
 ]
 RecordLosses = Annotated[bool, Option("--record-losses", help="Keep only the lost games.")]
-RecordFirst = Annotated[int | None, Option(metavar="N", help="Keep only so many of each match.")]
-
-
-def note_recorded(folder: Path | None) -> None:
-    if folder:
-        count = len(list(as_path("record", folder).iterdir()))
-        print(f"Games recorded in {folder}: {count:,}", file=sys.stderr)
+RecordFirst = Annotated[
+    int | None, Option(metavar="N", help="Keep only so many of each match, from both sides.")
+]

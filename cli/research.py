@@ -2,6 +2,7 @@
 
 import shlex
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -9,7 +10,6 @@ import typer
 from typer import Argument, Option
 
 from .. import evaluation, training
-from ..envs.kit.errors import as_path
 from ..envs.scenarios.overrides import parse_assignments
 from .options import (
     AGENTS,
@@ -27,6 +27,7 @@ from .options import (
     RecordFirst,
     RecordLosses,
     Resume,
+    ResumeGames,
     Scenario,
     Seed,
     Settings,
@@ -34,8 +35,8 @@ from .options import (
     Steps,
     Threads,
     TrainingSeed,
-    note_recorded,
 )
+from .showing import show
 
 app = typer.Typer()
 Agent = Annotated[str, Option("--agent", metavar="AGENT", help=f"{AGENTS}.")]
@@ -59,14 +60,14 @@ def tournament(
     record: Record = None,
     record_losses: RecordLosses = False,
     record_first: RecordFirst = None,
+    resume: ResumeGames = False,
     seed: Seed = 0,
     threads: Threads = 1,
     device: Device = "cpu",
 ) -> None:
     """Play all against all, and rate the agents."""
-    if out:
-        evaluation.Tournament.check_target(as_path("out", out))
-    result = evaluation.tournament(
+    work = partial(
+        evaluation.tournament,
         mission,
         agents,
         opponents=opponents or None,
@@ -77,15 +78,14 @@ def tournament(
         settings=parse_assignments(settings or []),
         threads=threads,
         device=device,
+        out=out,
         record=record,
         record_losses=record_losses,
         record_first=record_first,
+        resume=resume,
         progress=True,
     )
-    print(result.to_json() if as_json else result)
-    note_recorded(record)
-    if out:
-        result.write_json(out)
+    show(work, as_json, record)
 
 
 @app.command()
@@ -187,16 +187,21 @@ def dataset(
     games: Annotated[int, Option(help="Games in all.")] = 1000,
     shard_games: Annotated[int, Option(help="Games in each file.")] = 250,
     reward: Annotated[str, Option(help="outcome or shaped.")] = "outcome",
+    observation: Annotated[
+        str | None, Option(metavar="NAME", help="The one to store.  [default: the agent's own]")
+    ] = None,
     scenario: Scenario = None,
     settings: Settings = None,
     side: Side = None,
     opponent: Opponent = None,
+    resume: ResumeGames = False,
     seed: Seed = 0,
     threads: Threads = 1,
     device: Device = "cpu",
 ) -> None:
     """Write an agent's games as arrays, for imitation and offline learning."""
-    result = evaluation.write_dataset(
+    work = partial(
+        evaluation.write_dataset,
         mission,
         agent,
         out,
@@ -206,10 +211,12 @@ def dataset(
         side=side,
         opponent=opponent,
         reward=reward,
+        observation=observation,
+        resume=resume,
         scenario=scenario,
         settings=parse_assignments(settings or []),
         threads=threads,
         device=device,
         progress=True,
     )
-    print(f"Decisions in {out}: {len(result):,}")
+    show(work)

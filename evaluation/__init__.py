@@ -2,7 +2,7 @@
 
 from .checking.running import Checkup, check_mission
 from .comparison import evaluate
-from .datasets.folder import Dataset, load_dataset
+from .datasets.reading import Dataset, load_dataset
 from .datasets.writing import write_dataset
 from .replays.replay import Replay, load_replay
 from .reports.writing import report

@@ -1,21 +1,31 @@
-"""Setting up an evaluation from what the user asked for."""
+"""Letting each agent play the same games in each scenario."""
 
-import os
-from collections.abc import Mapping
-from dataclasses import replace
+import json
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ..agents.loading import identity, label_of
+from ..agents.loading import label_of, mission_for
+from ..agents.names import is_self
+from ..envs.engine.config import Config
 from ..envs.engine.options import BatchOptions
+from ..envs.engine.threads import MAX_THREADS
 from ..envs.engine.view import AgentChoice
-from ..envs.kit.errors import whole_number
-from ..envs.registry import find_mission
+from ..envs.kit.errors import UsageError, whole_number
 from ..envs.scenarios.files import ScenarioChoice
-from .lineup import Agents, config_for, labelled, opponent_for
-from .match import Match
+from ..storage.evaluations import StoredEvaluation
+from ..storage.journals import Signature
+from .cast import Cast
+from .entries import Entry
+from .gamelog import GameLog
+from .guard import AgentError
+from .keeping import Fixture, Keeper
+from .lineup import Agents, configs_for, labelled, listed_scenarios
+from .match import MAX_GAMES, Leg, plan_legs, play_rounds
+from .outputs import Outputs, PathLike
 from .progress import progress_bar
-from .replays.recording import recording
-from .results import Entry, Evaluation
+from .replays.recording import recorder_for
+from .results import Evaluation, check_csv_target
+from .signatures import check_same_agent, check_same_request, scenarios_request, sign, stored_config
 
 
 def evaluate(
@@ -26,39 +36,160 @@ def evaluate(
     seed: int = 0,
     side: str | None = None,
     opponent: AgentChoice | None = None,
-    scenario: ScenarioChoice | None = None,
+    scenario: ScenarioChoice | Sequence[ScenarioChoice] | None = None,
     settings: Mapping[str, Any] | None = None,
     threads: int = 1,
     device: str = "cpu",
-    record: str | os.PathLike[str] | None = None,
+    out: PathLike | None = None,
+    csv: PathLike | None = None,
+    record: PathLike | None = None,
     record_losses: bool = False,
     record_first: int | None = None,
+    resume: bool = False,
     progress: bool = False,
     **more_settings: Any,
 ) -> Evaluation:
     """Let each agent play the same games. A mapping gives the agents their labels.
 
     Without a `scenario`, trained runs bring the one that they trained on. `settings` and any
-    further keywords override its settings.
+    further keywords override the settings of every scenario. With `out`, finished games are kept
+    beside that file, and `resume` goes on from them.
     """
-    found = find_mission(mission)
+    outputs = Outputs.of(out, csv, recorder_for(record, record_losses, record_first), resume)
+    if outputs.out:
+        Evaluation.check_target(outputs.out)
+    if outputs.csv:
+        check_csv_target(outputs.csv)
+    named = labelled(agents)
+    scenarios = listed_scenarios(scenario)
+    earlier = outputs.earlier_result(StoredEvaluation)
+    mission = outputs.mission_to_resume(mission, earlier)
+    found = mission_for(mission, [*named.values(), opponent], *scenarios)
     side = found.pick_side(side)
     opponent = found.default_opponent(side) if opponent is None else opponent
-    named = labelled(agents)
-    config = config_for(found, scenario, [*named.values(), opponent], settings, more_settings)
+    configs = configs_for(found, scenarios, [*named.values(), opponent], settings, more_settings)
+    games = whole_number("games", games, 1, MAX_GAMES)
     seed = whole_number("seed", seed, 0)
-    options = BatchOptions(side, opponent, stream="evaluation", threads=threads, device=device)
-    # All are built before any plays, so that a mistake in the last is reported at once.
-    matches = {}
-    for label, agent in named.items():
-        own = replace(options, opponent=opponent_for(agent, opponent))
-        matches[label] = Match(config, agent, games, seed, own)
-    entries = []
-    with recording(record, record_losses, record_first) as recorder, progress_bar(progress) as bar:
-        for label, match in matches.items():
-            task = bar.add_task(label, total=games, note="")
-            reel = recorder.reel(label, label_of(opponent)) if recorder else None
-            columns = match.play(lambda done: bar.update(task, completed=done), reel)  # noqa: B023
-            rival = identity(match.opponent, found)
-            entries.append(Entry(label, identity(match.agent), label_of(opponent), rival, columns))
-    return Evaluation(config, side, seed, entries)
+    threads = whole_number("threads", threads, 1, MAX_THREADS)
+
+    # All agents are built before any plays, so that a mistake in the last is reported at once.
+    legs = _enter(configs, named, opponent, side, games, Cast(device))
+    entries = list(legs)
+    request = _request(configs, seed, side, games, list(named), label_of(opponent))
+    if earlier and outputs.resume and not outputs.has_journal:
+        return _already_finished(outputs, earlier, request, entries)
+
+    def write(result: Evaluation) -> None:
+        if outputs.csv:
+            result.write_csv(outputs.csv)
+        if outputs.out:
+            result.write_json(outputs.out)
+
+    fixtures = [Fixture(_players_of(entry), entry.games) for entry in entries]
+    keeper = Keeper(outputs, request, fixtures, lambda: Evaluation.of(entries, seed), bool(earlier))
+    options = BatchOptions(stream="evaluation", threads=threads, device=device)
+    return keeper.carry_out(lambda: _play(legs, seed, options, keeper, progress), write)
+
+
+def _enter(
+    configs: Sequence[Config],
+    agents: Mapping[str, AgentChoice],
+    opponent: AgentChoice,
+    side: str,
+    games: int,
+    cast: Cast,
+) -> dict[Entry, list[Leg]]:
+    entries = {}
+    for config in configs:
+        for label, agent in agents.items():
+            legs = plan_legs(config, agent, opponent, side, games, cast)
+            entry = Entry(
+                config=config,
+                side=side,
+                agent=label,
+                signature=sign(agent, [leg.agent for leg in legs], config.mission),
+                opponent=label_of(opponent),
+                opponent_signature=sign(opponent, [leg.opponent for leg in legs], config.mission),
+                games=GameLog(games),
+            )
+            entries[entry] = [leg.guarded(*_names_of(entry)) for leg in legs]
+    return entries
+
+
+def _names_of(entry: Entry) -> tuple[str, str]:
+    """What errors call the agent and its opponent."""
+    agent = f"the agent {entry.agent}"
+    plays_itself = is_self(entry.opponent_signature.given)
+    return agent, agent if plays_itself else f"the opponent {entry.opponent}"
+
+
+def _players_of(entry: Entry) -> dict[str, Signature]:
+    agent, opponent = _names_of(entry)
+    return {opponent: entry.opponent_signature} | {agent: entry.signature}
+
+
+def _request(
+    configs: Sequence[Config], seed: int, side: str, games: int, agents: list[str], opponent: str
+) -> dict[str, Any]:
+    return scenarios_request(configs) | {
+        "--seed": seed,
+        "--side": side,
+        "--games": games,
+        "the list of agents": agents,
+        "--opponent": opponent,
+    }
+
+
+def _play(
+    legs: Mapping[Entry, list[Leg]],
+    seed: int,
+    options: BatchOptions,
+    keeper: Keeper[Evaluation],
+    progress: bool,
+) -> None:
+    """An agent that fails stops only its own match. The error is raised after all the others."""
+    several = len({entry.config.scenario for entry in legs}) > 1
+    failures: list[AgentError] = []
+    with progress_bar(progress) as bar:
+        for entry, own_legs in legs.items():
+            games = entry.games
+            scenario = entry.config.scenario if several else ""
+            task = bar.add_task(
+                entry.agent, total=games.wanted, completed=games.done, note=scenario
+            )
+            recorder = None
+            if keeper.recorder:
+                recorder = keeper.recorder.for_match(
+                    entry.agent, entry.opponent, games.done, scenario=scenario
+                )
+            try:
+                for columns in play_rounds(own_legs, seed, options, games.done, recorder):
+                    keeper.add(games, columns)
+                    bar.update(task, completed=games.done)
+            except AgentError as error:
+                entry.error = str(error)
+                failures.append(error)
+                keeper.note_failure(error.who)
+    if failures:
+        first_of_each = {error.who: str(error) for error in reversed(failures)}
+        raise UsageError("; ".join(reversed(first_of_each.values()))) from failures[0].__cause__
+
+
+def _already_finished(
+    outputs: Outputs, stored: StoredEvaluation, request: Mapping[str, Any], entries: list[Entry]
+) -> Evaluation:
+    assert outputs.out
+    first = stored.results[0]
+    configs = [stored_config(heading) for heading in stored.headings().values()]
+    agents = list(dict.fromkeys(result.agent for result in stored.results))
+    before = _request(configs, stored.seed, first.side, first.games, agents, first.opponent)
+    check_same_request(outputs.out, before, request)
+    for result, entry in zip(stored.results, entries, strict=False):
+        agent, opponent = _names_of(entry)
+        check_same_agent(outputs.out, agent, Signature.of(result), entry.signature)
+        rival = Signature.of(result, "opponent_")
+        check_same_agent(outputs.out, opponent, rival, entry.opponent_signature)
+    evaluation = Evaluation(json.loads(outputs.out.read_bytes()))
+    if outputs.csv and not outputs.csv.exists():
+        evaluation.write_csv(outputs.csv)  # it says why it cannot
+    return evaluation

@@ -4,15 +4,16 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from ..agents.copying import copy_agent
 from ..agents.loading import label_of, run_of
 from ..agents.names import is_self
 from ..envs.engine.config import Config
 from ..envs.engine.view import AgentChoice
-from ..envs.kit.errors import UsageError
+from ..envs.kit.errors import UsageError, whole_number
 from ..envs.kit.mission import Mission
 from ..envs.scenarios.files import ScenarioChoice, load_config
 from ..envs.scenarios.overrides import combined
+
+MAX_SCENARIOS = 64
 
 Agents = AgentChoice | Iterable[AgentChoice] | Mapping[str, AgentChoice]
 
@@ -31,16 +32,37 @@ def labelled(agents: Any) -> dict[str, AgentChoice]:
 
 
 def unused_label(wanted: str, used: Iterable[str]) -> str:
-    label, copies, taken = wanted, 1, set(used)
+    taken = set(used)
+    label = wanted
+    copies = 1
     while label in taken:
         copies += 1
         label = f"{wanted} ({copies})"
     return label
 
 
-def opponent_for(agent: AgentChoice, opponent: AgentChoice) -> AgentChoice:
-    """For `self` it is a copy, since an agent that was given as an object may have memory."""
-    return copy_agent(agent) if is_self(opponent) else opponent
+def listed_scenarios(scenarios: Any) -> list[ScenarioChoice | None]:
+    if not isinstance(scenarios, list | tuple):
+        return [scenarios]
+    whole_number("the number of scenarios", len(scenarios), 1, MAX_SCENARIOS)
+    return list(scenarios)
+
+
+def configs_for(
+    mission: Mission,
+    scenarios: Sequence[ScenarioChoice | None],
+    agents: Sequence[AgentChoice],
+    settings: Mapping[str, Any] | None,
+    more_settings: Mapping[str, Any],
+) -> list[Config]:
+    """The changes reach every scenario."""
+    configs: dict[str, Config] = {}
+    for scenario in scenarios:
+        config = config_for(mission, scenario, agents, settings, more_settings)
+        if config.scenario in configs:
+            raise UsageError(f"the scenario {config.scenario} is given twice")
+        configs[config.scenario] = config
+    return list(configs.values())
 
 
 def config_for(

@@ -1,97 +1,122 @@
 """One agent playing a fixed list of games to their ends."""
 
 import math
-from collections.abc import Callable
-from dataclasses import replace
-from itertools import accumulate
-from typing import Any
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..agents.loading import identity, make_agent
+from ..agents.names import is_self
+from ..envs.engine.autoplay import ScriptedAgent
 from ..envs.engine.batch import Batch
 from ..envs.engine.config import Config
-from ..envs.engine.opponents import build_batch
+from ..envs.engine.games import Games
+from ..envs.engine.opponents import rules_play
 from ..envs.engine.options import BatchOptions
-from ..envs.engine.view import Agent, AgentChoice
+from ..envs.engine.spec import Spec
+from ..envs.engine.view import Agent, AgentChoice, observation_of
 from ..envs.kit.errors import whole_number
-from ..envs.kit.records import Bools, record_at
-from ..storage.replays import Player
+from ..envs.kit.records import record_at
 from ..storage.runs import Score
-from .entrant import Seated
-from .replays.recording import MatchRecorder, Seat
+from .cast import Cast
+from .columns import Columns, by_side, joined, selected
+from .guard import Guard, unguarded
+from .replays.recording import MatchRecorder
 
 MAX_GAMES = 10_000_000
 _GAMES_AT_ONCE = 2048
+_FEATURES_AT_ONCE = 2**24  # 64 MiB a view. A board has tens of thousands of features
 
-Columns = dict[str, NDArray[Any]]
+
+@dataclass(frozen=True)
+class Leg:
+    """The games of a match that the agent plays on one side."""
+
+    config: Config
+    side: str
+    games: range
+    agent: Agent
+    opponent: Agent | None  # None if the rules play that side
+
+    def guarded(self, agent_name: str, opponent_name: str) -> "Leg":
+        """A script is left as it is, since the batch runs it much faster than a guard would."""
+        agent = Guard(self.agent, agent_name, self.side, self.config)
+        opponent = self.opponent
+        if opponent is not None and not isinstance(opponent, ScriptedAgent):
+            other_side = self.config.mission.other_side(self.side)
+            opponent = Guard(opponent, opponent_name, other_side, self.config)
+        return replace(self, agent=agent, opponent=opponent)
+
+    def batch(self, seed: int, options: BatchOptions, most_games: int = MAX_GAMES) -> Batch:
+        """It plays the games in equal rounds, since an agent with memory counts on steady rows."""
+        mission = self.config.mission
+        observations = [options.observation, observation_of(self.agent)]
+        if self.opponent is not None:
+            observations.append(observation_of(self.opponent))
+        features = max(mission.observer(name).size for name in observations)
+        features_in_a_game = max(features * max(self.config.seating.seats.values()), 1)
+        fitting = min(max(_FEATURES_AT_ONCE // features_in_a_game, 1), _GAMES_AT_ONCE)
+        games = min(len(self.games), most_games)
+        rows = math.ceil(games / math.ceil(games / fitting))
+        options = replace(options, side=self.side, opponent=None, restart=False)
+        return Batch(Games.blank(self.config, rows, options.threads), seed, options, self.opponent)
 
 
-class Match:
-    """Games 0 to `games` - 1 of a seed. All are finished, so short ones are not favoured.
+def plan_legs(
+    config: Config, agent: AgentChoice, opponent: AgentChoice, side: str, games: int, cast: Cast
+) -> list[Leg]:
+    """With both sides, the first half of the games are played on the mission's first side."""
+    mission = config.mission
+    opponent = agent if is_self(opponent) else opponent
+    legs: list[Leg] = []
+    for own_side, count in mission.games_by_side(side, games).items():
+        other_side = mission.other_side(own_side)
+        by_rules = rules_play(config, other_side, opponent)
+        seated = config if by_rules else config.seated
+        player = cast.take(agent, Spec(seated, own_side))
+        rival = None if by_rules else cast.take(opponent, Spec(seated, other_side))
+        start = legs[-1].games.stop if legs else 0
+        legs.append(Leg(seated, own_side, range(start, start + count), player, rival))
+    return legs
 
-    With both sides, the first half of the games are played on the mission's first side.
+
+def play_rounds(
+    legs: list[Leg],
+    seed: int,
+    options: BatchOptions,
+    done: int = 0,
+    recorder: MatchRecorder | None = None,
+) -> Iterator[Columns]:
+    """The games after the first `done`, in order. All are finished, so short ones are not favoured.
+
+    Each has its side, id, outcome, illegal actions and the mission's report.
     """
-
-    def __init__(
-        self, config: Config, agent: AgentChoice, games: int, seed: int, options: BatchOptions
-    ) -> None:
-        games = whole_number("games", games, 1, MAX_GAMES)
-        self._games = config.mission.games_by_side(str(options.side), games)
-        self._games_of = seed, options.stream
-        # Equal rounds, since an agent with memory counts on a steady number of rows.
-        most = max(self._games.values())
-        rows = math.ceil(most / math.ceil(most / _GAMES_AT_ONCE))
-        self._seats: list[tuple[Batch, Agent]] = []
-        for side in self._games:
-            batch = build_batch(config, rows, seed, replace(options, side=side, restart=False))
-            player = make_agent(agent, batch.spec, options.device)
-            batch.observe_for(player)
-            self._seats.append((batch, player))
-        self.agent, self.opponent = self._seats[0][1], self._seats[0][0].opponent
-
-    def play(
-        self,
-        on_progress: Callable[[int], None] = lambda games: None,
-        reel: MatchRecorder | None = None,
-    ) -> Columns:
-        """A value for each game: side, id, outcome, illegal actions and the mission's report."""
-        rounds, done = [], 0
-        for (batch, agent), stop in zip(self._seats, accumulate(self._games.values()), strict=True):
-            while done < stop:
-                columns, wanted = _play_round(batch, agent, done), min(batch.num_games, stop - done)
-                rounds.append({key: column[:wanted] for key, column in columns.items()})
-                if reel and not reel.full:
-                    seats = _seats_of(batch, agent, reel)
-                    reel.keep(batch.games, wanted, *self._games_of, str(batch.spec.side), seats)
-                done += wanted
-                on_progress(done)
-        return joined(rounds)
-
-
-def _seats_of(batch: Batch, agent: Agent, reel: MatchRecorder) -> dict[str, Seat]:
-    mission, side = batch.spec.config.mission, str(batch.spec.side)
-
-    def seat(label: str, player: Agent | None) -> Seat:
-        player = player.agent if isinstance(player, Seated) else player
-        return Seat(Player(agent=label, **identity(player, mission)), player)
-
-    return {
-        side: seat(reel.agent, agent),
-        mission.other_side(side): seat(reel.opponent, batch.opponent),
-    }
+    for leg in legs:
+        if done >= leg.games.stop:
+            continue
+        batch = leg.batch(seed, replace(options, observation=observation_of(leg.agent)))
+        while done < leg.games.stop:
+            wanted = min(batch.num_games, leg.games.stop - done)
+            columns = selected(_play_round(batch, leg.agent, done), slice(wanted))
+            if recorder:
+                players = unguarded(leg.agent), unguarded(leg.opponent)
+                recorder.keep(batch, wanted, (seed, options.stream), players, leg is legs[-1])
+            done += wanted
+            yield columns
 
 
 def _play_round(batch: Batch, agent: Agent, first_game: int) -> Columns:
-    config, side = batch.spec.config, str(batch.spec.side)
-    outcome, illegal, finished = np.zeros((3, batch.num_games), np.int64)
+    config = batch.spec.config
+    side = str(batch.spec.side)
+    outcome = np.zeros(batch.num_games, np.int64)
+    illegal = np.zeros(batch.num_games, np.int64)
+    finished = np.zeros(batch.num_games, np.bool_)
     view = batch.reset(first_game=first_game)
     while not finished.all():
         view = batch.step(agent.act(view))
         outcome += view.outcome[:, config.mission.sides.index(side)]
         illegal += view.illegal_actions.sum(axis=1)
-        finished += view.terminated
+        finished |= view.terminated
     return {
         "side": np.full(batch.num_games, side),
         "game_id": view.game_id,
@@ -102,28 +127,26 @@ def _play_round(batch: Batch, agent: Agent, first_game: int) -> Columns:
     }
 
 
-def joined(parts: list[Columns]) -> Columns:
-    return {key: np.concatenate([part[key] for part in parts]) for key in parts[0]}
+class Match:
+    """Games 0 to `games` - 1 of a seed, played in one go, as a training's validation does."""
 
+    def __init__(
+        self, config: Config, agent: AgentChoice, games: int, seed: int, options: BatchOptions
+    ) -> None:
+        games = whole_number("games", games, 1, MAX_GAMES)
+        side = str(options.side)
+        usual = config.mission.default_opponent(side)
+        opponent = usual if options.opponent is None else options.opponent
+        self._legs = plan_legs(config, agent, opponent, side, games, Cast(options.device))
+        self._seed = seed
+        self._options = options
+        self.agent = self._legs[0].agent
+        self.opponent = self._legs[0].opponent
 
-def _rows(columns: Columns, wanted: Bools) -> Columns:
-    return {key: column[wanted] for key, column in columns.items()}
-
-
-def by_side(columns: Columns) -> dict[str, Columns]:
-    sides = columns["side"]
-    return {side: _rows(columns, sides == side) for side in dict.fromkeys(sides.tolist())}
+    def play(self) -> Columns:
+        return joined(list(play_rounds(self._legs, self._seed, self._options)))
 
 
 def scores_of(columns: Columns) -> dict[str, Score]:
     outcomes = {side: part["outcome"] for side, part in by_side(columns).items()}
     return {side: Score(games=len(o), wins=int((o > 0).sum())) for side, o in outcomes.items()}
-
-
-def by_starter(columns: Columns) -> dict[str, Columns]:
-    """The games that the agent started, and the others. Empty if the mission fixes who starts."""
-    if "starter" not in columns:
-        return {}
-    started = columns["starter"] == columns["side"]
-    parts = {"agent": started, "opponent": ~started}
-    return {who: _rows(columns, wanted) for who, wanted in parts.items() if wanted.any()}

@@ -16,12 +16,18 @@ class Result(ABC):
     @abstractmethod
     def to_dict(self) -> dict[str, Any]: ...
 
+    @property
+    @abstractmethod
+    def unfinished_note(self) -> str:
+        """What is missing, in a sentence. Empty for a whole result."""
+
     def to_json(self) -> str:
         return json.dumps(self.to_dict(), indent=2)
 
     def write_json(self, file: str | os.PathLike[str]) -> None:
         """It replaces an earlier result of its kind, and no other file."""
-        self.check_target(file := as_path("file", file))
+        file = as_path("file", file)
+        self.check_target(file)
         write_json(file, self.to_dict())
 
     @classmethod

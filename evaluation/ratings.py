@@ -65,7 +65,8 @@ def _zero_mean_basis(groups: Sequence[int]) -> Matrix:
     from scipy.linalg import null_space
 
     memberships = [[*(own == group for own in groups), 0.0] for group in set(groups)]
-    return null_space(np.array(memberships))
+    basis: Matrix = null_space(np.array(memberships))
+    return basis
 
 
 def _fit(design: Matrix, scores: Scores) -> tuple[Matrix, Matrix]:

@@ -1,154 +1,144 @@
 """The results of an evaluation, as numbers, JSON and CSV."""
 
 import os
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import combinations
+from itertools import chain, combinations
 from pathlib import Path
-from typing import Any, ClassVar, NamedTuple
-
-import numpy as np
+from typing import Any
 
 from ..envs.engine.config import Config
-from ..envs.kit.errors import as_path
-from ..envs.kit.records import Bools
-from ..storage.evaluations import Tally
+from ..envs.kit.errors import UsageError, as_path
+from ..storage.evaluations import ListedScenario, MissingEntry, StoredEvaluation
 from ..storage.files import check_replaceable, write_csv
-from ..storage.headings import Citable, command_line, games_of
-from .match import Columns, by_side, by_starter
+from ..storage.headings import Citable, changed_settings, describe_settings, games_of
+from .entries import Entry, points_of
 from .provenance import Result
-from .statistics import frequencies, paired_interval, wilson
-from .tables import as_text
+from .statistics import paired_interval
+from .wording import as_text
 
+_CSV_FORMAT = 1
 _CSV_START = ("format", "mission", "rules_version", "scenario", "config_hash", "seed", "agent")
-_NOT_AVERAGED = (
-    "side",
-    "game_id",
-    "outcome",
-    "ending",
-    "starter",
-    "illegal_actions",
-    "opponent_illegal_actions",
-)
+# These came later, and so follow the games' own columns.
+_CSV_END = ("changed_settings", "points", "version", "play", "opponent_version", "opponent_play")
 
 
-class Entry(NamedTuple):
-    """One agent's games."""
-
-    agent: str
-    identity: dict[str, str | None]
-    opponent: str
-    opponent_identity: dict[str, str | None]
-    columns: Columns
-
-
-@dataclass(frozen=True)
 class Evaluation(Result):
-    """`print` gives the tables. docs/evaluation.md describes every field."""
+    """`print` gives the tables. docs/evaluation.md describes every field.
 
-    kind: ClassVar[str] = "evaluation"
+    It has no `entries` if it was read from its JSON, which does not hold the single games.
+    """
 
-    config: Config = field(repr=False)
-    side: str
-    seed: int
-    entries: list[Entry] = field(repr=False)
-    command: str = field(default_factory=command_line, repr=False)
+    kind = "evaluation"
 
-    @cached_property
-    def results(self) -> list[dict[str, Any]]:
-        """One entry for each agent, in order."""
-        return [self._summarise(entry) for entry in self.entries]
+    def __init__(self, content: dict[str, Any], entries: Sequence[Entry] = ()) -> None:
+        self._content = content
+        self.entries = entries
+        self.results: list[dict[str, Any]] = content["results"]
+        self.differences: list[dict[str, Any]] = content["differences"]
 
-    @cached_property
-    def differences(self) -> list[dict[str, Any]]:
-        """Each agent's win rate less that of each agent before it, on the same games."""
-        return [_difference(later, earlier) for earlier, later in combinations(self.entries, 2)]
+    @classmethod
+    def of(cls, entries: Sequence[Entry], seed: int) -> "Evaluation":
+        whole = [entry for entry in entries if not entry.games.missing]
+        missing = [_missing(entry) for entry in entries if entry.games.missing]
+        configs = list({entry.config.scenario: entry.config for entry in entries}.values())
+        scenarios = [_listed(config) for config in configs if len(configs) > 1]
+        # The first release would take either kind for a whole evaluation of one scenario.
+        format_ = 2 if missing or scenarios else 1
+        content = Citable(kind=cls.kind, format=format_, **games_of(configs[0], seed)).model_dump()
+        settings = content.pop("settings")
+        if missing:
+            content["missing"] = missing
+        content["results"] = [entry.summary for entry in whole]
+        content["differences"] = _differences(whole)
+        if scenarios:
+            content["scenarios"] = scenarios
+        return cls(content | {"settings": settings}, entries)
+
+    @property
+    def unfinished_note(self) -> str:
+        return self._stored.unfinished_note
 
     def to_dict(self) -> dict[str, Any]:
-        heading = self._heading.model_dump()
-        settings = heading.pop("settings")
-        return heading | {
-            "results": self.results,
-            "differences": self.differences,
-            "settings": settings,
-        }
+        return dict(self._content)
 
     def write_csv(self, file: str | os.PathLike[str]) -> None:
-        """A row for each agent and game."""
-        check_csv_target(file := as_path("file", file))
-        start = [getattr(self._heading, key) for key in _CSV_START[:-1]]
-        rows = (
-            [*start, entry.agent, entry.opponent, *game]
-            for entry in self.entries
-            for game in zip(*(column.tolist() for column in entry.columns.values()), strict=True)
-        )
-        write_csv(file, [*_CSV_START, "opponent", *self.entries[0].columns], rows)
+        """A row for each agent, scenario and game."""
+        file = as_path("file", file)
+        check_csv_target(file)
+        if self.unfinished_note:
+            raise UsageError(f"{self.unfinished_note} Only a whole one is written as CSV")
+        if not self.entries:
+            raise UsageError(
+                f"cannot write {file}: the evaluation had been finished before, and its single "
+                "games were not kept. Run it again without --resume"
+            )
+        header = [*_CSV_START, "opponent", *next(self.entries[0].games.rounds()), *_CSV_END]
+        write_csv(file, header, chain.from_iterable(map(self._csv_rows, self.entries)))
 
     def __str__(self) -> str:
-        return f"{self._heading.heading}\n{as_text(self.results, self.differences)}"
+        return as_text(self._stored, self.results)
+
+    def __repr__(self) -> str:
+        return f"<Evaluation of {self._stored.heading}>"
 
     @cached_property
-    def _heading(self) -> Citable:
-        return Citable(kind=self.kind, command=self.command, **games_of(self.config, self.seed))
+    def _stored(self) -> StoredEvaluation:
+        return StoredEvaluation.model_validate(self._content)
 
-    def _summarise(self, entry: Entry) -> dict[str, Any]:
-        return {
-            "agent": entry.agent,
-            **entry.identity,
-            "opponent": entry.opponent,
-            **{f"opponent_{key}": value for key, value in entry.opponent_identity.items()},
-            "side": self.side,
-            **_tally(entry.columns),
-            "by_side": {side: _tally(columns) for side, columns in by_side(entry.columns).items()},
-            "by_starter": {who: _tally(part) for who, part in by_starter(entry.columns).items()},
-            "starter_share": _starter_share(entry.columns),
+    def _csv_rows(self, entry: Entry) -> Iterator[list[Any]]:
+        shared = {
+            **games_of(entry.config, self._stored.seed),
+            **entry.summary,
+            "format": _CSV_FORMAT,
+            "changed_settings": describe_settings(changed_settings(entry.config)),
         }
-
-
-def _tally(columns: Columns) -> dict[str, Any]:
-    outcome = columns["outcome"]
-    wins, games = int((outcome > 0).sum()), len(outcome)
-    return {
-        "games": games,
-        "wins": wins,
-        "draws": int((outcome == 0).sum()),
-        "losses": int((outcome < 0).sum()),
-        "win_rate": wins / games,
-        "ci95": list(wilson(wins, games)),
-        "illegal_actions": int(columns["illegal_actions"].sum()),
-        "opponent_illegal_actions": int(columns["opponent_illegal_actions"].sum()),
-        "means": {k: float(v.mean()) for k, v in columns.items() if k not in _NOT_AVERAGED},
-        "loss_reasons": frequencies(columns["ending"][outcome < 0]),
-    }
-
-
-def starter_won(columns: Columns) -> Bools:
-    """In each game that was not drawn. Empty if the mission fixes who starts."""
-    if "starter" not in columns:
-        return np.zeros(0, np.bool_)
-    decided: Bools = columns["outcome"] != 0
-    won: Bools = (columns["outcome"] > 0) == (columns["starter"] == columns["side"])
-    return won[decided]
-
-
-def _starter_share(columns: Columns) -> dict[str, Any] | None:
-    won = starter_won(columns)
-    if not len(won):
-        return None
-    wins, games = int(won.sum()), len(won)
-    share = Tally(games=games, wins=wins, win_rate=wins / games, ci95=wilson(wins, games))
-    return share.model_dump(mode="json")
-
-
-def _difference(entry: Entry, baseline: Entry) -> dict[str, Any]:
-    won, baseline_won = entry.columns["outcome"] > 0, baseline.columns["outcome"] > 0
-    return {
-        "agent": entry.agent,
-        "baseline": baseline.agent,
-        "difference": float(won.mean() - baseline_won.mean()),
-        "ci95": list(paired_interval(won, baseline_won)),
-    }
+        start = [shared[key] for key in (*_CSV_START, "opponent")]
+        end = [shared[key] for key in _CSV_END]
+        for columns in entry.games.rounds():
+            for game in zip(*(column.tolist() for column in columns.values()), strict=True):
+                yield [*start, *game, *end]
 
 
 def check_csv_target(file: Path) -> None:
     check_replaceable(file, ",".join(_CSV_START), "results")
+
+
+def _missing(entry: Entry) -> dict[str, Any]:
+    return MissingEntry(
+        agent=entry.agent,
+        scenario=entry.config.scenario,
+        games=entry.games.missing,
+        error=entry.error,
+    ).model_dump()
+
+
+def _listed(config: Config) -> dict[str, Any]:
+    return ListedScenario(
+        scenario=config.scenario,
+        config_hash=config.hash,
+        points=points_of(config),
+        changed_settings=changed_settings(config),
+        settings=config.values,
+    ).model_dump()
+
+
+def _differences(entries: Sequence[Entry]) -> list[dict[str, Any]]:
+    """First between agents in each scenario, and then between scenarios for each agent."""
+    pairs = list(combinations(entries, 2))
+    agents = [(a, b) for a, b in pairs if a.config.scenario == b.config.scenario]
+    scenarios = [(a, b) for a, b in pairs if a.agent == b.agent]
+    return [_difference(later, earlier) for earlier, later in agents + scenarios]
+
+
+def _difference(entry: Entry, baseline: Entry) -> dict[str, Any]:
+    won = entry.games.outcomes > 0
+    baseline_won = baseline.games.outcomes > 0
+    return {
+        "agent": entry.agent,
+        "baseline": baseline.agent,
+        "scenario": entry.config.scenario,
+        "baseline_scenario": baseline.config.scenario,
+        "difference": float(won.mean() - baseline_won.mean()),
+        "ci95": list(paired_interval(won, baseline_won)),
+    }

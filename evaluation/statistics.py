@@ -3,10 +3,6 @@
 import math
 from collections.abc import Sequence
 from statistics import NormalDist, fmean, stdev
-from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
 
 from ..envs.kit.records import Bools
 
@@ -73,9 +69,3 @@ def seeds_difference(first: Sequence[float], second: Sequence[float]) -> Interva
     freedom = variance**2 / sum(part**2 / free for part, free in parts) if variance else 1.0
     margin = float(t.ppf(0.975, freedom)) * math.sqrt(variance)
     return max(centre - margin, -1.0), min(centre + margin, 1.0)
-
-
-def frequencies(words: NDArray[Any]) -> dict[str, int]:
-    """The commonest first."""
-    values, counts = np.unique(words, return_counts=True)
-    return {str(values[i]): int(counts[i]) for i in np.argsort(-counts, kind="stable")}

@@ -1,7 +1,9 @@
 """From a tournament's games to its standings."""
 
 import math
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -9,74 +11,139 @@ from ..envs.engine.config import Config
 from ..envs.kit.mission import BOTH
 from ..storage.evaluations import Tally
 from ..storage.headings import games_of
-from ..storage.tournaments import Forfeit, Pairing, Standing, Standings
-from .entrant import Entrant, ForfeitError
-from .match import Columns
-from .ratings import rate
-from .results import starter_won
-from .statistics import Interval, shared_games_interval, wilson_around
+from ..storage.tournaments import (
+    Forfeit,
+    ListedEntrant,
+    MissingPairing,
+    Pairing,
+    Standing,
+    Standings,
+)
+from .advantage import telling_meetings
+from .entrants import Entrant
+from .meetings import Meeting
+from .ratings import Rating, Ratings, Scores, first_side_advantage, rate
+from .statistics import shared_games_interval, wilson_around
 
 
-class Meeting(NamedTuple):
-    """The outcomes are those of `first`, which played the mission's first side."""
+@dataclass
+class Schedule:
+    config: Config
+    seed: int
+    games: int  # for each pair, as asked for
+    entrants: list[Entrant]
+    meetings: list[Meeting]
+    mirror: Meeting | None = None  # played only to measure the sides, and not rated
 
-    first: Entrant
-    second: Entrant
-    columns: Columns
-    forfeit: ForfeitError | None = None
+    @property
+    def swapped(self) -> bool:
+        return len(self.entrants[0].sides) == 2
+
+    @property
+    def with_mirror(self) -> list[Meeting]:
+        return [*self.meetings, self.mirror] if self.mirror else self.meetings
+
+    def ratings(self) -> Ratings:
+        """Where sides swap, the offset is a side's worth, of which a forfeit says nothing."""
+        places = {entrant: place for place, entrant in enumerate(self.entrants)}
+        forfeits = [row for row, meeting in enumerate(self.meetings) if meeting.forfeiter]
+        return rate(
+            [(places[meeting.first], places[meeting.second]) for meeting in self.meetings],
+            _scores(self.meetings),
+            [self.config.mission.sides.index(entrant.sides[0]) for entrant in self.entrants],
+            without_offset=forfeits if self.swapped else (),
+        )
+
+    def elo(self, ratings: Ratings) -> dict[Entrant, float]:
+        return {e: rating.elo for e, rating in zip(self.entrants, ratings.players, strict=True)}
 
 
-def tabulate(
-    config: Config, seed: int, entrants: list[Entrant], meetings: list[Meeting]
-) -> Standings:
-    mission, swapped = config.mission, len(entrants[0].sides) == 2
-    ratings = rate(
-        [(entrants.index(m.first), entrants.index(m.second)) for m in meetings],
-        np.array([(m.columns["outcome"] + 1) / 2 for m in meetings]),
-        [mission.sides.index(entrant.sides[0]) for entrant in entrants],
-    )
-    standings = [
-        _standing(entrant, meetings, *rating)
-        for entrant, rating in zip(entrants, ratings.players, strict=True)
+def tabulate(schedule: Schedule) -> Standings:
+    sides = schedule.config.mission.sides
+    whole = [meeting for meeting in schedule.meetings if not meeting.games.missing]
+    missing = [
+        MissingPairing(agent=m.first.label, opponent=m.second.label, games=m.games.missing)
+        for m in schedule.with_mirror
+        if m.games.missing
     ]
-    outcomes = {(m.first.label, m.second.label): m.columns["outcome"] for m in meetings}
-    by_side = [_pairing(*pair, mission.sides[0], [own]) for pair, own in outcomes.items()]
+    by_side = [_pairing(meeting, sides[0], [meeting.outcomes]) for meeting in whole]
+    rated = {} if missing else _rated(schedule, by_side)
     return Standings(
-        **games_of(config, seed),
-        sides=mission.sides,
-        swapped=swapped,
-        ratings=sorted(standings, key=lambda standing: -standing.elo),
-        first_side_elo=ratings.offset.elo,
-        first_side_ci95=ratings.offset.ci95,
-        matrix=[_pairing(a, b, BOTH, [own, -outcomes[b, a]]) for (a, b), own in outcomes.items()]
-        if swapped
-        else by_side,
+        **games_of(schedule.config, schedule.seed),
+        format=1 if "first_side_elo" in rated else 2,
+        missing=missing,
+        sides=sides,
+        swapped=schedule.swapped,
+        games=schedule.games,
+        entrants=[listed(entrant) for entrant in schedule.entrants],
+        **rated,
         by_side=by_side,
-        starter_share=_starter_share([m.columns for m in meetings if not m.forfeit]),
-        forfeits=[_forfeit(m, m.forfeit, mission.sides) for m in meetings if m.forfeit],
+        starter_share=_starter_share([meeting for meeting in whole if not meeting.forfeiter]),
+        forfeits=[_forfeit(meeting, sides) for meeting in whole if meeting.forfeiter],
     )
 
 
-def _starter_share(played: list[Columns]) -> Tally | None:
+def listed(entrant: Entrant) -> ListedEntrant:
+    signature = entrant.signature.model_dump(exclude={"fingerprint"})
+    return ListedEntrant(agent=entrant.label, sides=list(entrant.sides), **signature)
+
+
+def _rated(schedule: Schedule, by_side: list[Pairing]) -> dict[str, Any]:
+    """The fields that need every pairing."""
+    ratings = schedule.ratings()
+    standings = [
+        _standing(entrant, schedule.meetings, rating)
+        for entrant, rating in zip(schedule.entrants, ratings.players, strict=True)
+    ]
+    fields = {
+        "ratings": sorted(standings, key=lambda standing: -standing.elo),
+        "offset_elo": ratings.offset.elo,
+        "matrix": _over_both_sides(schedule.meetings) if schedule.swapped else by_side,
+    }
+    if telling := telling_meetings(schedule.with_mirror, schedule.elo(ratings)):
+        advantage = first_side_advantage(_scores(telling))
+        fields["first_side_elo"] = advantage.elo
+        fields["first_side_ci95"] = advantage.ci95
+        fields["first_side_agents"] = [meeting.first.label for meeting in telling]
+    return fields
+
+
+def _scores(meetings: Sequence[Meeting]) -> Scores:
+    """Half precision holds 0, 0.5 and 1 exactly."""
+    scores = np.empty((len(meetings), meetings[0].games.wanted), np.float16)
+    for row, meeting in enumerate(meetings):
+        scores[row] = (meeting.outcomes + 1) / 2
+    return scores
+
+
+def _over_both_sides(meetings: Sequence[Meeting]) -> list[Pairing]:
+    by_pair = {(meeting.first, meeting.second): meeting for meeting in meetings}
+    return [
+        _pairing(meeting, BOTH, [meeting.outcomes, -by_pair[second, first].outcomes])
+        for (first, second), meeting in by_pair.items()
+    ]
+
+
+def _starter_share(played: Sequence[Meeting]) -> Tally | None:
     """The interval counts the games that pairs share once, so it errs on the wide side."""
-    won = np.concatenate([np.zeros(0), *map(starter_won, played)])
-    if not len(won):
+    games = sum(meeting.totals.decided_games for meeting in played)
+    if not games:
         return None
-    distinct = math.ceil(len(won) / len(played))
-    ci95 = wilson_around(won.mean(), distinct)
-    return Tally(games=len(won), wins=int(won.sum()), win_rate=won.mean(), ci95=ci95)
+    wins = sum(meeting.totals.starter_wins for meeting in played)
+    ci95 = wilson_around(wins / games, math.ceil(games / len(played)))
+    return Tally(games=games, wins=wins, win_rate=wins / games, ci95=ci95)
 
 
-def _counts(outcomes: Any) -> dict[str, Any]:
-    wins, draws, losses = (int(np.sum(np.equal(outcomes, value))) for value in (1, 0, -1))
+def _counts(outcomes: Sequence[Any]) -> dict[str, Any]:
+    wins, draws, losses = (sum(int((o == value).sum()) for o in outcomes) for value in (1, 0, -1))
     return {"games": wins + draws + losses, "wins": wins, "draws": draws, "losses": losses}
 
 
-def _pairing(agent: str, opponent: str, side: str, outcomes: list[Any]) -> Pairing:
+def _pairing(meeting: Meeting, side: str, outcomes: list[Any]) -> Pairing:
     won = np.array(outcomes) > 0
     return Pairing(
-        agent=agent,
-        opponent=opponent,
+        agent=meeting.first.label,
+        opponent=meeting.second.label,
         side=side,
         win_rate=won.mean(),
         ci95=shared_games_interval(won),
@@ -84,27 +151,31 @@ def _pairing(agent: str, opponent: str, side: str, outcomes: list[Any]) -> Pairi
     )
 
 
-def _standing(entrant: Entrant, meetings: list[Meeting], elo: float, ci95: Interval) -> Standing:
-    outcomes = [m.columns["outcome"] for m in meetings if m.first is entrant]
-    outcomes += [-m.columns["outcome"] for m in meetings if m.second is entrant]
+def _standing(entrant: Entrant, meetings: Sequence[Meeting], rating: Rating) -> Standing:
+    as_first = [meeting for meeting in meetings if meeting.first is entrant]
+    as_second = [meeting for meeting in meetings if meeting.second is entrant]
+    seats = [(m.totals, 0) for m in as_first] + [(m.totals, 1) for m in as_second]
+    seconds = sum(totals.seconds[seat] for totals, seat in seats)
+    decisions = sum(totals.decisions[seat] for totals, seat in seats)
     return Standing(
         agent=entrant.label,
         side=BOTH if len(entrant.sides) == 2 else entrant.sides[0],
-        **entrant.identity,
-        elo=elo,
-        ci95=ci95,
-        **_counts(outcomes),
-        seconds_per_decision=entrant.seconds / entrant.decisions if entrant.decisions else None,
-        illegal_actions=entrant.illegal_actions,
+        **entrant.signature.model_dump(exclude={"fingerprint"}),
+        elo=rating.elo,
+        ci95=rating.ci95,
+        **_counts([m.outcomes for m in as_first] + [-m.outcomes for m in as_second]),
+        seconds_per_decision=seconds / decisions if decisions else None,
+        illegal_actions=int(sum(totals.illegal_actions[seat] for totals, seat in seats)),
     )
 
 
-def _forfeit(meeting: Meeting, error: ForfeitError, sides: tuple[str, str]) -> Forfeit:
-    labels, place = (meeting.first.label, meeting.second.label), sides.index(error.side)
+def _forfeit(meeting: Meeting, sides: tuple[str, str]) -> Forfeit:
+    loser = int(meeting.totals.loser or 0)
+    labels = meeting.first.label, meeting.second.label
     return Forfeit(
-        agent=labels[place],
-        side=error.side,
-        opponent=labels[1 - place],
-        games=len(meeting.columns["outcome"]),
-        error=str(error),
+        agent=labels[loser],
+        side=sides[loser],
+        opponent=labels[1 - loser],
+        games=meeting.games.wanted,
+        error=meeting.totals.error,
     )

@@ -13,6 +13,8 @@ INDEX = "dataset.json"
 class Shard(BaseModel):
     games: int
     decisions: int
+    illegal_actions: int | None = None
+    opponent_illegal_actions: int | None = None
 
 
 class Index(Citable):
@@ -33,6 +35,7 @@ class Index(Citable):
     opponent_play: str | None = None
     opponent_fingerprint: str | None = None
     games: int  # that were asked for
+    stopped_by: str | None = None  # the player whose error left it unfinished
     illegal_actions: int | None = None
     opponent_illegal_actions: int | None = None
     shards: list[Shard]
@@ -44,6 +47,20 @@ class Index(Citable):
     @property
     def missing_games(self) -> int:
         return self.games - sum(shard.games for shard in self.shards)
+
+    @property
+    def unfinished_note(self) -> str:
+        """Empty for a whole dataset."""
+        if not self.missing_games:
+            return ""
+        lacking = f"the last {self.missing_games:,} of its {self.games:,} games"
+        return f"The dataset is unfinished: it lacks {lacking}."
+
+    def count_illegal_actions(self) -> None:
+        """From the shards. The totals are unknown if the first release wrote any of those."""
+        for name in ("illegal_actions", "opponent_illegal_actions"):
+            counts = [getattr(shard, name) for shard in self.shards]
+            setattr(self, name, None if None in counts else sum(counts))
 
 
 def shard_file(folder: Path, number: int) -> Path:

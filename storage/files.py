@@ -141,11 +141,9 @@ def _delete_drafts(folder: Path) -> None:
 
 
 @contextmanager
-def claim_empty(folder: Path, flag: str = "--out") -> Iterator[None]:
+def claim_once(folder: Path) -> Iterator[None]:
     """For a folder that is filled once. Its files then keep others out, so no lock stays."""
-    check_empty(folder, flag)
     with claim(folder):
-        check_empty(folder, flag)
         yield
     with suppress(OSError):
         (folder / LOCK).unlink()

@@ -12,6 +12,8 @@ from .headings import Citable, name_some
 class ListedEntrant(BaseModel):
     agent: str
     given: str | None  # the name or path with its options; None for an object or a class
+    version: str | None = None
+    play: str | None = None
     sides: list[str]
 
 

@@ -137,7 +137,7 @@ def test_bench_reports_each_measure(run):
         (f"evaluate {GHOST} --agent random --side red", "players, hijackers"),
         (f"evaluate {GHOST} --agent random --scenario mine/notes.txt", "not valid TOML"),
         (f"evaluate {GHOST} --agent random --csv mine/notes.txt", "left alone"),
-        (f"evaluate {GHOST} --agent random --csv mine", "cannot write"),
+        (f"evaluate {GHOST} --agent random --csv mine", "is a folder"),
         (f"evaluate {GHOST} --agent mine", "not a run folder"),
         (f"train {GHOST} --out mine", "holds other files"),
         (f"train {GHOST} --out mine --resume", "not a run folder"),

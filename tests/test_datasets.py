@@ -1,12 +1,14 @@
 """Games as arrays."""
 
 import json
+import tracemalloc
 
 import numpy as np
 import pytest
 
 from hullbreach.envs import UsageError, make_batch
-from hullbreach.evaluation import load_dataset, write_dataset
+from hullbreach.evaluation import load_dataset, match, write_dataset
+from hullbreach.evaluation.datasets import reading
 from tests.support import BOARDING, DOWNLOAD, GHOST
 
 
@@ -52,7 +54,12 @@ def test_a_masked_action_is_stored_as_it_was_played(tmp_path):
         def act(self, view):
             return np.full(view.active.shape, 60)
 
-    arrays = write_dataset(GHOST, Stubborn(), tmp_path, games=2).arrays()
+    data = write_dataset(GHOST, Stubborn(), tmp_path, games=3, shard_games=2, opponent=Stubborn())
+    arrays = data.arrays()
+    np.testing.assert_array_equal(arrays["illegal"], ~arrays["action_mask"][:, 60])
+    assert data.index["illegal_actions"] == arrays["illegal"].sum() > 0
+    assert data.index["opponent_illegal_actions"] > 0
+    assert f"{data.index['opponent_illegal_actions']} by the opponent" in str(data)
     assert arrays["action_mask"][np.arange(len(arrays["action"])), arrays["action"]].all()
 
 
@@ -70,3 +77,21 @@ def test_damage_is_named(tmp_path):
     index.write_text(json.dumps(json.loads(index.read_text()) | {"format": 2}))
     with pytest.raises(UsageError, match="format 2, and this release reads 1"):
         load_dataset(tmp_path)
+
+
+def test_a_shard_is_written_and_read_without_being_held(tmp_path, monkeypatch):
+    small = write_dataset(DOWNLOAD, "scripted", tmp_path / "small", games=3, side="red").arrays()
+    monkeypatch.setattr(match, "_GAMES_AT_ONCE", 7)
+    monkeypatch.setattr(reading, "_PART_BYTES", 2**20)
+    tracemalloc.start()
+    data = write_dataset(DOWNLOAD, "scripted", tmp_path / "large", games=30, side="red")
+    parts = [set(part["game_id"].tolist()) for part in data.shards()]
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    with np.load(tmp_path / "large/shard_00000.npz") as shard:
+        arrays = dict(shard)
+    assert peak < arrays["observation"].nbytes / 2
+    assert len(parts) > 1
+    assert [game for part in parts for game in sorted(part)] == list(range(30))
+    np.testing.assert_equal(data.arrays(), arrays)
+    np.testing.assert_equal({key: a[arrays["game_id"] < 3] for key, a in arrays.items()}, small)

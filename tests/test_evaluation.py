@@ -1,14 +1,18 @@
 import csv
 import json
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from hullbreach.envs import UsageError
 from hullbreach.envs.ghost_in_the_machine import parallel_env
-from hullbreach.evaluation import evaluate, match
+from hullbreach.envs.registry import find_mission
+from hullbreach.evaluation import comparison, evaluate, load_replay, match
 from hullbreach.evaluation.statistics import paired_interval, wilson
+from hullbreach.storage.evaluations import StoredEvaluation
+from hullbreach.storage.headings import read_stored
 from tests.support import GHOST, first_legal
 from tests.test_agents import edit_manifest
 
@@ -88,7 +92,9 @@ def test_illegal_actions_are_reported():
         def act(self, view):
             return np.zeros_like(view.agent)
 
-    (result,) = evaluate(GHOST, Idle(), games=10, opponent=Idle()).results
+    evaluation = evaluate(GHOST, Idle(), games=10, opponent=Idle())
+    (result,) = evaluation.results
+    assert f" {result['opponent_illegal_actions']:,} |" in str(evaluation)
     assert result["agent"] == "Idle"
     assert min(result["illegal_actions"], result["opponent_illegal_actions"]) >= 20
 
@@ -100,4 +106,69 @@ def test_a_run_brings_its_scenario_unless_runs_differ(tiny_run, tmp_path):
     edit_manifest(other, settings=report["settings"] | {"players": 5})
     with pytest.raises(UsageError, match="give --scenario"):
         evaluate(GHOST, [tiny_run, other], games=5)
-    assert evaluate(GHOST, [tiny_run, other], games=5, scenario="fleet").config.scenario == "fleet"
+    assert (
+        evaluate(GHOST, [tiny_run, other], games=5, scenario="fleet").results[0]["scenario"]
+        == "fleet"
+    )
+
+
+def csv_rows(file):
+    with file.open(newline="") as stream:
+        return list(csv.DictReader(stream))
+
+
+def test_every_form_names_the_changes_and_how_each_side_played(tiny_run, tmp_path):
+    file = tmp_path / "games.csv"
+    file.write_text("format,mission,rules_version,scenario,config_hash,seed,agent,opponent,side\n")
+    agents = {"best": tiny_run, "drawn": f"{tiny_run},greedy=false"}
+    result = evaluate(GHOST, agents, games=2, opponent="random", viral_infection=False, csv=file)
+    changes = "rounds=8, viral_infection.enabled=false"
+    version = result.results[0]["version"]
+    assert result.to_dict()["changed_settings"] == {"rounds": 8, "viral_infection.enabled": False}
+    for words in (f"seasoned with {changes}", f"{version}, sampled", "random (version 1)"):
+        assert words in str(result)
+    named = ("changed_settings", "version", "play", "opponent_version")
+    assert [[row[key] for key in named] for row in csv_rows(file)[::2]] == [
+        [changes, version, "greedy", "1"],
+        [changes, version, "sampled", "1"],
+    ]
+
+
+def test_scenarios_are_compared_on_the_same_games(tmp_path):
+    shared = {"games": 40, "rounds": 12}
+    agents, scenarios = ["random", "scripted"], ["stock", "default"]
+    targets = {"out": tmp_path / "e", "csv": tmp_path / "c", "record": tmp_path / "r"}
+    both = evaluate(f"{GHOST}-v0", agents, scenario=scenarios, record_first=1, **shared, **targets)
+    stock, usual = (
+        evaluate(f"{GHOST}-v0", agents, scenario=[name], **shared) for name in scenarios
+    )
+    assert "scenarios" not in stock.to_dict()
+    assert both.results == stock.results + usual.results
+    assert both.differences[:2] == stock.differences + usual.differences
+    won = [result.entries[1].columns["outcome"] > 0 for result in (usual, stock)]
+    assert both.differences[3] == {
+        "agent": "scripted",
+        "baseline": "scripted",
+        "scenario": "default",
+        "baseline_scenario": "stock",
+        "difference": pytest.approx(won[0].mean() - won[1].mean()),
+        "ci95": list(paired_interval(*won)),
+    }
+    assert "| default - stock, for scripted " in str(both)
+    headings = read_stored(targets["out"], StoredEvaluation).headings()
+    labels = [heading.scenario_label for heading in headings.values()]
+    assert labels == ["stock with rounds=12", "default with rounds=12"]
+    assert [(row["scenario"], row["config_hash"]) for row in csv_rows(targets["csv"])[::80]] == [
+        (name, heading.config_hash) for name, heading in headings.items()
+    ]
+    replay = load_replay(targets["record"] / "random_vs_hijack_in_stock_00000.json")
+    assert (replay.scenario, len(list(targets["record"].iterdir()))) == ("stock", 4)
+
+
+def test_each_scenario_has_its_cost_if_the_mission_has_points(monkeypatch):
+    priced = replace(find_mission(GHOST), points=lambda settings: 500 * settings.players)
+    monkeypatch.setattr(comparison, "mission_for", lambda *arguments: priced)
+    result = evaluate(GHOST, "random", scenario=["default", "fleet"], games=1)
+    costs = [500 * listed["settings"]["players"] for listed in result.to_dict()["scenarios"]]
+    assert [entry["points"] for entry in result.results] == costs
+    assert f" {costs[1]:,} |" in str(result)

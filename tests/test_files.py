@@ -41,7 +41,7 @@ def test_a_writer_on_another_node_keeps_its_folder_until_it_is_killed(no_flock, 
             pass
         holder.kill()
     assert (tmp_path / ".hullbreach.lease").exists()
-    with files.claim_empty(tmp_path):
+    with files.claim_once(tmp_path):
         files.write_atomically(tmp_path / "result", b"1")
     assert [entry.name for entry in tmp_path.iterdir()] == ["result"]
 

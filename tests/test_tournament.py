@@ -1,12 +1,16 @@
 """All against all."""
 
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from hullbreach.envs import UsageError
 from hullbreach.evaluation import evaluate, tournament
+from hullbreach.evaluation.standings import notes
+from hullbreach.storage.headings import read_stored
+from hullbreach.storage.tournaments import Standings
 from tests.support import BOARDING, DOWNLOAD, GHOST, first_legal
 
 
@@ -99,3 +103,57 @@ def test_an_agent_that_crashes_forfeits_and_the_rest_play_on(agent, error):
 def test_a_mistyped_agent_is_refused_before_any_game():
     with pytest.raises(UsageError, match="Did you mean 'search'"):
         tournament(BOARDING, ["random", "scripted", "serch"], games=10**7)
+
+
+def test_a_weak_entrant_does_not_change_what_a_side_is_worth():
+    alone = tournament(f"{GHOST}-v0", ["scripted"], games=60).standings
+    played = tournament(f"{GHOST}-v0", ["random", "scripted"], games=60)
+    assert played.standings.first_side_elo == alone.first_side_elo > 200
+    assert "When scripted plays itself, playing as players is worth +" in str(played)
+    assert "As players, random lost all its games" in str(played)
+    able = ["scripted", "scripted,stance=bold"]
+    two, three = (
+        tournament(BOARDING, agents, games=40, scenario="skirmish").standings
+        for agents in (able, [*able, "random"])
+    )
+    assert three.first_side_ci95 == pytest.approx(two.first_side_ci95)
+    assert set(three.first_side_agents) == set(able)
+
+
+def test_no_advantage_is_claimed_if_nobody_plays_both_sides():
+    played = tournament(GHOST, "random", opponents="hijack", games=4)
+    content = played.to_dict()
+    assert (content["first_side_elo"], content["format"]) == (None, 2)
+    assert "cannot tell a side's advantage" in str(played)
+    assert "all its games" not in str(played)
+
+
+def test_forfeits_are_no_advantage():
+    shared = {"games": 40, "scenario": "skirmish"}
+    result = tournament(BOARDING, ["scripted", Exits, Exits], **shared).standings
+    mirror = tournament(BOARDING, "scripted", opponents="scripted", **shared).standings
+    assert (result.first_side_elo, result.first_side_agents) == (
+        mirror.first_side_elo,
+        ["scripted"],
+    )
+    assert (result.offset_elo, len(result.by_side)) == (pytest.approx(0), 6)
+
+
+def test_the_first_releases_offset_is_not_called_an_advantage():
+    stored = read_stored(Path(__file__).parent / "stored/format_1/tournament.json", Standings)
+    assert stored.offset_elo is not None
+    assert "cannot tell a side's advantage" in notes(stored)[0]
+
+
+def test_illegal_actions_count_on_both_sides():
+    def stubborn(view):
+        return view.action_mask.argmin(axis=-1)
+
+    shared = {"side": "both", "scenario": "skirmish"}
+    played = tournament(BOARDING, ["random", stubborn], games=6, **shared)
+    counts = {row["agent"]: row["illegal_actions"] for row in played.ratings}
+    halves = (
+        evaluate(BOARDING, stubborn, opponent="random", side=side, games=3, scenario="skirmish")
+        for side in ("attacker", "defender")
+    )
+    assert counts == {"random": 0, "stubborn": sum(h.results[0]["illegal_actions"] for h in halves)}

@@ -1,24 +1,30 @@
 """Keeping the games of a match, one file each."""
 
+import math
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...agents.loading import identity
+from ...envs.engine.batch import Batch
 from ...envs.engine.config import Config
-from ...envs.engine.games import Games
 from ...envs.engine.view import observation_of
 from ...envs.kit.errors import UsageError, as_path, whole_number
-from ...storage.files import claim_empty, write_atomically
+from ...envs.kit.mission import Mission
+from ...storage.files import write_atomically, writing
 from ...storage.headings import games_of
 from ...storage.replays import Ending, Player, ReplayFile, Thought, ending_of
 from .walking import walk
 
 _LIKELIEST = 4
+_FILE_NAME = re.compile(r"(.*_vs_.*)_(\d{5,})\.json")
 
 
 class Seat(NamedTuple):
@@ -72,63 +78,113 @@ def _thoughts(stored: ReplayFile, config: Config, agents: Sequence[Any]) -> list
 
 
 class Recorder:
+    """The folder of replays. Its caller holds the lock."""
+
     def __init__(self, folder: Path, losses: bool, first: int | None) -> None:
-        self.folder, self.losses, self.first = folder, losses, first
+        self.folder = folder
+        self.losses = losses
+        self.first = first
         self._names: set[str] = set()
 
-    def reel(self, agent: str, opponent: str, loser: str | None = None) -> "MatchRecorder":
-        """For one match. The losses that count are the agent's, or those of the side `loser`."""
+    def has_replays(self) -> bool:
+        return any(_FILE_NAME.fullmatch(file.name) for file in self.folder.iterdir())
+
+    def for_match(
+        self, agent: str, opponent: str, done: int, scenario: str = "", loser: str | None = None
+    ) -> "MatchRecorder":
+        """For a match that goes on after `done` games. Call it for every match, in order.
+
+        The losses that count are the agent's, or those of the side `loser`.
+        """
         wanted = f"{_slug(agent)}_vs_{_slug(opponent)}"
-        name, copies = wanted, 1
-        while name.lower() in self._names:
+        name = self._unused_name(f"{wanted}_in_{_slug(scenario)}" if scenario else wanted)
+        kept = 0
+        for game_id, file in self._found_at_start.get(name, {}).items():
+            if game_id < done:
+                kept += 1
+            else:  # its round was cut short, and will be played again
+                with writing(file):
+                    file.unlink()
+        return MatchRecorder(self, name, (agent, opponent), loser, kept)
+
+    @cached_property
+    def _found_at_start(self) -> dict[str, dict[int, Path]]:
+        """By the name of the match, and the game's id."""
+        found: dict[str, dict[int, Path]] = defaultdict(dict)
+        for file in self.folder.iterdir():
+            if parts := _FILE_NAME.fullmatch(file.name):
+                found[parts[1]][int(parts[2])] = file
+        return found
+
+    def _unused_name(self, wanted: str) -> str:
+        name = wanted
+        copies = 1
+        while name.lower() in self._names:  # a disk may ignore the case of letters
             copies += 1
             name = f"{wanted}-{copies}"
         self._names.add(name.lower())
-        return MatchRecorder(self, name, agent, opponent, loser)
+        return name
 
 
-@contextmanager
-def recording(
+def recorder_for(
     folder: str | os.PathLike[str] | None, losses: bool, first: int | None
-) -> Iterator[Recorder | None]:
+) -> Recorder | None:
     if folder is None and (losses or first is not None):
         raise UsageError("--record-losses and --record-first need --record DIR")
     first = None if first is None else whole_number("record_first", first, 1)
-    if folder is None:
-        yield None
-        return
-    with claim_empty(folder := as_path("record", folder), "--record"):
-        yield Recorder(folder, losses, first)
+    return None if folder is None else Recorder(as_path("record", folder), bool(losses), first)
 
 
 def _slug(label: str) -> str:
     return re.sub(r"\W+", "-", label, flags=re.ASCII).strip("-")[-60:] or "agent"
 
 
+@dataclass
 class MatchRecorder:
-    def __init__(
-        self, recorder: Recorder, name: str, agent: str, opponent: str, loser: str | None
-    ) -> None:
-        self.agent, self.opponent, self._loser = agent, opponent, loser
-        self._recorder, self._name, self._kept = recorder, name, 0
-
-    @property
-    def full(self) -> bool:
-        return self._kept == self._recorder.first
+    recorder: Recorder
+    name: str
+    labels: tuple[str, str]  # of the agent and its opponent
+    loser: str | None
+    kept: int
 
     def keep(
-        self, games: Games, count: int, seed: int, stream: str, side: str, seats: Mapping[str, Seat]
+        self,
+        batch: Batch,
+        count: int,
+        games_of_seed: tuple[int, str],
+        players: tuple[Any, Any],
+        last_side: bool,
     ) -> None:
-        """Those that are wanted of the first `count` games, which have ended."""
-        config = games.config
+        """Those that are wanted of the batch's first `count` games, which have ended.
+
+        `games_of_seed` is the seed and its stream, and `players` the agent and its opponent.
+        """
+        games = batch.games
+        side = str(batch.spec.side)
+        seats = self._seats(games.config.mission, side, players)
         for row in range(count):
-            ending, game_id = ending_of(config, games.records, row), games.records["game_id"][row]
-            if self.full or (
-                self._recorder.losses and ending.winner in (self._loser or side, None)
-            ):
+            if self.kept >= self._quota(last_side):
+                return
+            ending = ending_of(games.config, games.records, row)
+            if self.recorder.losses and ending.winner in (self.loser or side, None):
                 continue
+            game_id = int(games.records["game_id"][row])
             actions = [list(choices.values()) for choices in games.steps_of(row)]
-            stored = write_up(config, (seed, stream, int(game_id)), seats, actions, ending)
-            file = self._recorder.folder / f"{self._name}_{game_id:05}.json"
+            stored = write_up(games.config, (*games_of_seed, game_id), seats, actions, ending)
+            file = self.recorder.folder / f"{self.name}_{game_id:05}.json"
             write_atomically(file, stored.to_bytes())
-            self._kept += 1
+            self.kept += 1
+
+    def _quota(self, last_side: bool) -> float:
+        """Of the games kept so far. The first of two sides leaves half to the other."""
+        first = self.recorder.first
+        if first is None:
+            return math.inf
+        return first if last_side else math.ceil(first / 2)
+
+    def _seats(self, mission: Mission, side: str, players: tuple[Any, Any]) -> dict[str, Seat]:
+        sides = side, mission.other_side(side)
+        return {
+            own: Seat(Player(agent=label, **identity(player, mission)), player)
+            for own, label, player in zip(sides, self.labels, players, strict=True)
+        }
