@@ -4,6 +4,7 @@ import contextlib
 import json
 import shutil
 import sys
+from functools import partial
 
 import numpy as np
 import pytest
@@ -15,7 +16,7 @@ from hullbreach.agents import make_agent
 from hullbreach.agents.names import parse_agent
 from hullbreach.envs import UsageError, make_batch
 from hullbreach.evaluation import evaluate
-from tests.support import GHOST
+from tests.support import GHOST, first_legal
 
 BOTS = """
 class Bot:
@@ -152,7 +153,7 @@ def cut_weights(folder):
             "policy for boarding_action-v0",
         ),
         (lambda run: edit_manifest(run, rules_version=1), "", "no rules version 1"),
-        (lambda run: edit_manifest(run, format=2), "", "format 2"),
+        (lambda run: edit_manifest(run, format=9), "", "format 9"),
         (lambda run: edit_manifest(run, seed="x"), "", "run.json: seed"),
         (lambda run: edit_manifest(run, checkpoints=[]), "", "no checkpoint yet"),
         (lambda run: edit_manifest(run, side="hijackers"), "", "trained to play the hijackers"),
@@ -169,3 +170,31 @@ def test_a_run_that_cannot_play(tiny_run, tmp_path, spec, damage, suffix, messag
     damage(run)
     with pytest.raises(UsageError, match=message):
         make_agent(f"{run}{suffix}", spec)
+
+
+def plays(view, last=False):
+    return view.action_mask.cumsum(axis=-1).argmax(axis=-1) if last else first_legal(view)
+
+
+def builds(s):
+    return make_agent("random", s)
+
+
+@pytest.mark.parametrize(
+    "function",
+    [plays, lambda v: v.action_mask.argmax(-1), partial(plays, last=False), first_legal],
+)
+def test_a_plain_function_is_an_agent(function):
+    class First:
+        def act(self, view):
+            return first_legal(view)
+
+    theirs, ours = evaluate(GHOST, [First(), function], opponent=function, games=8).results
+    assert ours["means"] == theirs["means"]
+    assert ours["illegal_actions"] == ours["opponent_illegal_actions"] == 0
+
+
+def test_a_function_may_still_build_an_agent_or_take_options(spec):
+    assert make_agent(builds, spec).version == "1"
+    view = make_batch(GHOST, side="players").reset()
+    assert (make_agent(f"{__name__}:plays,last=true", spec).act(view) > first_legal(view)).all()

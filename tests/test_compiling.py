@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from importlib import import_module
 from unittest.mock import patch
 
+import numba
 import numpy as np
 import pytest
 
@@ -15,6 +16,7 @@ from hullbreach.envs.engine import engine, kernels
 from hullbreach.envs.engine.compiling import compile_kernel, type_of
 from hullbreach.envs.engine.fingerprint import fingerprint
 from hullbreach.envs.kit import bits
+from hullbreach.envs.kit.dice import Stream, roll
 from hullbreach.envs.kit.records import new_records
 from hullbreach.envs.registry import MISSIONS, find_mission
 from hullbreach.evaluation import evaluate
@@ -147,10 +149,8 @@ def fingerprints():
 
 def test_an_edit_to_an_observer_or_a_mission_leaves_the_other_kernels():
     def changed_by(function):
-        code = function.__code__
         with patch.object(function, "__defaults__", (1,)):
             after = fingerprints()
-        assert function.__code__ is code
         return {key for key in before if after[key] != before[key]}
 
     before = fingerprints()
@@ -206,6 +206,12 @@ def test_a_rule_that_does_not_compile_is_named_with_its_file_and_line(module_of,
     assert line in message
     assert cause in message
     assert len(message) < 800
+
+
+def test_a_users_own_compiled_function_may_call_rules():
+    stream = new_records(Stream, 1)
+    assert 1 <= numba.njit(lambda streams: roll(streams[0], 6))(stream) <= 6
+    assert stream["drawn"] == 1
 
 
 def test_a_rule_may_print_and_raise(module_of, capsys):

@@ -176,3 +176,18 @@ def test_any_setting_is_refused_or_plays(changes):
         settings = parse_assignments(f"{key}={value}" for key, value in changes.items())
         batch = make_batch(GHOST, 2, scenario=load_config(MISSION, "default", settings))
         assert batch.reset().action_mask.any(axis=2).all()
+
+
+def test_a_quoted_number_or_switch_is_read(tmp_path):
+    (tmp_path / "clean.toml").write_text(
+        "players = 3\nrounds = 12\nhelm_not_responding = false\nformations.alpha.ships_at = [2, 3]"
+    )
+    (tmp_path / "quoted.toml").write_text(
+        'format = "1"\nplayers = "3"\nrounds = 12.0\nhelm_not_responding = "False"\n'
+        'formations.alpha.ships_at = ["2", " 3"]'
+    )
+    clean, quoted = (load_config(MISSION, tmp_path / f"{n}.toml", {}) for n in ("clean", "quoted"))
+    assert quoted.hash == clean.hash
+    for players, message in (("9", "less than or equal to 6"), ("2.5", "integer"), ("x", "'x'")):
+        with pytest.raises(UsageError, match=message):
+            load_config(MISSION, "default", {"players": players})

@@ -66,8 +66,11 @@ class OneSide(WritableWhenUnpickled):
 
     def reset(self, env: Any, seed: int | None, options: dict[str, Any] | None) -> None:
         """An `np_random` that the user has put in the environment serves as a seed."""
-        if seed is None and env.np_random is not self._generator and env.np_random_seed < 0:
-            seed = int(env.np_random.integers(2**63))
+        if seed is None and env.np_random is not self._generator:
+            if env.np_random_seed < 0:
+                seed = int(env.np_random.integers(2**63))
+            else:
+                self.batch.key.draw(env.np_random_seed)
         self._generator = env.np_random
         self._view = self.batch.reset(seed, (options or {}).get("game_id"))
         self._waiting = self._view.active.copy()

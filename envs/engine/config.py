@@ -5,10 +5,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
+from ..kit.errors import UsageError
 from ..kit.identity import digest, identity
 from ..kit.mission import Mission, Seating
 from ..kit.records import Records
 from ..kit.settings import Section, check, merge
+from ..kit.turn_based import TurnGame, number_agents
 
 
 @dataclass(frozen=True)
@@ -19,7 +23,12 @@ class Config:
 
     @cached_property
     def record(self) -> Records:
-        return self.mission.build(self.settings)
+        record = self.mission.build(self.settings)
+        if not (isinstance(record, np.ndarray) and record.dtype.names and record.shape == (1,)):
+            raise UsageError(f"`build` of {self.mission.id} must return new_record(...)")
+        if issubclass(self.mission.game, TurnGame):
+            number_agents(record, self.seating)
+        return record
 
     @cached_property
     def seating(self) -> Seating:

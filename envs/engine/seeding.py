@@ -20,16 +20,19 @@ class GameKey:
     def __init__(self, seed: int | None, stream: str) -> None:
         self.seed = None if seed is None else whole_number("seed", seed, 0)
         self.stream = one_of("stream", stream, STREAMS)
-        self._process = 0
-        self._value = 0
+        self.draw(self.seed)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return GameKey, (self.seed, self.stream)
 
+    def draw(self, entropy: int | None) -> None:
+        """Gymnasium draws an unseeded environment's entropy itself, and shows it to the user."""
+        sequence = np.random.SeedSequence(entropy, spawn_key=(STREAMS.index(self.stream),))
+        self._value = int(sequence.generate_state(1, np.uint64)[0]) >> 1
+        self._process = os.getpid()
+
     @property
     def value(self) -> int:
         if self._process != os.getpid():
-            sequence = np.random.SeedSequence(self.seed, spawn_key=(STREAMS.index(self.stream),))
-            self._value = int(sequence.generate_state(1, np.uint64)[0]) >> 1
-            self._process = os.getpid()
+            self.draw(self.seed)
         return self._value

@@ -44,6 +44,17 @@ class _RuleLibrary(_Library):
     def get_pointer_to_function(self, name: str) -> int:
         return 0
 
+    def _get_module_for_linking(self) -> Any:
+        """With all that it calls. LLVM links only what is already called, so callers come first."""
+        module = self._final_module.clone()
+        for library in _callees_first(self._linking_libraries, {})[::-1]:
+            own = JITCodeLibrary._get_module_for_linking(library)  # type: ignore[no-untyped-call]
+            module.link_in(own, preserve=True)
+        for function in module.functions:
+            if not function.is_declaration and function.linkage == Linkage.external:
+                function.linkage = Linkage.linkonce_odr  # another rule may bring it too
+        return module
+
 
 def _callees_first(libraries: list[Any], found: dict[Any, None]) -> list[Any]:
     for library in libraries:
@@ -55,12 +66,9 @@ def _callees_first(libraries: list[Any], found: dict[Any, None]) -> list[Any]:
 
 
 class _KernelLibrary(_Library):
-    _linking_libraries: list[Any]
     _codegen: Any
 
     def finalize(self) -> None:
-        # LLVM links only what is already called, so callers come first.
-        self._linking_libraries = _callees_first(self._linking_libraries, {})[::-1]
         super().finalize()  # type: ignore[no-untyped-call]
         for variable in self._final_module.global_variables:
             if environment := lookup_environment(variable.name):  # type: ignore[no-untyped-call]

@@ -2,10 +2,11 @@
 
 from typing import Annotated
 
+from .errors import UsageError
 from .game import ANY_SIDE, NO_WINNER, BaseGame
 from .jit import rule
 from .mission import Seating
-from .records import Array, Floats
+from .records import Array, Floats, Records
 
 
 class TurnGame(BaseGame):
@@ -14,7 +15,7 @@ class TurnGame(BaseGame):
 
 
 class TurnScenario:
-    """Agents are numbered from the first side's first."""
+    """Agents are numbered from the first side's first. The engine fills these fields."""
 
     first_agent: Annotated[Array[int], 2]  # by side
     agent_count: Annotated[Array[int], 2]
@@ -24,6 +25,15 @@ def seating_of(prefixes: tuple[str, str], first: int, second: int) -> Seating:
     sides = (0,) * first + (1,) * second
     names = tuple(f"{prefixes[side]}_{n - side * first}" for n, side in enumerate(sides))
     return Seating(names, sides, seats={0: 1, 1: 1, ANY_SIDE: 1})
+
+
+def number_agents(scenario: Records, seating: Seating) -> None:
+    """The engine does this after a mission's `build`."""
+    if "first_agent" not in (scenario.dtype.names or ()):
+        raise UsageError("the scenario record of a TurnGame must extend TurnScenario")
+    first = seating.sides.count(0)
+    scenario["first_agent"] = 0, first
+    scenario["agent_count"] = first, len(seating.sides) - first
 
 
 @rule

@@ -6,7 +6,8 @@ from ...envs.engine.batch import Batch
 from ...envs.engine.config import Config
 from ...envs.engine.view import View
 from ...envs.kit.observers import NO_FEATURES
-from ...envs.kit.records import bytes_of
+from ...envs.kit.records import bytes_of, record_at
+from ...envs.kit.scene import Scene
 from .playing import differing_feature, differing_fields, make, random_actions, require
 
 
@@ -29,6 +30,7 @@ def _compare_with_other_secrets(batch: Batch, view: View, side: str, step: int) 
     seat = int(view.active[row].argmax())
     observed = [view.with_observation(name) for name in mission.observers]
     text = view.text(row, seat)
+    picture = _picture(batch, row, side)
     simulated = view.simulate(copies=2, seed=step).games.records
     agent_keys = games.records["agent_key"].copy()
     real = bytes_of(games.records).copy()
@@ -52,4 +54,13 @@ def _compare_with_other_secrets(batch: Batch, view: View, side: str, step: int) 
         f"these fields still depend on them: {', '.join(fields)}",
     )
     require(view.text(row, seat) == text, f"the text {cause}")
+    require(_picture(batch, row, side) == picture, f"the picture {cause}")
     bytes_of(games.records)[:] = real
+
+
+def _picture(batch: Batch, row: int, side: str) -> Scene | None:
+    config = batch.spec.config
+    if config.mission.draw is None:
+        return None
+    game = record_at(batch.games.records, row)
+    return config.mission.draw(game, record_at(config.record), config.mission.sides.index(side))

@@ -15,11 +15,7 @@ class Settings(kit.Section):
 
 def build(settings: Settings) -> kit.Records:
     return kit.new_record(
-        rules.Scenario,
-        first_agent=(0, 1),
-        agent_count=(1, 1),
-        turns=settings.turns,
-        strongest_lock=settings.strongest_lock,
+        rules.Scenario, turns=settings.turns, strongest_lock=settings.strongest_lock
     )
 
 
