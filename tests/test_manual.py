@@ -13,7 +13,7 @@ import typer
 from hullbreach.cli import main
 from hullbreach.cli.commands import app
 from hullbreach.envs import make_batch
-from hullbreach.evaluation import evaluate, load_replay, tournament, write_dataset
+from hullbreach.evaluation import Checkup, evaluate, load_replay, tournament, write_dataset
 from hullbreach.training import RunWriter, sweep, train
 from tests import interface
 from tests.generated import ROOT, texts
@@ -114,6 +114,7 @@ def test_the_members_that_the_manual_lists_exist(tmp_path):
     batch = make_batch(GHOST)
     result = evaluate(GHOST, "random", games=1, record=tmp_path / "games")
     objects = [batch, batch.spec, batch.reset(), result, tournament(GHOST, "random", games=2)]
+    objects += [batch.reset().simulate(), Checkup(GHOST, {})]
     objects.append(load_replay(next((tmp_path / "games").iterdir())))
     objects.append(write_dataset(GHOST, "random", tmp_path / "data", games=1))
     objects.append(sweep(ROOT / "examples/special_rules.toml", tmp_path / "sweep", dry_run=True))
