@@ -73,8 +73,10 @@ class Evaluation(Result):
                 f"cannot write {file}: the evaluation had been finished before, and its single "
                 "games were not kept. Run it again without --resume"
             )
-        header = [*_CSV_START, "opponent", *next(self.entries[0].games.rounds()), *_CSV_END]
-        write_csv(file, header, chain.from_iterable(map(self._csv_rows, self.entries)))
+        # A mission may report other columns in one scenario than in the next.
+        keys = list({key: None for entry in self.entries for key in next(entry.games.rounds())})
+        rows = chain.from_iterable(self._csv_rows(entry, keys) for entry in self.entries)
+        write_csv(file, [*_CSV_START, "opponent", *keys, *_CSV_END], rows)
 
     def __str__(self) -> str:
         return as_text(self._stored, self.results)
@@ -86,7 +88,7 @@ class Evaluation(Result):
     def _stored(self) -> StoredEvaluation:
         return StoredEvaluation.model_validate(self._content)
 
-    def _csv_rows(self, entry: Entry) -> Iterator[list[Any]]:
+    def _csv_rows(self, entry: Entry, keys: list[str]) -> Iterator[list[Any]]:
         shared = {
             **games_of(entry.config, self._stored.seed),
             **entry.summary,
@@ -96,7 +98,9 @@ class Evaluation(Result):
         start = [shared[key] for key in (*_CSV_START, "opponent")]
         end = [shared[key] for key in _CSV_END]
         for columns in entry.games.rounds():
-            for game in zip(*(column.tolist() for column in columns.values()), strict=True):
+            blank = [""] * len(columns["outcome"])
+            cells = [columns[key].tolist() if key in columns else blank for key in keys]
+            for game in zip(*cells, strict=True):
                 yield [*start, *game, *end]
 
 

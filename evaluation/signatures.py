@@ -19,6 +19,7 @@ from ..storage.journals import Signature
 from .guard import unguarded
 
 MISSION = "the mission"  # its key in a request
+_ADVICE = "Ask for the same as before, or start again with another --out"
 
 
 def sign(choice: AgentChoice, built: Sequence[Agent | None], mission: Mission) -> Signature:
@@ -78,12 +79,12 @@ def check_same_request(place: object, before: Mapping[str, Any], now: Mapping[st
     for key in {**before, **now}:
         if before.get(key) != now.get(key):
             old, new = _shown(before.get(key)), _shown(now.get(key))
-            raise UsageError(f"cannot resume {place}: {key} was {old}, and is now {new}")
+            raise UsageError(f"cannot resume {place}: {key} was {old}, and is now {new}. {_ADVICE}")
 
 
 def check_same_agent(place: object, who: str, before: Signature, now: Signature) -> None:
     if change := signature_change(before, now):
-        raise UsageError(f"cannot resume {place} with a change to {who}: {change}")
+        raise UsageError(f"cannot resume {place} with a change to {who}: {change}. {_ADVICE}")
 
 
 def _shown(value: Any) -> str:

@@ -56,6 +56,12 @@ LINES = [
     (["bench", BOARDING, "--games", "65537"], "from 1 to 65,536"),
     (["tournament", BOARDING, *["--agent=random"] * 65], "from 1 to 64"),
     (["dataset", GHOST, "--agent=random", "--out=new", "--shard-games=4097"], "from 1 to 4,096"),
+    (
+        ["dataset", GHOST, "--agent=random", "--out=new", "--games=100001", "--shard-games=1"],
+        "shards",
+    ),
+    (["tournament", BOARDING, *["--agent=random"] * 7, "--games=10000000"], "200,000,000 games"),
+    ([*EVALUATE, *["--scenario=default"] * 65], "from 1 to 64"),
     (["replay", "/dev/zero"], "limit of 8 MiB"),
     (["report", "/dev/zero"], "limit of 64 MiB"),
 ]

@@ -16,7 +16,7 @@ from hullbreach.cli import main
 from hullbreach.envs import UsageError, kit, list_missions, make_batch, register, registry
 from hullbreach.envs.kit.identity import identity, with_implied
 from hullbreach.envs.kit.settings import check
-from hullbreach.evaluation import check_mission, evaluate
+from hullbreach.evaluation import check_mission, evaluate, tournament, write_dataset
 from tests import tug
 from tests.support import GHOST
 
@@ -32,6 +32,15 @@ def _forget_new_missions():
 @kit.rule
 def add_one(game, scenario, agent):
     return 1
+
+
+def test_without_a_script_the_usual_opponent_is_random(tmp_path):
+    register(tug.MISSION)
+    data = write_dataset("tug", "random", tmp_path / "data", games=4)
+    played = tournament("tug", "random", side=tug.MISSION.sides[1], games=4)
+    result = evaluate("tug", "random", games=4, csv=tmp_path / "games.csv")
+    assert data.index["opponent"] == played.matrix[0]["agent"] == "random"
+    assert "against random" in str(result)
 
 
 def test_a_mission_needs_no_script_drawing_or_narration():

@@ -320,3 +320,19 @@ def test_a_dataset_that_the_first_release_left_stopped_resumes():
     assert resumed.arrays().keys() == whole.keys()
     for key, array in load_dataset("dataset").arrays().items():
         np.testing.assert_allclose(array, whole[key], atol=1e-6)
+
+
+def test_the_stored_samples_of_format_2_open_and_resume():
+    shutil.copytree(STORED / "format_2", ".", dirs_exist_ok=True)
+    several = read_stored(Path("scenarios.json"), StoredEvaluation)
+    assert (list(several.headings()), len(several.differences)) == (["default", "stock"], 1)
+    for work, more in ((evaluate, {}), (tournament, {"side": "players"})):
+        file = Path("stopped_evaluation.json" if work is evaluate else "stopped_tournament.json")
+        assert (
+            "20 games of random" in read_stored(file, StoredEvaluation, Standings).unfinished_note
+        )
+        result = work(GHOST, ["scripted", "random"], games=20, out=file, resume=True, **more)
+        content = result.to_dict()
+        rows = content.get("results") or content["matrix"]
+        assert content["rules_version"] == 0
+        assert [row["wins"] for row in rows] == [several.results[0].wins, 0]
