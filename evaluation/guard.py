@@ -28,6 +28,8 @@ def blaming(who: str, side: str) -> Iterator[None]:
     try:
         yield
     except (Exception, SystemExit) as error:
+        if isinstance(error.__cause__, KeyboardInterrupt):  # as Ctrl-C leaves compiled code
+            raise error.__cause__ from None
         cause = " ".join(str(error).split())
         if isinstance(error, AgentError):
             cause = error.cause

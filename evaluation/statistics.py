@@ -42,7 +42,8 @@ def shared_games_interval(won: Bools) -> Interval:
 
     It is Wilson's, for the number of separate games that would give the same variance.
     """
-    rate, variance = float(won.mean()), float(won.mean(axis=0).var())
+    rate = float(won.mean())
+    variance = float(won.mean(axis=0).var())
     rows, games = won.shape
     worth = min(rate * (1 - rate) / variance, rows) if variance else 1.0
     return wilson_around(rate, round(games * worth))
@@ -64,8 +65,10 @@ def seeds_difference(first: Sequence[float], second: Sequence[float]) -> Interva
 
     if min(len(first), len(second)) < 2:
         return None
+    # For each mean, its variance and its degrees of freedom.
     parts = [(stdev(rates) ** 2 / len(rates), len(rates) - 1) for rates in (first, second)]
-    centre, variance = fmean(first) - fmean(second), parts[0][0] + parts[1][0]
+    centre = fmean(first) - fmean(second)
+    variance = sum(part for part, _ in parts)
     freedom = variance**2 / sum(part**2 / free for part, free in parts) if variance else 1.0
     margin = float(t.ppf(0.975, freedom)) * math.sqrt(variance)
     return max(centre - margin, -1.0), min(centre + margin, 1.0)

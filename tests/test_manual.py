@@ -80,7 +80,10 @@ BLANKS |= {"search": "search,budget=4"}
 def shrunk(words):
     """The command on a small budget, once the runs and files that it names exist."""
     words = [BLANKS.get(word, word) for word in words]
-    for flag in set(words) & {"--minutes", "--steps", "--cluster"}:
+    replaced = {word.partition("=")[0] for word in SMALL.get(words[0], []) if "=" in word} - {
+        "--hp"
+    }
+    for flag in set(words) & {"--minutes", "--steps", "--cluster", *replaced}:
         del words[words.index(flag) : words.index(flag) + 2]
     for flag, word in pairwise(words):
         if (

@@ -252,6 +252,13 @@ def test_ctrl_c_prints_what_is_finished(capsys):
     assert "With --out FILE, finished games are kept" in printed.err
 
 
+def test_ctrl_c_in_compiled_code_is_no_forfeit():
+    breaks(0, SystemError("returned a result with an exception set"))
+    Fragile.error.__cause__ = KeyboardInterrupt()
+    with pytest.raises(KeyboardInterrupt):
+        tournament(GHOST, Fragile, side="players", games=2)
+
+
 def test_a_resumed_tournament_equals_an_uninterrupted_one():
     def play(folder, **more):
         targets = {"out": f"{folder}/out", "record": f"{folder}/record", "record_first": 4}
