@@ -10,8 +10,8 @@ import typer
 from typer import Argument, Option
 
 from .. import evaluation
+from ..agents.loading import mission_for
 from ..envs.kit.errors import UsageError
-from ..envs.registry import find_mission
 from ..envs.scenarios.overrides import parse_assignments
 from ..evaluation.lineup import config_for
 from .options import AGENTS, Device, Mission, Scenario, Settings
@@ -34,7 +34,7 @@ def replay(
     if out is None and (viewpoint, width) != ("spectator", 900):
         raise UsageError("--viewpoint and --width need --out. The story holds no secrets")
     game = evaluation.load_replay(file)
-    print(game.write(out, viewpoint, width) if out else game)
+    print(game.write(out, viewpoint, width) if out else game.story())
 
 
 @app.command()
@@ -58,17 +58,16 @@ def play(
     """Play against an agent in your browser."""
     if not (find_spec("starlette") and find_spec("uvicorn")):
         raise UsageError("play needs an extra: pip install 'hullbreach[play]'")
-    from .play.server import HOST, listen, make_server
+    from .play.server import HOST, listen, serve
     from .play.session import Session
 
     agents = [opponent] if opponent else []
-    config = config_for(
-        find_mission(mission), scenario, agents, parse_assignments(settings or []), {}
-    )
+    found = mission_for(mission, [*agents, *(hints or [])], scenario)
+    config = config_for(found, scenario, agents, parse_assignments(settings or []), {})
     with listen(port) as listener:
         session = Session(config, side, opponent, hints or [], seed, device)
         address = f"http://{HOST}:{listener.getsockname()[1]}/"
         print(f"Play at {address} and stop with Ctrl-C.", flush=True)
         if browser and sys.stdout.isatty():
             webbrowser.open(address)
-        make_server(session).run([listener])
+        serve(session, listener)

@@ -1,5 +1,6 @@
 """The play and replay pages, in a real browser."""
 
+import json
 import random
 
 import pytest
@@ -144,3 +145,55 @@ def test_a_replay_shows_each_side_only_what_it_knew(browser, tmp_path):
             hidden[view] = marks > 0, "The other side" in page.text_content("#decisions")
         assert hidden.pop("spectator") == (False, False)
         assert sorted(hidden.values()) == [(True, False), (True, True)]
+
+
+SCREEN = (
+    "() => document.querySelector('main').outerHTML + document.querySelector('aside').outerHTML"
+)
+
+
+def screens(browser, file, side, change=lambda game: None):
+    """All that a side's view holds at each of its first steps, once the frames are changed."""
+    start, rest = file.read_text("utf-8").split('id="game">')
+    data, end = rest.split("</script>", 1)
+    game = json.loads(data)
+    change(game)
+    data = json.dumps(game).replace("<", r"\u003c")
+    other = file.with_name("changed.html")
+    other.write_text(f'{start}id="game">{data}</script>{end}', "utf-8")
+    with watched_page(browser) as page:
+        page.goto(other.as_uri())
+        page.click(f"#views >> text={side}")
+        seen = []
+        for _ in range(8):
+            seen.append(page.evaluate(SCREEN).replace(' class=""', ""))
+            page.keyboard.press("ArrowRight")
+        return seen
+
+
+def test_a_sides_view_depends_on_nothing_to_come_and_on_no_hidden_choice(browser, tmp_path):
+    page_of(tmp_path, DOWNLOAD, "scripted", recalibrations=1)
+    file = next(tmp_path.glob("*.html"))
+
+    def change_the_future(game):
+        del game["frames"][-5:]
+        game["frames"][-1] |= {"news": ["A surprise"], "score": [99.0] * len(game["measures"])}
+        game["winner"] = "somebody else"
+
+    def change_blues_mind(game):
+        frames = game["frames"]
+        for frame in frames:
+            if frame["mover"] == 1:
+                frame["decisions"] = [{"played": "a secret", "choices": 2, "value": 9.0}]
+        first = next(n for n, frame in enumerate(frames) if frame["mover"] == 1)
+        frames.insert(
+            first + 1, frames[first] | {"news": []}
+        )  # one more choice that red cannot see
+
+    as_red = screens(browser, file, "red")
+    assert len(set(as_red)) == len(as_red)
+    assert "of seed" not in as_red[0]
+    as_spectator = screens(browser, file, "spectator")
+    for change in (change_the_future, change_blues_mind):
+        assert screens(browser, file, "red", change) == as_red
+        assert screens(browser, file, "spectator", change) != as_spectator

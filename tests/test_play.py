@@ -1,16 +1,22 @@
 """The play server, through its routes."""
 
+import asyncio
 import json
 import random
 import re
+import signal
 import socket
+import threading
+from contextlib import closing
+from dataclasses import replace
+from urllib.request import ProxyHandler, build_opener
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 from starlette.testclient import TestClient
 
-from hullbreach.cli.play.server import listen, make_app
+from hullbreach.cli.play.server import listen, make_app, serve
 from hullbreach.cli.play.session import Session
 from hullbreach.envs.boarding_action.actions import carry_out
 from hullbreach.envs.ghost_in_the_machine.rules.ending import judge_cards
@@ -56,7 +62,7 @@ class Table:
 
     @property
     def games(self):
-        return self.session.match.playback.games
+        return self.session.game.playback.games
 
 
 @pytest.mark.parametrize(("mission", "side"), [(m.name, s) for m in MISSIONS for s in m.sides])
@@ -64,7 +70,7 @@ def test_following_the_hints_plays_the_scripts_own_game(mission, side, tmp_path)
     table = Table(mission, side)
     assert table.client.get("/api/replay").status_code == 409
     while table.game["offer"]:
-        legal = next(iter(table.session.match.waiting().values()))
+        legal = next(iter(table.session.game.waiting().values()))
         assert sorted(table.choices) == legal
         assert len({choice["name"] for choice in table.choices.values()}) == len(legal)
         for choice in table.choices.values():
@@ -212,7 +218,7 @@ def test_an_infected_ship_is_shown_every_end_that_the_die_allows():
 )
 def test_a_move_off_the_board_says_what_follows(settings, boarders, ready, fate):
     table = Table(GHOST, **settings)
-    playback = table.session.match.playback
+    playback = table.session.game.playback
     ship = playback.game.ships[0]
     ship.y, ship.disabled, ship.boarders, playback.game.ships[1].disabled = 880, 0, boarders, ready
     judge_cards(playback.game, playback.scenario, record_at(new_records(Log, 1)))
@@ -224,7 +230,7 @@ def test_a_move_off_the_board_says_what_follows(settings, boarders, ready, fate)
 def test_the_odds_of_fire_and_of_a_charge_are_those_of_the_dice():
     """Each is checked against the rule alone, with nothing played after it."""
     table, checked = Table(BOARDING, "attacker", seed=4, random_game_length={"turns": 4}), set()
-    playback, log = table.session.match.playback, record_at(new_records(Log, 1))
+    playback, log = table.session.game.playback, record_at(new_records(Log, 1))
     while table.game["offer"] and len(checked) < 2:
         for action, choice in table.choices.items():
             slays = re.search(r"It loses ([\d.]+)", choice["detail"])
@@ -267,3 +273,34 @@ def test_it_listens_on_the_loopback_and_names_a_port_in_use():
         assert (listener.family, listener.getsockname()[0]) == (socket.AF_INET, "127.0.0.1")
         with pytest.raises(UsageError, match="cannot listen on port"):
             listen(listener.getsockname()[1])
+
+
+def test_it_serves_where_an_event_loop_runs_already_and_stops_at_ctrl_c():
+    session = Session(load_config(find_mission(GHOST), "default", {}))
+    statuses = []
+
+    def visit(port):
+        try:
+            opener = build_opener(ProxyHandler({}))
+            with opener.open(f"http://127.0.0.1:{port}/play.css", timeout=60) as answer:
+                statuses.append(answer.status)
+        finally:
+            signal.raise_signal(signal.SIGINT)
+
+    async def notebook_cell():
+        with listen(0) as listener, pytest.raises(KeyboardInterrupt):  # noqa: PT012
+            threading.Thread(target=visit, args=[listener.getsockname()[1]]).start()
+            serve(session, listener)
+
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    with closing(asyncio.new_event_loop()) as loop:
+        loop.run_until_complete(notebook_cell())
+    signal.signal(signal.SIGINT, before)
+    assert statuses == [200]
+
+
+@pytest.mark.parametrize(("part", "words"), [("draw", "no picture"), ("guide", "no guide")])
+def test_a_mission_that_cannot_be_played_says_what_it_lacks(part, words):
+    mission = replace(find_mission(GHOST), **{part: None})
+    with pytest.raises(UsageError, match=words):
+        Session(load_config(mission, "default", {}))

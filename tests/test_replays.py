@@ -1,6 +1,7 @@
 """Recording games, and reading them back."""
 
 import json
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import numpy as np
@@ -168,16 +169,47 @@ def test_a_neural_agents_thoughts_are_those_of_its_network(tiny_run, tmp_path):
     assert stored.thoughts[1].likeliest[0][1] == pytest.approx(chances[1].max(), abs=1e-3)
 
 
+def test_the_words_and_the_page_name_the_settings_and_the_agents(tiny_run, tmp_path):
+    result = evaluate(GHOST, f"{tiny_run},greedy=false,label=mine", games=1, record=tmp_path)
+    game = load_replay(next(tmp_path.iterdir()))
+    for text in (str(game), game.write(tmp_path / "a.html").read_text("utf-8")):
+        assert "scenario seasoned with rounds=8" in text
+        assert f"mine ({result.results[0]['version']}, sampled)" in text
+
+
+def without(game, *parts):
+    """The same replay, of a mission that lacks these parts."""
+    mission = replace(game._config.mission, **dict.fromkeys(parts))
+    game._config = replace(game._config, mission=mission)
+    return game
+
+
+def test_a_mission_needs_only_a_picture_to_be_drawn_and_what_it_lacks_is_named(file, tmp_path):
+    game = without(load_replay(file), "narrate", "guide")
+    assert "has no narration" in game.write(tmp_path / "a.html").read_text("utf-8")
+    with Image.open(game.write(tmp_path / "a.gif", width=300)) as gif:
+        assert gif.n_frames > len(game.actions) // 2
+    assert "has no narration" in str(game)
+    with pytest.raises(UsageError, match=r"has no narration.*--out draws the game"):
+        game.story()
+    with pytest.raises(UsageError, match="has no picture"):
+        without(game, "draw").write(tmp_path / "b.html")
+
+
 def test_a_label_stays_text_in_svg():
     label = Label((0, 0), "</text><script>&", TEXT, 10)
     assert ElementTree.fromstring(element(label)).text == label.text
 
 
-def test_a_gif_moves_and_replaces_only_a_gif(file, tmp_path):
+def test_a_gif_moves_and_replaces_only_our_own(file, tmp_path):
     game, out = load_replay(file), tmp_path / "x.GIF"
     with Image.open(game.write(out, "players", 300)) as gif:
         assert gif.width == 300
         assert len(game.actions) // 2 < gif.n_frames <= len(game.actions) + 1
+    game.write(out, width=300)
+    Image.new("P", (8, 8)).save(out)
+    with pytest.raises(UsageError, match="left alone"):
+        game.write(out, width=300)
     for name, message in (("x.html", "left alone"), ("x.gif", "left alone"), ("x.mp4", ".gif")):
         (tmp_path / name).write_text("my thesis")
         with pytest.raises(UsageError, match=message):

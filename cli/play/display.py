@@ -8,15 +8,17 @@ import numpy as np
 from ...envs.drawing.svg import css, markup
 from ...envs.engine.games import Games
 from ...envs.kit.events import Event
-from ...envs.kit.guide import Decision
+from ...envs.kit.guide import Decision, Guide
 from ...envs.kit.observers import NO_FEATURES
 from ...envs.kit.records import Records, record_at
+from ...envs.kit.scene import Scene
 from ...evaluation.replays.playback import Playback
 
 
-def board_of(playback: Playback, side: int) -> str:
+def scene_of(playback: Playback, side: int) -> Scene:
     known = record_at(playback.games.as_known(side, playback.games.rows))
-    return markup(playback.config.mission.require("draw")(known, playback.scenario, side).shapes)
+    scene: Scene = playback.config.mission.require("draw")(known, playback.scenario, side)
+    return scene
 
 
 class _Trials:
@@ -46,9 +48,10 @@ def offer_of(
     playback: Playback, waiting: Mapping[int, list[int]], planned: Mapping[int, int]
 ) -> dict[str, Any]:
     """For the first of the agents that are waiting."""
-    guide, agent = playback.config.mission.require("guide"), next(iter(waiting))
-    known = playback.games.as_known(playback.mover, playback.games.rows)
-    game, trials = record_at(known), _Trials(playback, agent)
+    guide: Guide = playback.config.mission.require("guide")
+    agent = next(iter(waiting))
+    game = record_at(playback.games.as_known(playback.mover, playback.games.rows))
+    trials = _Trials(playback, agent)
     offer = guide.offer(
         Decision(
             game, playback.scenario, agent, waiting[agent], planned, trials.try_out, trials.hear_out

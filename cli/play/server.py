@@ -3,6 +3,7 @@
 import socket
 import traceback
 from collections.abc import Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import Any
 
@@ -19,9 +20,8 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from ...envs.drawing.svg import css
 from ...envs.kit.errors import UsageError, whole_number
-from ...envs.kit.theme import HEIGHT, WIDTH
 from ...evaluation.replays.page import PAGES
-from .match import AgentError
+from .human_game import AgentError
 from .session import Session
 
 HOST = "127.0.0.1"
@@ -43,7 +43,7 @@ _HEADERS = {
 Endpoint = Callable[[Request], Awaitable[Response]]
 
 
-class Order(BaseModel):
+class Command(BaseModel):
     model_config = ConfigDict(strict=True, extra="forbid")
 
     revision: int  # of the game that the page showed
@@ -75,34 +75,34 @@ async def _on_agent_error(request: Request, error: Exception) -> Response:
 
 
 def _describe(session: Session) -> dict[str, Any]:
-    match, mission = session.match, session.config.mission
+    game = session.game
+    mission = session.config.mission
     return {
         "revision": session.revision,
         "title": mission.title,
-        "size": [WIDTH, HEIGHT],
         "sides": [
-            {"name": name, "agent": "you" if name == match.side else match.label, "colour": css(c)}
+            {"name": name, "agent": "you" if name == game.side else game.label, "colour": css(c)}
             for name, c in zip(mission.sides, mission.require("guide").colours, strict=True)
         ],
         "playable": session.sides,
         "advisers": session.advisers,
-        "reminder": mission.reminder(match.playback.scenario) if mission.reminder else {},
-        **match.describe(),
+        "reminder": mission.reminder(game.playback.scenario) if mission.reminder else {},
+        **game.describe(),
     }
 
 
 def make_app(session: Session) -> Starlette:
     """No handler waits between its check and its change, so they need no lock."""
 
-    def ordered(carry_out: Callable[[int], Any]) -> Endpoint:
+    def endpoint_for(carry_out: Callable[[int], Any]) -> Endpoint:
         async def endpoint(request: Request) -> Response:
             try:
-                order = Order.model_validate_json(await request.body())
+                command = Command.model_validate_json(await request.body())
             except ValidationError:
                 return _answer({"error": 'Send the whole numbers "revision" and "choice".'}, 400)
-            if order.revision != session.revision:
+            if command.revision != session.revision:
                 raise UsageError("The game has moved on since that was chosen. Nothing changed.")
-            return _answer(carry_out(order.choice))
+            return _answer(carry_out(command.choice))
 
         return endpoint
 
@@ -115,22 +115,22 @@ def make_app(session: Session) -> Starlette:
 
     async def replay(request: Request) -> Response:
         name = {"Content-Disposition": f'attachment; filename="{session.config.mission.name}.json"'}
-        return Response(session.match.replay(), 200, _HEADERS | name, "application/json")
+        return Response(session.game.replay(), 200, _HEADERS | name, "application/json")
 
     async def file(request: Request) -> Response:
         path, kind = _FILES[request.url.path]
         return FileResponse(path, headers=_HEADERS, media_type=kind)
 
     def undo(_: int) -> dict[str, Any]:
-        session.match.undo()
+        session.game.undo()
         return changed([])
 
     def new_game(side: int) -> dict[str, Any]:
         session.new_game(side)
         return changed([])
 
-    orders: dict[str, Callable[[int], Any]] = {
-        "/api/move": lambda action: changed(session.match.choose(action)),
+    commands: dict[str, Callable[[int], Any]] = {
+        "/api/move": lambda action: changed(session.game.choose(action)),
         "/api/undo": undo,
         "/api/new": new_game,
         "/api/hint": lambda adviser: {"action": session.hint(adviser)},
@@ -140,7 +140,10 @@ def make_app(session: Session) -> Starlette:
             *(Route(path, file) for path in _FILES),
             Route("/api/game", game),
             Route("/api/replay", replay),
-            *(Route(path, ordered(order), methods=["POST"]) for path, order in orders.items()),
+            *(
+                Route(path, endpoint_for(command), methods=["POST"])
+                for path, command in commands.items()
+            ),
         ],
         middleware=[
             Middleware(TrustedHostMiddleware, allowed_hosts=[HOST, "localhost"]),
@@ -158,5 +161,14 @@ def listen(port: int) -> socket.socket:
         raise UsageError(f"cannot listen on port {port}: {error.strerror}. Try --port 0") from None
 
 
-def make_server(session: Session) -> uvicorn.Server:
-    return uvicorn.Server(uvicorn.Config(make_app(session), log_level="warning", ws="none"))
+def serve(session: Session, listener: socket.socket) -> None:
+    """Until Ctrl-C. It has a thread of its own, since a notebook's already runs an event loop."""
+    server = uvicorn.Server(uvicorn.Config(make_app(session), log_level="warning", ws="none"))
+    with ThreadPoolExecutor(1) as thread:
+        serving = thread.submit(server.run, [listener])
+        try:
+            while not serving.done():
+                wait([serving], timeout=0.2)  # a longer wait could miss Ctrl-C
+        finally:
+            server.should_exit = True
+    serving.result()

@@ -6,32 +6,51 @@ from collections.abc import Iterable, Iterator
 from PIL import Image
 
 from ...envs.drawing.raster import rasterise
+from ...envs.engine.config import Config
 from ...envs.kit.scene import Label, Line, Polygon, Scene, rectangle
 from ...envs.kit.theme import MARGIN, PANEL, TEXT
-from .playback import Playback
+from ...storage.replays import ReplayFile
+from .walking import walk
 
-_CAPTION, _LETTERS = 30, 130
-_MILLISECONDS, _PER_LINE, _LONGEST, _AT_THE_END = 250, 60, 1400, 4000
+MARK = "hullbreach:replay-animation"  # in the file's comment, so that a later one may replace it
+_CAPTION_HEIGHT = 30
+_CAPTION_LETTERS = 130
+# How long a frame is shown, in milliseconds.
+_SHORTEST = 250
+_PER_LINE = 60
+_LONGEST = 1400
+_AT_THE_END = 4000
 _COLOURS = 64
 
 
-def _scenes(steps: Iterable[tuple[Playback, list[int]]], side: int) -> Iterator[tuple[Scene, int]]:
-    """One for each step in which something happened, and the time to show it."""
-    for number, (playback, actions) in enumerate(steps):
+def _scenes(stored: ReplayFile, config: Config, side: int) -> Iterator[tuple[Scene, int]]:
+    """One for each step in which something was seen to happen, and the time to show it.
+
+    A frame for any other step would tell of the other side's hidden choices.
+    """
+    draw = config.mission.require("draw")
+    shown = None
+    for number, (playback, actions) in enumerate(walk(stored, config)):
         news = playback.news()
-        if number and actions and not news:
+        is_quiet = number and actions and not news
+        if is_quiet and config.mission.narrate:
             continue
-        scene = playback.config.mission.require("draw")(playback.game, playback.scenario, side)
-        caption = news[0 if actions else -1].strip()[:_LETTERS] if news else ""
-        scene.shapes.append(Polygon(rectangle(0, scene.height, scene.width, _CAPTION), PANEL))
+        scene = draw(playback.game, playback.scenario, side)
+        if is_quiet and scene.shapes == shown:
+            continue
+        shown = list(scene.shapes)
+        caption = news[0 if actions else -1].strip()[:_CAPTION_LETTERS] if news else ""
+        scene.shapes.append(
+            Polygon(rectangle(0, scene.height, scene.width, _CAPTION_HEIGHT), PANEL)
+        )
         scene.shapes.append(Label((MARGIN, scene.height + 10), caption, TEXT, 17))
-        scene.height += _CAPTION
-        time = min(_MILLISECONDS + _PER_LINE * len(news), _LONGEST)
+        scene.height += _CAPTION_HEIGHT
+        time = min(_SHORTEST + _PER_LINE * len(news), _LONGEST)
         yield scene, time if actions else _AT_THE_END
 
 
-def as_gif(steps: Iterable[tuple[Playback, list[int]]], side: int, width: int) -> bytes:
-    scenes, times = zip(*_scenes(steps, side), strict=True)
+def as_gif(stored: ReplayFile, config: Config, side: int, width: int) -> bytes:
+    scenes, times = zip(*_scenes(stored, config, side), strict=True)
     size = width, round(scenes[0].height * width / scenes[0].width)
 
     def picture(scene: Scene) -> Image.Image:
@@ -41,7 +60,9 @@ def as_gif(steps: Iterable[tuple[Playback, list[int]]], side: int, width: int) -
     palette = _palette([picture(scene) for scene in scenes[:: -max(len(scenes) // 4, 1)]], scenes)
     first, *rest = (picture(s).quantize(palette=palette, dither=Image.Dither.NONE) for s in scenes)
     stream = io.BytesIO()
-    first.save(stream, "GIF", save_all=True, append_images=rest, duration=times, loop=0)
+    first.save(
+        stream, "GIF", save_all=True, append_images=rest, duration=times, loop=0, comment=MARK
+    )
     return stream.getvalue()
 
 

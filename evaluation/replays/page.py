@@ -10,17 +10,20 @@ import jinja2
 from ...envs.drawing.svg import css, element
 from ...envs.engine.config import Config
 from ...envs.kit.game import ANY_SIDE
-from ...envs.kit.guide import Guide
+from ...envs.kit.records import record_at
 from ...envs.kit.scene import Scene
+from ...envs.kit.theme import BLUE, ORANGE
 from ...storage.replays import ReplayFile, Thought
+from ..naming import player_of
 from .playback import Playback
 from .walking import walk
 
 PAGES = Path(__file__).with_name("pages")
 PAGE_START = "<!doctype html><!-- hullbreach replay -->"
+_VIEWERS = (0, 1, ANY_SIDE)
 
 
-class _Album:
+class _SceneTable:
     """Frames share most of their shapes, so each is stored once, and a scene lists runs of them."""
 
     def __init__(self) -> None:
@@ -39,12 +42,18 @@ class _Album:
 
 
 def _decisions(playback: Playback, actions: list[int], thoughts: dict[int, Thought]) -> list[Any]:
-    decisions = []
+    """They are named from what the side that decides knows."""
+    if not actions:
+        return []
+    mission = playback.config.mission
+    known = record_at(playback.games.as_known(playback.mover, playback.games.rows))
 
     def name(agent: int, action: int) -> str:
-        guide: Guide = playback.config.mission.require("guide")
-        return guide.name_action(playback.game, playback.scenario, agent, action)
+        if mission.guide is None:
+            return mission.action_names[action]
+        return mission.guide.name_action(known, playback.scenario, agent, action)
 
+    decisions = []
     for (agent, mask), action in zip(playback.masks().items(), actions, strict=True):
         decision: dict[str, Any] = {"played": name(agent, action), "choices": int(mask.sum())}
         if thought := thoughts.get(agent):
@@ -56,18 +65,20 @@ def _decisions(playback: Playback, actions: list[int], thoughts: dict[int, Thoug
 
 
 def as_page(stored: ReplayFile, config: Config, side: int) -> str:
-    mission, album, frames = config.mission, _Album(), []
+    mission = config.mission
+    draw = mission.require("draw")
+    guide = mission.guide
     thoughts = defaultdict[int, dict[int, Thought]](dict)
     for thought in stored.thoughts:
         thoughts[thought.step][thought.agent] = thought
+    table = _SceneTable()
+    frames = []
     for step, (playback, actions) in enumerate(walk(stored, config)):
-        scenes = [
-            mission.require("draw")(playback.game, playback.scenario, s) for s in (0, 1, ANY_SIDE)
-        ]
-        standing = mission.require("guide").standing(playback.game, playback.scenario)
+        scenes = [draw(playback.game, playback.scenario, viewer) for viewer in _VIEWERS]
+        standing = guide.standing(playback.game, playback.scenario) if guide else []
         frames.append(
             {
-                "scenes": [album.add(scene) for scene in scenes],
+                "scenes": [table.add(scene) for scene in scenes],
                 "news": playback.news(),
                 "score": [float(measure.value) for measure in standing],
                 "mover": playback.mover,
@@ -76,18 +87,25 @@ def as_page(stored: ReplayFile, config: Config, side: int) -> str:
         )
     game = {
         "sides": [
-            {"name": name, "agent": stored.players[name].agent, "colour": css(colour)}
-            for name, colour in zip(mission.sides, mission.require("guide").colours, strict=True)
+            {"name": name, "agent": str(player_of(stored, name)), "colour": css(colour)}
+            for name, colour in zip(
+                mission.sides, guide.colours if guide else (BLUE, ORANGE), strict=True
+            )
         ],
-        "viewpoint": side % 3,  # the spectator is the third
+        "viewpoint": _VIEWERS.index(side),
+        "winner": stored.ending.winner,
         "measures": [{"name": m.name, "colour": css(m.colour)} for m in standing],
-        "shapes": list(album.numbers),
-        "scenes": list(album.scenes),
+        "shapes": list(table.numbers),
+        "scenes": list(table.scenes),
         "frames": frames,
     }
     pages = jinja2.Environment(loader=jinja2.FileSystemLoader(PAGES), autoescape=True)
     pages.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    shared = b64encode((PAGES / "shared.js").read_bytes()).decode()
     return PAGE_START + pages.get_template("replay.html").render(
-        title=mission.title, stored=stored, game=game, shared=shared, scene=scenes[0]
+        mission=mission,
+        stored=stored,
+        game=game,
+        shared=b64encode((PAGES / "shared.js").read_bytes()).decode(),
+        scene=scenes[0],
+        background=css(scenes[0].background),
     )

@@ -5,10 +5,26 @@ const { frames, sides } = game;
 const last = frames.length - 1;
 const SPECTATOR = 2;
 const DASHES = ["", "6 3", "2 2"];
-let step = 0, viewpoint = game.viewpoint, timer = null;
+let step = 0;
+let viewpoint = game.viewpoint;
+let timer = null;
 
-const knows = (frame) => viewpoint === SPECTATOR || viewpoint === frame.mover;
+const spectating = () => viewpoint === SPECTATOR;
+const knows = (side) => spectating() || viewpoint === side;
 const signed = (value) => (value >= 0 ? "+" : "") + value.toFixed(2);
+
+// Each view has its own timeline. A side's has only the steps at which it decided or saw something
+// happen, since the number of the others would tell of its opponent's hidden choices.
+const timelines = [0, 1, SPECTATOR].map((viewer) => [...frames.keys()].filter((n) => (
+  viewer === SPECTATOR || n === 0 || n === last || frames[n].mover === viewer
+  || frames[n].news.length > 0 || frames[n].scenes[viewer] !== frames[n - 1].scenes[viewer]
+)));
+
+// A place counts along the present view's timeline.
+const timeline = () => timelines[viewpoint];
+const place = () => timeline().findLastIndex((n) => n <= step);
+// The steps that the charts and the events may show. A side knows nothing of those to come.
+const shownSteps = () => (spectating() ? timeline() : timeline().slice(0, place() + 1));
 
 function sceneOf(frame) {
   const edges = game.scenes[frame.scenes[viewpoint]];
@@ -17,27 +33,52 @@ function sceneOf(frame) {
   return markup;
 }
 
-// Each line has `points` of [step, value].
+// A chart's line has `points` of [place, value].
+function scoreLines() {
+  return game.measures.map((measure, m) => ({
+    ...measure, dashes: DASHES[m], points: shownSteps().map((n, x) => [x, frames[n].score[m]]),
+  }));
+}
+
+const valuesOf = ({ mover, decisions }, side) => (
+  mover === side ? decisions.filter((d) => "value" in d).map((d) => d.value) : []
+);
+const hasEstimates = sides.map((_, side) => frames.some((frame) => valuesOf(frame, side).length));
+
+function estimateLines() {
+  return sides.flatMap(({ name, colour }, side) => {
+    if (!(knows(side) && hasEstimates[side])) return [];
+    const points = shownSteps().flatMap((n, x) => {
+      const values = valuesOf(frames[n], side);
+      return values.length ? [[x, values.reduce((a, b) => a + b) / values.length]] : [];
+    });
+    return [{ name, colour, dashes: DASHES[side], points }];
+  });
+}
+
 function drawChart(chart, lines) {
   const values = [0, ...lines.flatMap((line) => line.points.map((point) => point[1]))];
-  const low = Math.min(...values), span = Math.max(...values) - low || 1;
+  const low = Math.min(...values);
+  const span = Math.max(...values) - low || 1;
+  const width = shownSteps().length - 1 || 1;
   const height = (value) => 94 - (88 * (value - low)) / span;
   const rule = (x1, y1, x2, y2, stroke) => makeSvg("line", { x1, y1, x2, y2, stroke });
-  chart.setAttribute("viewBox", `0 0 ${last || 1} 100`);
+  chart.setAttribute("viewBox", `0 0 ${width} 100`);
   chart.setAttribute("preserveAspectRatio", "none");
   chart.replaceChildren(
-    rule(0, height(0), last, height(0), "var(--frame)"),
+    rule(0, height(0), width, height(0), "var(--frame)"),
     ...lines.map(({ points, colour, dashes }) => makeSvg("polyline", {
       points: points.map(([x, y]) => `${x},${height(y)}`).join(" "),
       stroke: colour, "stroke-width": 2, "stroke-dasharray": dashes,
     })),
-    rule(step, 0, step, 100, "var(--bright)"),
+    rule(place(), 0, place(), 100, "var(--bright)"),
   );
 }
 
 function drawLegend(legend, lines, format) {
+  const present = place();
   legend.replaceChildren(legend.firstElementChild, ...lines.map(({ name, colour, dashes, points }) => {
-    const now = points.findLast(([x]) => x <= step);
+    const now = points.findLast(([x]) => x <= present);
     const sample = makeSvg("svg", { width: 15, height: 8 }, makeSvg("line", {
       x2: 15, y1: 4, y2: 4, stroke: colour, "stroke-width": 2, "stroke-dasharray": dashes,
     }));
@@ -47,16 +88,11 @@ function drawLegend(legend, lines, format) {
   }));
 }
 
-const scores = game.measures.map((measure, n) => ({
-  ...measure, dashes: DASHES[n], points: frames.map((frame, x) => [x, frame.score[n]]),
-}));
-const estimates = sides.map(({ name, colour }, side) => ({
-  name, colour, side, dashes: DASHES[side],
-  points: frames.flatMap(({ mover, decisions }, x) => {
-    const values = decisions.filter((d) => mover === side && "value" in d).map((d) => d.value);
-    return values.length ? [[x, values.reduce((a, b) => a + b) / values.length]] : [];
-  }),
-})).filter((line) => line.points.length);
+function showChart(section, chart, legend, lines, format) {
+  section.hidden = !lines.length;
+  drawChart(chart, lines);
+  drawLegend(legend, lines, format);
+}
 
 function describe({ played, choices, value, likeliest = [] }) {
   const note = ` (of ${choices} choices${value === undefined ? "" : `, value ${signed(value)}`})`;
@@ -71,57 +107,72 @@ function describe({ played, choices, value, likeliest = [] }) {
   ];
 }
 
-function showDecisions(frame) {
+function decisionsAt(frame) {
   const note = (text) => [make("p", { className: "dim" }, text)];
-  $("decisions").replaceChildren(...(
-    step === last ? note("The game is over.")
-      : knows(frame) ? frame.decisions.flatMap(describe)
-        : note(`The other side (${sides[frame.mover].name}) decides.`)
-  ));
+  if (step === last) return note(`The game is over: ${game.winner ? `${game.winner} won` : "a draw"}.`);
+  if (knows(frame.mover)) return frame.decisions.flatMap(describe);
+  return note(`The other side (${sides[frame.mover].name}) decides.`);
 }
 
-const lines = frames.flatMap((frame, n) => frame.news.map((text) => {
+const events = frames.flatMap((frame, n) => frame.news.map((text) => {
   const item = logLine(text);
-  item.onclick = () => jump(n);
+  item.onclick = () => goTo(timeline().indexOf(n));
   return { item, step: n };
 }));
 
-function show() {
-  const frame = frames[step];
-  $("scene").innerHTML = sceneOf(frame);
-  $("scrub").value = step;
-  $("place").value = `${step} / ${last}`;
-  $("play").textContent = timer ? "Pause" : "Play";
-  views.forEach((button, n) => { button.ariaPressed = n === viewpoint; });
-  drawChart($("score"), scores);
-  drawLegend($("legend"), scores, String);
-  const known = estimates.filter(({ side }) => knows({ mover: side }));
-  $("values").hidden = !known.length;
-  drawChart($("value"), known);
-  drawLegend($("estimates"), known, signed);
-  showDecisions(frame);
-  for (const line of lines) {
-    line.item.classList.toggle("now", line.step === step);
-    line.item.classList.toggle("later", line.step > step);
+function showEvents() {
+  const shown = events.filter((event) => spectating() || event.step <= step);
+  if (shown.length !== $("log").childElementCount) $("log").replaceChildren(...shown.map((e) => e.item));
+  for (const event of shown) {
+    event.item.classList.toggle("now", event.step === timeline()[place()]);
+    event.item.classList.toggle("later", event.step > step);
   }
-  scrollLogTo(lines.findLast((line) => line.step <= step)?.item);
+  scrollLogTo(shown.findLast((event) => event.step <= step)?.item);
 }
 
-function jump(to) {
+// The length of the game and its seed, which gives the dice, are the spectator's alone.
+const seed = $("seed").textContent;
+
+function showTransport() {
+  $("scrub").disabled = !spectating();
+  $("scrub").max = shownSteps().length - 1;
+  $("scrub").value = place();
+  $("place").value = spectating() ? `${step} / ${last}` : `step ${place()}`;
+  $("seed").textContent = spectating() ? seed : "";
+  $("play").textContent = timer ? "Pause" : "Play";
+  views.forEach((button, n) => { button.ariaPressed = n === viewpoint; });
+}
+
+function show() {
+  const estimates = estimateLines();
+  $("scene").innerHTML = sceneOf(frames[step]);
+  showTransport();
+  showChart($("scores"), $("score"), $("legend"), scoreLines(), String);
+  showChart($("values"), $("value"), $("estimates"), estimates, signed);
+  $("decisions").classList.toggle("weighed", estimates.length > 0);
+  $("decisions").replaceChildren(...decisionsAt(frames[step]));
+  showEvents();
+}
+
+function moveTo(wanted) {
+  step = timeline()[Math.min(Math.max(wanted, 0), timeline().length - 1)];
+}
+
+function goTo(wanted) {
   clearTimeout(timer);
   timer = null;
-  step = Math.min(Math.max(to, 0), last);
+  moveTo(wanted);
   show();
 }
 
 function playOn() {
   const wait = Math.min(350 + 110 * frames[step].news.length, 2200) / $("speed").value;
-  timer = step === last ? null : setTimeout(() => { step += 1; playOn(); }, wait);
+  timer = step === last ? null : setTimeout(() => { moveTo(place() + 1); playOn(); }, wait);
   show();
 }
 
 function toggle() {
-  if (timer) return jump(step);
+  if (timer) return goTo(place());
   if (step === last) step = 0;
   playOn();
 }
@@ -135,25 +186,22 @@ const views = [...sides.map((side) => side.name), "spectator"].map(
   (name, n) => make("button", { onclick: () => look(n) }, name),
 );
 $("views").append(...views);
-$("log").append(...lines.map((line) => line.item));
-$("decisions").classList.toggle("weighed", estimates.length > 0);
-$("scrub").max = last;
-$("scrub").oninput = (event) => jump(Number(event.target.value));
-$("back").onclick = () => jump(step - 1);
-$("next").onclick = () => jump(step + 1);
+$("scrub").oninput = (event) => goTo(Number(event.target.value));
+$("back").onclick = () => goTo(place() - 1);
+$("next").onclick = () => goTo(place() + 1);
 $("play").onclick = toggle;
 for (const chart of [$("score"), $("value")]) {
   chart.onclick = ({ clientX }) => {
     const { left, width } = chart.getBoundingClientRect();
-    jump(Math.round((last * (clientX - left)) / width));
+    goTo(Math.round(((shownSteps().length - 1) * (clientX - left)) / width));
   };
 }
 onKeys({
   " ": toggle,
-  ArrowLeft: (event) => jump(step - (event.shiftKey ? 10 : 1)),
-  ArrowRight: (event) => jump(step + (event.shiftKey ? 10 : 1)),
-  Home: () => jump(0),
-  End: () => jump(last),
+  ArrowLeft: (event) => goTo(place() - (event.shiftKey ? 10 : 1)),
+  ArrowRight: (event) => goTo(place() + (event.shiftKey ? 10 : 1)),
+  Home: () => goTo(0),
+  End: () => goTo(last),
   v: () => look((viewpoint + 1) % views.length),
 });
 showSides(sides);

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...agents.loading import identity, label_of, make_agent
+from ...envs.drawing.svg import markup
 from ...envs.engine.config import Config
 from ...envs.engine.games import Games
 from ...envs.engine.legality import ActionValidator
@@ -19,7 +20,7 @@ from ...envs.kit.errors import UsageError
 from ...evaluation.replays.playback import Playback
 from ...evaluation.replays.recording import Seat, write_up
 from ...storage.replays import Player, ending_of
-from .display import board_of, offer_of
+from .display import offer_of, scene_of
 
 _STREAM = "evaluation"
 
@@ -28,7 +29,7 @@ class AgentError(Exception):
     """An agent crashed. Its own message is the cause, since it might tell a secret."""
 
 
-class _Moment(NamedTuple):
+class _UndoPoint(NamedTuple):
     """Just before one of the person's choices."""
 
     game: Games
@@ -38,7 +39,9 @@ class _Moment(NamedTuple):
 
 
 def _ask(agent: Agent, config: Config, view: View) -> list[int]:
-    masks, agents, active = view.action_mask.copy(), view.agent.copy(), view.active.copy()
+    masks = view.action_mask.copy()
+    agents = view.agent.copy()
+    active = view.active.copy()
     try:
         actions, _ = ActionValidator(config, "replace").check_all(agent.act(view), masks, agents)
     except (Exception, SystemExit) as error:
@@ -47,20 +50,23 @@ def _ask(agent: Agent, config: Config, view: View) -> list[int]:
     return chosen
 
 
-class Match:
+class HumanGame:
     """A change that fails leaves the game as it was."""
 
     def __init__(
         self, config: Config, side: str, opponent: AgentChoice, seed: int, game_id: int, device: str
     ) -> None:
-        self.side, self.label, self._game = side, label_of(opponent), (seed, _STREAM, game_id)
+        self.side = side
+        self.label = label_of(opponent)
+        self._game = seed, _STREAM, game_id
         self._seat = partial(seat_sides, config, side, BatchOptions(side, opponent, device=device))
         self.config, self._opponent = self._seat()
-        self._own, self._unmet = config.mission.sides.index(side), True
+        self._own = config.mission.sides.index(side)
+        self._opponent_is_new = True
         self.playback = Playback(self.config, *self._game)
         self.log: list[str] = []
         self.planned: Mapping[int, int] = {}
-        self.history: list[_Moment] = []
+        self.history: list[_UndoPoint] = []
         self._actions: list[list[int]] = []
         self._play_on()
 
@@ -87,8 +93,8 @@ class Match:
 
     @contextmanager
     def _undoable(self) -> Iterator[None]:
-        steps, lines = len(self._actions), len(self.log)
-        self.history.append(_Moment(self.playback.snapshot(), steps, lines, self.planned))
+        snapshot = self.playback.snapshot()
+        self.history.append(_UndoPoint(snapshot, len(self._actions), len(self.log), self.planned))
         try:
             yield
         except BaseException:
@@ -99,10 +105,12 @@ class Match:
         if not self.history:
             raise UsageError("There is nothing to undo.")
         if not getattr(self._opponent, "stateless", False):  # it must forget what did not happen
-            self._opponent, self._unmet = self._seat()[1], True
+            _, self._opponent = self._seat()
+            self._opponent_is_new = True
         game, steps, lines, self.planned = self.history.pop()
         self.playback.restore(game)
-        del self._actions[steps:], self.log[lines:]
+        del self._actions[steps:]
+        del self.log[lines:]
 
     def _step(self, actions: list[int]) -> None:
         self.playback.step(actions)
@@ -110,24 +118,26 @@ class Match:
 
     def _play_on(self) -> list[dict[str, Any]]:
         """A step with no events gets no frame, or their number could tell of hidden choices."""
-        playback, frames = self.playback, []
+        playback = self.playback
+        frames = []
         while True:
             if news := playback.news():
                 self.log += news
-                frames.append({"board": board_of(playback, self._own), "lines": len(self.log)})
+                board = markup(scene_of(playback, self._own).shapes)
+                frames.append({"board": board, "lines": len(self.log)})
             if playback.over or playback.mover == self._own:
                 return frames
             assert self._opponent  # or the rules would have played its side
-            view, self._unmet = playback.view(self._unmet, observation_of(self._opponent)), False
+            view = playback.view(self._opponent_is_new, observation_of(self._opponent))
+            self._opponent_is_new = False
             self._step(_ask(self._opponent, self.config, view))
 
     def hint(self, adviser: AgentChoice, device: str) -> int:
         if not self.waiting():
             raise UsageError("The game is over.")
         agent = make_agent(adviser, Spec(self.config, self.side), device)
-        return _ask(agent, self.config, self.playback.view(True, observation_of(agent)))[
-            len(self.planned)
-        ]
+        view = self.playback.view(first=True, observation=observation_of(agent))
+        return _ask(agent, self.config, view)[len(self.planned)]
 
     def replay(self) -> bytes:
         if not self.playback.over:
@@ -142,10 +152,13 @@ class Match:
         return write_up(self.config, self._game, seats, self._actions, ending).to_bytes()
 
     def describe(self) -> dict[str, Any]:
-        playback, waiting = self.playback, self.waiting()
+        playback = self.playback
+        waiting = self.waiting()
+        scene = scene_of(playback, self._own)
         outcome = playback.games.outcome(np.array([playback.over]))[0, self._own]
         return {
-            "board": board_of(playback, self._own),
+            "board": markup(scene.shapes),
+            "size": [scene.width, scene.height],
             "log": self.log,
             "offer": offer_of(playback, waiting, self.planned) if waiting else None,
             "result": ("A draw", "You win", "You lose")[outcome] if playback.over else None,

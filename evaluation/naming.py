@@ -1,0 +1,67 @@
+"""The words that say what a result is of: the agents, their versions, and how they played."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from ..agents.names import is_self, parse_agent
+from ..storage.evaluations import Summary
+from ..storage.replays import ReplayFile
+from ..storage.runs import HASHED, Manifest, weights_file, weights_version
+
+
+class Named(NamedTuple):
+    """An agent as results name it."""
+
+    label: str
+    version: str | None
+    play: str | None  # "greedy" or "sampled"
+
+    def __str__(self) -> str:
+        version = self.version
+        if version and version[0].isdigit():
+            version = f"version {version}"
+        details = ", ".join(filter(None, (version, self.play)))
+        return f"{self.label} ({details})" if details else self.label
+
+
+def agent_of(result: Summary) -> Named:
+    return Named(result.agent, result.version, result.play)
+
+
+def opponent_of(result: Summary) -> Named:
+    if is_self(result.opponent):
+        return Named("self", None, None)
+    return Named(result.opponent, result.opponent_version, result.opponent_play)
+
+
+def player_of(replay: ReplayFile, side: str) -> Named:
+    player = replay.players[side]
+    return Named(player.agent, player.version, player.play)
+
+
+def same_opposition(first: Summary, second: Summary) -> bool:
+    """Only then does the difference of two win rates say something about the agents or games."""
+    if is_self(first.opponent) and agent_of(first) != agent_of(second):
+        return False
+    return (first.side, opponent_of(first)) == (second.side, opponent_of(second))
+
+
+def policy_of(folder: Path, manifest: Manifest, steps: int) -> Named:
+    """A run's checkpoint as it played in validation."""
+    if manifest.network is None:
+        return Named("trained", None, None)
+    file = weights_file(folder, steps)
+    return Named("trained", weights_version(file) if file.is_file() else None, "greedy")
+
+
+def validation_opponent_of(manifest: Manifest) -> Named:
+    _, options, label = parse_agent(manifest.validation_opponent)
+    play = None
+    if (manifest.opponent_version or "").startswith(HASHED):
+        play = "greedy" if options.get("greedy", True) else "sampled"
+    return Named(label, manifest.opponent_version, play)
+
+
+def describe_opposition(side: str, opponent: Named) -> str:
+    role = "on both sides" if side == "both" else f"as {side}"
+    return f"{role} against {opponent}"
