@@ -1,22 +1,19 @@
 """The format of a sweep's folder. Reading one never runs code from it."""
 
-import hashlib
-import json
+import secrets
+import time
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import BaseModel, Field
 
 from .evaluations import StoredEvaluation
+from .files import is_empty, writing
 from .headings import Stored, read_stored
 
 SWEEP_INDEX = "sweep.json"
 Key = Annotated[str, Field(pattern=r"^[\w-]+$")]  # it names a file, so it cannot be a path
-
-
-def digest(*parts: Any) -> str:
-    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:12]
 
 
 class ListedTest(BaseModel):
@@ -25,13 +22,14 @@ class ListedTest(BaseModel):
 
 
 class ListedCell(BaseModel):
-    """One training. Cells that differ only in their seed have the same `choices`."""
+    """One training or one agent. Cells that differ only in their seed have the same `choices`."""
 
     key: Key
     choices: dict[str, str]  # the scenario, and whatever else the sweep varies
     mission: str
     scenario: str
     seed: int
+    agent: str | None = None  # in a sweep that trains nothing
     tests: Sequence[ListedTest] = Field(min_length=1)
 
     @property
@@ -40,7 +38,8 @@ class ListedCell(BaseModel):
 
 
 def describe_choices(choices: dict[str, str]) -> str:
-    return ", ".join(v if k in ("scenario", "variant") else f"{k}={v}" for k, v in choices.items())
+    self_evident = ("scenario", "variant", "agent")
+    return ", ".join(v if k in self_evident else f"{k}={v}" for k, v in choices.items())
 
 
 class SweepIndex(Stored):
@@ -49,6 +48,7 @@ class SweepIndex(Stored):
     command: str
     file: str
     source: str
+    scenario_files: dict[str, str] = Field(default_factory=dict)  # the text of each that it names
     cells: Sequence[ListedCell]
 
 
@@ -59,13 +59,29 @@ class Trained(Stored):
     agent: str
 
 
+class UsedCode(Stored):
+    """A fingerprint of each of the user's files that a cell ran, by its path as a module."""
+
+    kind: str = "code"
+    files: dict[str, str]
+
+
+def read_code(record: Path) -> dict[str, str]:
+    return read_stored(record, UsedCode).files if record.exists() else {}
+
+
 class CellFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.run, self.agents, self.results = path / "run", path / "agents", path / "results"
-        self.trained, self.log, self.error = (
-            path / name for name in ("trained.json", "log.txt", "error.txt")
-        )
+        self.run = path / "run"
+        self.agents = path / "agents"
+        self.results = path / "results"
+        self.earlier = path / "earlier"
+        self.trained = path / "trained.json"
+        self.training_code = path / "training_code.json"
+        self.evaluation_code = path / "evaluation_code.json"
+        self.log = path / "log.txt"
+        self.error = path / "error.txt"
 
     @classmethod
     def of(cls, sweep: Path, cell: ListedCell) -> "CellFolder":
@@ -83,3 +99,20 @@ class CellFolder:
 
     def read(self, test: ListedTest) -> StoredEvaluation:
         return read_stored(self.result(test), StoredEvaluation)
+
+    def set_aside_results(self) -> None:
+        self._set_aside(self.results, self.evaluation_code)
+
+    def set_aside_training(self) -> None:
+        """With the results, which are of that training's policy."""
+        results = self.results, self.evaluation_code
+        self._set_aside(*results, self.trained, self.run, self.training_code)
+
+    def _set_aside(self, *paths: Path) -> None:
+        """Nothing is deleted, since a user's trainer may have left its only model here."""
+        place = self.earlier / f"{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(2)}"
+        with writing(self.path):
+            for path in paths:
+                if path.is_file() or (path.is_dir() and not is_empty(path)):
+                    place.mkdir(parents=True, exist_ok=True)
+                    path.rename(place / path.name)

@@ -1,6 +1,10 @@
 """What many tests share."""
 
+import os
+import sys
+import time
 from contextlib import contextmanager
+from pathlib import Path
 from unittest.mock import patch
 
 from hullbreach.envs.kit import dice
@@ -42,3 +46,16 @@ def first_legal(view):
 
 def contents(folder):
     return {file: file.read_bytes() for file in folder.rglob("*") if file.is_file()}
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 300
+    while not (found := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+    return found
+
+
+def import_path():
+    """A PYTHONPATH under which another process finds these tests, and all that this one finds."""
+    return os.pathsep.join([str(Path(__file__).parents[1]), *sys.path])

@@ -6,10 +6,8 @@ import signal
 import socket
 import subprocess
 import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
-from pathlib import Path
 
 import psutil
 import pytest
@@ -17,17 +15,9 @@ import pytest
 from hullbreach.envs import UsageError
 from hullbreach.storage.sweeps import CellFolder
 from hullbreach.training import sweep
-from tests.support import GHOST
+from tests.support import GHOST, TINY, import_path, wait_for
 
 LOCAL = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 300
-    while not (found := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-    return found
 
 
 @pytest.fixture
@@ -48,7 +38,7 @@ def cluster(tmp_path):
 
         def start(name, *arguments):
             (home := tmp_path / name).mkdir()
-            own = {"PYTHONPATH": str(Path(__file__).parents[1]), "TMPDIR": str(home)}
+            own = {"PYTHONPATH": import_path(), "TMPDIR": str(home)}
             command = [sys.executable, "-m", "dask", *arguments, *LOCAL]
             process = stack.enter_context(subprocess.Popen(command, cwd=home, env=os.environ | own))
             stack.callback(process.kill)
@@ -83,12 +73,12 @@ def test_a_killed_worker_costs_no_cell(study, cluster, tmp_path):
         assert folder.read(cell.tests[0]).results[-1].games == 10
 
 
-def test_a_cell_ends_when_its_sweep_is_stopped(study, cluster, tmp_path):
+def test_a_cell_ends_when_its_sweep_is_killed(study, cluster, tmp_path):
     (tmp_path / "hold").touch()
     command = [sys.executable, "-m", "hullbreach.cli", "sweep", study, "--cluster", cluster[0]]
     with subprocess.Popen(command, cwd=tmp_path) as client:
         note = wait_for(lambda: list((tmp_path / "notes").iterdir()))[0]
-        client.send_signal(signal.SIGINT)
+        client.kill()
     wait_for(lambda: not psutil.pid_exists(int(note.name.partition("-")[2])))
 
 
@@ -100,6 +90,34 @@ def test_a_cell_that_ctrl_c_stops_on_its_worker_starts_again(study, cluster, tmp
         os.kill(int(note.name.partition("-")[2]), signal.SIGINT)
         (tmp_path / "hold").unlink()
         assert running.result().complete
+
+
+def test_checkpoints_come_back_as_they_are_saved_so_no_stop_loses_them(cluster, tmp_path):
+    def saved():
+        manifests = tmp_path.glob("runs/long/cells/*/run/run.json")
+        return next((json.loads(file.read_bytes())["checkpoints"] for file in manifests), [])
+
+    hp = "".join(f"hp.{k} = {v}\n" for k, v in (TINY | {"validate_every": 10**9}).items())
+    (tmp_path / "long.toml").write_text(f'mission = "{GHOST}"\nsteps = {10**9}\n{hp}')
+    command = [
+        sys.executable,
+        "-m",
+        "hullbreach.cli",
+        "sweep",
+        "long.toml",
+        "--cluster",
+        cluster[0],
+    ]
+    with subprocess.Popen(command, cwd=tmp_path) as client:
+        try:
+            assert [checkpoint["steps"] for checkpoint in wait_for(saved)] == [0]
+            client.terminate()
+            client.wait(120)
+        finally:
+            client.kill()
+    steps = saved()[-1]["steps"]
+    files = {file.name for file in tmp_path.glob("runs/long/cells/*/run/checkpoints/*")}
+    assert files == {"0.safetensors", f"{steps}.safetensors", f"{steps}.optimizer.safetensors"}
 
 
 def test_an_unreachable_cluster_is_named(study, tmp_path, monkeypatch):

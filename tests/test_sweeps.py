@@ -1,7 +1,10 @@
 """Sweep files, and cells on local processes."""
 
 import json
+import os
 import shutil
+import subprocess
+import sys
 
 import pytest
 
@@ -9,7 +12,7 @@ from hullbreach.envs import UsageError
 from hullbreach.evaluation import evaluate
 from hullbreach.storage.sweeps import CellFolder
 from hullbreach.training import sweep
-from tests.support import BOARDING, GHOST, TINY
+from tests.support import BOARDING, GHOST, TINY, import_path
 
 START = f'mission = "{GHOST}"\nsteps = 500\n'
 GRID = f"""missions = ["{GHOST}"]
@@ -42,7 +45,10 @@ def test_a_dry_run_lists_the_crossed_cells_and_writes_nothing(run, tmp_path):
     last = result.cells[-1]
     assert last.label == "mine.toml, helm_not_responding=false, hidden=[8, 8]"
     assert (last.seed, last.settings["players"], last.settings["rounds"]) == (2, 3, 8)
-    assert (last.settings["helm_not_responding"], last.hp["hidden"]) == ({"enabled": False}, [8, 8])
+    assert (last.settings["helm_not_responding"], last.training.hp["hidden"]) == (
+        {"enabled": False},
+        [8, 8],
+    )
     assert "24 to do" in str(result)
     assert not (tmp_path / "out").exists()
 
@@ -137,7 +143,36 @@ def test_ppo_trains_against_a_copy_of_a_run(run, tmp_path, tiny_run):
 
 def test_a_users_own_trainer_gets_its_keys_as_they_were_typed(run):
     text = f'{START}trainer = "a:b"\nhp.numLayers = 2\nvariants.x.hp = {{ net.Width = 3 }}'
-    assert run(text, dry_run=True).cells[0].hp == {"numLayers": 2, "net.Width": 3}
+    assert run(text, dry_run=True).cells[0].training.hp == {"numLayers": 2, "net.Width": 3}
+
+
+def test_observations_are_an_axis_and_the_default_keeps_its_key(run):
+    usual, entities = run(f'{START}observations = ["Forecast", "entities"]', dry_run=True).cells
+    assert usual.key == run(START, dry_run=True).cells[0].key != entities.key
+    assert entities.label == "default, observation=entities"
+    with pytest.raises(UsageError, match="Did you mean 'entities'"):
+        run(f'{START}observation = "entites"')
+
+
+def test_a_mission_that_a_module_registers_is_swept_in_other_processes(tmp_path):
+    (tmp_path / "my_missions.py").write_text(
+        "from dataclasses import replace\nfrom hullbreach.envs import register\n"
+        "from tests import tug\nregister(tug.MISSION)\n"
+        "def add_a_version(): register(replace(tug.MISSION, version=1))"
+    )
+    (tmp_path / "study.toml").write_text(
+        'mission = "tug"\nsteps = 1\ntrainer = "tests.trainers:idle"\nevaluate.games = 10'
+    )
+    program = """import my_missions
+from hullbreach.training import sweep
+print(sweep("study.toml", "old").complete)
+my_missions.add_a_version()
+print(*(sweep("study.toml", out, dry_run=True).cells[0].mission for out in ("old", "new")))"""
+    command = [sys.executable, "-c", program]
+    printed = subprocess.check_output(
+        command, cwd=tmp_path, env=os.environ | {"PYTHONPATH": import_path()}
+    )
+    assert printed.split() == [b"True", b"tug-v0", b"tug-v1"]
 
 
 def test_a_cell_that_ctrl_c_stops_has_not_failed(run, tmp_path):

@@ -24,3 +24,18 @@ def quick(mission, out, *, scenario, side, opponent, seed, hp, **unused):
 
 def interrupted(mission, out, **unused):
     raise KeyboardInterrupt
+
+
+def idle(mission, out, **unused):
+    return "random"
+
+
+def slow_to_save(mission, out, **unused):
+    """Like `train`, it saves at the first Ctrl-C, and a second one would stop it at once."""
+    try:
+        (out / "started").touch()
+        time.sleep(600)
+    except KeyboardInterrupt:
+        time.sleep(0.7)
+        (out / "saved").touch()
+        raise

@@ -1,6 +1,7 @@
 from .benchmark import bench
 from .exploiting import exploit
-from .sweeps.running import Sweep, sweep
+from .sweeps.listing import Sweep
+from .sweeps.running import sweep
 from .trainer import train
 from .vec_env import make_vec_env
 from .writer import RunWriter

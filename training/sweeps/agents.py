@@ -22,7 +22,8 @@ class CellAgents:
 
     def __init__(self, config: Config, side: str, home: Path) -> None:
         self._config = config.seated
-        self._sides, self._home = list(config.mission.games_by_side(side, 2)), home
+        self._sides = list(config.mission.games_by_side(side, 2))
+        self._home = home
         self.runs: dict[str, str] = {}
 
     def player(self, agent: str) -> str:
@@ -33,7 +34,8 @@ class CellAgents:
         return "self" if is_self(agent) else self._name(agent, others)
 
     def _name(self, agent: str, sides: list[str]) -> str:
-        mission, (name, options, label) = self._config.mission, parse_agent(agent, self._home)
+        mission = self._config.mission
+        name, options, label = parse_agent(agent, self._home)
         if IMPORT_PATH.fullmatch(name):  # it may be installed only where the cell runs
             return agent
         given = "".join(f",{key}={json.dumps(value)}" for key, value in options.items())
@@ -61,6 +63,7 @@ def _weights(run: Run) -> Path:
 
 def copy_runs(cell: Cell, folder: CellFolder) -> None:
     for key, name in cell.runs.items():
-        run, copy = run_of(name, find_mission(cell.mission)), folder.agents / key
+        run = run_of(name, find_mission(cell.mission))
+        copy = folder.agents / key
         if run and not (copy / MANIFEST).exists():
             copy_policy(run, copy)

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+from pydantic import BaseModel
+
 from ...storage.sweeps import Key, ListedCell, ListedTest
 
 
@@ -16,14 +18,29 @@ class Test(ListedTest):
     baselines: list[str]
 
 
-class Cell(ListedCell):
-    settings: dict[str, Any]
-    side: str
+class Training(BaseModel):
+    trainer: str | None  # None for PPO
     opponent: str
-    trainer: str | None
+    observation: str | None  # None if the sweep file names none
     preset: str
     hp: dict[str, Any]
     steps: int | None
     minutes: float | None
+
+
+class Cell(ListedCell):
+    """It has a `training`, or else an `agent` that is only evaluated."""
+
+    mission_module: str | None  # importing it registers a mission from outside
+    settings: dict[str, Any]
+    overrides: dict[str, Any]  # those of the settings that the sweep file gives
+    side: str
+    training: Training | None
     tests: Sequence[Test]
     runs: dict[Key, str]  # the run folders that its agents name, and where they were found
+
+
+class Job(BaseModel):
+    cell: Cell
+    argv: list[str]  # the sweep's, for the `command` of the results
+    device: str

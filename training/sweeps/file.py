@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from pydantic import Field, PrivateAttr
 
 from ...envs.kit.errors import UsageError, check_format, plain_name
-from ...envs.kit.settings import OneOrMore, Section, check, flatten
+from ...envs.kit.settings import OneOrMore, Section, check, flatten, unquoted
 from ...envs.scenarios.toml import parse_toml
 from ...evaluation.match import MAX_GAMES
 
@@ -19,7 +19,10 @@ _SINGULARS = {
     "preset": "presets",
     "trainer": "trainers",
     "seed": "seeds",
+    "observation": "observations",
+    "agent": "agents",
 }
+_OF_TRAINING = ("steps", "minutes", "seeds", "trainers", "presets", "observations", "hp")
 
 Words = Annotated[list[str], OneOrMore, Field(min_length=1)]
 Seed = Annotated[int, Field(ge=0)]
@@ -35,7 +38,7 @@ class Evaluate(Section):
     seed: Seed = 0
     scenarios: Annotated[list[str], OneOrMore] = Field([])
     opponent: str | None = None
-    baselines: Annotated[list[str], OneOrMore] = Field(["scripted"])
+    baselines: Annotated[list[str], OneOrMore] | None = None
 
 
 class SweepFile(Section):
@@ -48,6 +51,8 @@ class SweepFile(Section):
     opponents: Words | None = None
     presets: Words = Field(["default"])
     trainers: Words | None = None
+    observations: Words | None = None
+    agents: Words | None = None
     seeds: Annotated[list[Seed], OneOrMore, Field(min_length=1)] = Field([0])
     steps: int | None = Field(None, ge=1)
     minutes: float | None = Field(None, gt=0)
@@ -64,11 +69,13 @@ class SweepFile(Section):
 
 def parse_sweep(text: str) -> SweepFile:
     values = _plain_keys(parse_toml(text), _SINGULARS)
-    check_format(values.pop("format", SWEEP_FORMAT), SWEEP_FORMAT)
+    check_format(unquoted(values.pop("format", SWEEP_FORMAT)), SWEEP_FORMAT)
     tests = _plain_keys(
         _table("evaluate", values), {"scenario": "scenarios", "baseline": "baselines"}
     )
-    variants, named, typed = {}, _table("variants", values), _spellings(values)
+    variants = {}
+    named = _table("variants", values)
+    typed = _spellings(values)
     for label in named:
         try:
             changes = _plain_keys(_table(label, named), {})
@@ -79,9 +86,29 @@ def parse_sweep(text: str) -> SweepFile:
     tidied = values | _flat_tables(values) | {"evaluate": tests, "variants": variants}
     sweep = check(SweepFile, tidied, "key")
     sweep._typed = typed
-    if (sweep.steps is None) == (sweep.minutes is None):
-        raise UsageError("give steps or minutes, as the budget of each cell, and not both")
+    if sweep.agents:
+        _check_trains_nothing(sweep, given=values)
+    elif (sweep.steps is None) == (sweep.minutes is None):
+        raise UsageError(
+            "give steps or minutes, as the budget of each cell, and not both. "
+            "To train nothing, give agents"
+        )
     return sweep
+
+
+def _check_trains_nothing(sweep: SweepFile, given: Mapping[str, Any]) -> None:
+    has_hp = any(variant.hp for variant in sweep.variants.values())
+    for key in _OF_TRAINING:
+        if key in given or (key == "hp" and has_hp):
+            advice = " evaluate.seed picks the games." if key == "seeds" else ""
+            raise UsageError(f"a sweep of agents trains nothing, so it takes no {key}.{advice}")
+    for key, instead in (
+        ("baselines", "agents"),
+        ("scenarios", "scenarios"),
+        ("opponent", "opponents"),
+    ):
+        if getattr(sweep.evaluate, key):
+            raise UsageError(f"in a sweep of agents, give {instead} and not evaluate.{key}")
 
 
 def _plain_keys(table: Mapping[str, Any], synonyms: Mapping[str, str]) -> dict[str, Any]:

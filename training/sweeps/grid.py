@@ -2,78 +2,95 @@
 
 import json
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import product
 from pathlib import Path
 from typing import Any
 
+from ...agents.loading import built_in_agents, mission_for
 from ...agents.names import IMPORT_PATH, is_self, parse_agent
 from ...envs.engine.config import Config
 from ...envs.kit.errors import UsageError, plain_name
-from ...envs.kit.identity import digest
+from ...envs.kit.identity import digest, identity
 from ...envs.kit.mission import Mission
 from ...envs.kit.settings import flatten
-from ...envs.registry import find_mission
+from ...envs.registry import find_mission, registering_module
 from ...envs.scenarios.files import is_path, load_config, scenario_files
 from ..hyperparameters import Hyperparameters, load_hyperparameters
 from ..plan import side_to_train
 from .agents import CellAgents
-from .cell import Cell, Test
+from .cell import Cell, Test, Training
 from .file import SweepFile, Variant
 
 MAX_CELLS = 10_000
 MAX_TESTS = 32  # of one cell
 
 
-def cells_of(sweep: SweepFile, home: Path) -> list[Cell]:
-    """`home` is the folder that the sweep's paths start from."""
-    axes: dict[str, list[Any]] = {
+def cells_of(sweep: SweepFile, home: Path, stored: Sequence[str]) -> list[Cell]:
+    """The sweep's paths start from `home`. `stored` are the ids of its folder's missions."""
+    axes = _axes_of(sweep)
+    _check_size(sweep, axes)
+    varied = [key for key in axes if key == "scenario" or (key != "mission" and len(axes[key]) > 1)]
+    missions = {name: _mission(name, sweep, home, stored) for name in sweep.missions}
+    cells: dict[str, Cell] = {}
+    for picks in product(*axes.values()):
+        chosen = dict(zip(axes, picks, strict=True))
+        mission = missions[chosen["mission"]]
+        for cell in _GridPoint(sweep, home, mission, chosen, varied).cells():
+            twin = cells.setdefault(cell.key, cell)
+            if twin is not cell:
+                same = f"training, both with seed {cell.seed}" if cell.training else "evaluation"
+                raise UsageError(
+                    f"two cells would be the same {same}: {twin.label!r} and {cell.label!r}"
+                )
+    return list(cells.values())
+
+
+def _mission(name: str, sweep: SweepFile, home: Path, stored: Sequence[str]) -> Mission:
+    """A bare name means the folder's version, or that of a run or scenario file, or the newest."""
+    newest = find_mission(name)
+    plan = sweep.evaluate
+    agents = [
+        *(sweep.agents or []),
+        *(sweep.opponents or []),
+        *(plan.baselines or []),
+        plan.opponent,
+    ]
+    names = [parse_agent(agent, home).name for agent in agents if agent and not is_self(agent)]
+    runs = [home / name for name in names if plain_name(name) not in built_in_agents(newest)]
+    scenarios = [*sweep.scenarios, *plan.scenarios]
+    files = [home / scenario for scenario in scenarios if is_scenario_file(newest, scenario, home)]
+    return find_mission(name, [*stored, mission_for(name, runs, *files).id])
+
+
+def _axes_of(sweep: SweepFile) -> dict[str, list[Any]]:
+    def listed(value: Any) -> list[Any]:
+        return value if isinstance(value, list) else [value]
+
+    return {
         "mission": sweep.missions,
         "scenario": sweep.scenarios,
         "variant": list(sweep.variants) or [None],
         "side": sweep.sides or [None],
         "opponent": sweep.opponents or [None],
         "trainer": sweep.trainers or [None],
+        "observation": sweep.observations or [None],
         "preset": sweep.presets,
-        **{f"settings.{key}": _listed(value) for key, value in sweep.settings.items()},
-        **{f"hp.{key}": _listed(value) for key, value in sweep.hp.items()},
+        **{f"settings.{key}": listed(value) for key, value in sweep.settings.items()},
+        **{f"hp.{key}": listed(value) for key, value in sweep.hp.items()},
+        "agent": sweep.agents or [None],
     }
-    for name, values in (axes | {"seeds": sweep.seeds}).items():
+
+
+def _check_size(sweep: SweepFile, axes: Mapping[str, list[Any]]) -> None:
+    for name, values in axes.items():
         if not values:
             raise UsageError(f"{name}: has no choices. For an empty list, write [[]]")
     if math.prod(map(len, axes.values())) * len(sweep.seeds) > MAX_CELLS:
         raise UsageError(f"its choices multiply to more than the limit of {MAX_CELLS:,} cells")
-    if len(sweep.evaluate.scenarios) + len(sweep.evaluate.baselines) > MAX_TESTS:
+    baselines = 1 if sweep.evaluate.baselines is None else len(sweep.evaluate.baselines)
+    if len(sweep.evaluate.scenarios) + baselines > MAX_TESTS:
         raise UsageError(f"evaluate: has more than {MAX_TESTS} scenarios and baselines")
-    cells: dict[str, Cell] = {}
-    for picks in product(*axes.values()):
-        chosen = dict(zip(axes, picks, strict=True))
-        choices = {
-            key.partition(".")[2] or key: value if isinstance(value, str) else json.dumps(value)
-            for key, value in chosen.items()
-            if key == "scenario" or (key != "mission" and len(axes[key]) > 1)
-        }
-        for cell in _seeded(sweep, home, chosen, choices):
-            if cell.key in cells:
-                twin = cells[cell.key]
-                raise UsageError(
-                    f"two cells would be the same training: {twin.label!r} and {cell.label!r}, "
-                    f"both with seed {cell.seed}"
-                )
-            cells[cell.key] = cell
-    return list(cells.values())
-
-
-def _listed(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [value]
-
-
-def _part(chosen: Mapping[str, Any], table: str, fixed: Mapping[str, Any]) -> dict[str, Any]:
-    """The crossed values of `settings` or `hp`, with a variant's laid over them."""
-    prefix = f"{table}."
-    return {k.removeprefix(prefix): v for k, v in chosen.items() if k.startswith(prefix)} | dict(
-        fixed
-    )
 
 
 def _check_lists(table: str, given: Mapping[str, Any], usual: Mapping[str, Any]) -> None:
@@ -86,72 +103,172 @@ def _check_lists(table: str, given: Mapping[str, Any], usual: Mapping[str, Any])
             )
 
 
-def _config(mission: Mission, scenario: str, home: Path, settings: Mapping[str, Any]) -> Config:
-    is_name = plain_name(scenario) in scenario_files(mission) or not is_path(scenario, home)
-    config = load_config(mission, scenario if is_name else home / scenario, settings)
-    return config if is_name else Config(mission, scenario, config.settings)
+def is_scenario_file(mission: Mission, scenario: str, home: Path) -> bool:
+    return plain_name(scenario) not in scenario_files(mission) and is_path(scenario, home)
 
 
-def _seeded(
-    sweep: SweepFile, home: Path, chosen: Mapping[str, Any], choices: dict[str, str]
-) -> list[Cell]:
-    mission, trainer = find_mission(chosen["mission"]), chosen["trainer"]
-    variant = sweep.variants.get(chosen["variant"], Variant(settings={}, hp={}))
-    settings, hp = _part(chosen, "settings", variant.settings), _part(chosen, "hp", variant.hp)
-    _check_lists(
-        "settings", sweep.settings, flatten(_config(mission, chosen["scenario"], home, {}).values)
-    )
-    config = _config(mission, chosen["scenario"], home, settings)
-    side = side_to_train(mission, chosen["side"], chosen["opponent"])
-    usual, agents = mission.default_opponent(side), CellAgents(config, side, home)
-    opponent = agents.opponent(chosen["opponent"] or usual)
-    if trainer is not None and plain_name(trainer) == "ppo":
-        trainer = None
-    if trainer is None:
-        _check_lists("hp", sweep.hp, Hyperparameters.model_validate({}).model_dump())
-        hp = load_hyperparameters(mission, chosen["preset"], hp).model_dump()
-    elif IMPORT_PATH.fullmatch(trainer):
-        hp = sweep.as_typed(hp)
-    else:
-        raise UsageError(f'trainer: should be "ppo" or "module:function", not {trainer!r}')
-    plan = sweep.evaluate
-    rival = agents.opponent(plan.opponent) if plan.opponent else opponent
-    rival = usual if is_self(rival) and not plan.opponent else rival
-    baselines = [agents.player(name) for name in plan.baselines]
-    tests: dict[str, Test] = {}
-    for other in [config, *(_config(mission, name, home, settings) for name in plan.scenarios)]:
-        key = digest(other.hash, plan.games, plan.seed, rival, baselines)
-        tests.setdefault(
-            key,
-            Test(
-                key=key,
-                scenario=other.scenario,
-                settings=other.values,
-                games=plan.games,
-                seed=plan.seed,
-                opponent=rival,
-                baselines=baselines,
-            ),
+def _module_to_import(mission: Mission) -> str | None:
+    module = registering_module(mission)
+    if module == "__main__":
+        raise UsageError(
+            f"each cell has a process of its own, which must import {mission.id}. "
+            "Call register() in a module that can be imported, and not in the main script"
         )
-    same = digest(config.hash, side, opponent, trainer, hp, sweep.steps, sweep.minutes)
-    spelt = {k: v for k, v in (flatten(config.values) | hp).items() if isinstance(v, str)}
-    spelt |= {"scenario": config.scenario, "side": side, "preset": plain_name(chosen["preset"])}
-    spelt["opponent"] = parse_agent(opponent).label
-    first = Cell(
-        key=same,
-        choices={key: spelt.get(key, value) for key, value in choices.items()},
-        mission=mission.id,
-        scenario=config.scenario,
-        settings=config.values,
-        side=side,
-        opponent=opponent,
-        seed=0,
-        trainer=trainer,
-        preset=plain_name(chosen["preset"]),
-        hp=hp,
-        steps=sweep.steps,
-        minutes=sweep.minutes,
-        tests=list(tests.values()),
-        runs=agents.runs,
-    )
-    return [first.model_copy(update={"key": f"{same}-{n}", "seed": n}) for n in sweep.seeds]
+    return None if module.startswith("hullbreach.") else module
+
+
+class _GridPoint:
+    """One choice from each axis. It gives a cell for each seed."""
+
+    def __init__(
+        self,
+        sweep: SweepFile,
+        home: Path,
+        mission: Mission,
+        chosen: Mapping[str, Any],
+        varied: Sequence[str],
+    ) -> None:
+        self.sweep = sweep
+        self.home = home
+        self.mission = mission
+        self.chosen = chosen
+        self.varied = varied
+        self.variant = sweep.variants.get(chosen["variant"], Variant(settings={}, hp={}))
+        self.overrides = self._crossed("settings") | self.variant.settings
+        unchanged = self._config(chosen["scenario"], {})
+        _check_lists("settings", sweep.settings, flatten(unchanged.values))
+        self.config = self._config(chosen["scenario"], self.overrides)
+        if sweep.agents:
+            self.side = mission.pick_side(chosen["side"])
+        else:
+            self.side = side_to_train(mission, chosen["side"], chosen["opponent"])
+        self.agents = CellAgents(self.config, self.side, home)
+        self.usual_opponent = mission.default_opponent(self.side)
+        self.opponent = self.agents.opponent(chosen["opponent"] or self.usual_opponent)
+
+    def cells(self) -> list[Cell]:
+        if self.sweep.agents:
+            return [self._agent_cell()]
+        training, key = self._training()
+        tests = self._tests_after_training()
+        return [
+            self._cell(f"{key}-{seed}", seed, tests, training=training) for seed in self.sweep.seeds
+        ]
+
+    def _crossed(self, table: str) -> dict[str, Any]:
+        """The chosen values of `settings` or `hp`."""
+        prefix = f"{table}."
+        return {k.removeprefix(prefix): v for k, v in self.chosen.items() if k.startswith(prefix)}
+
+    def _config(self, scenario: str, overrides: Mapping[str, Any]) -> Config:
+        if not is_scenario_file(self.mission, scenario, self.home):
+            return load_config(self.mission, scenario, overrides)
+        settings = load_config(self.mission, self.home / scenario, overrides).settings
+        return Config(self.mission, scenario, settings)
+
+    def _agent_cell(self) -> Cell:
+        agent = self.agents.player(self.chosen["agent"])
+        key = digest(self.config.hash, self.side, self.opponent, agent)
+        test = self._test(self.config, self.opponent, [])
+        return self._cell(key, test.seed, [test], agent=agent)
+
+    def _training(self) -> tuple[Training, str]:
+        """And its key, which must stay the same from release to release."""
+        sweep = self.sweep
+        trainer = self.chosen["trainer"]
+        observation = self.mission.observer_name(self.chosen["observation"])
+        hp = self._crossed("hp") | self.variant.hp
+        if trainer is None or plain_name(trainer) == "ppo":
+            trainer = None
+            _check_lists("hp", sweep.hp, Hyperparameters.model_validate({}).model_dump())
+            checked = load_hyperparameters(self.mission, self.chosen["preset"], hp, observation)
+            hp = checked.model_dump()
+            hp_identity = identity(checked)
+        elif IMPORT_PATH.fullmatch(trainer):
+            hp = hp_identity = sweep.as_typed(hp)
+        else:
+            raise UsageError(f'trainer: should be "ppo" or "module:function", not {trainer!r}')
+        training = Training(
+            trainer=trainer,
+            opponent=self.opponent,
+            observation=observation if sweep.observations else None,
+            preset=plain_name(self.chosen["preset"]),
+            hp=hp,
+            steps=sweep.steps,
+            minutes=sweep.minutes,
+        )
+        parts = [self.config.hash, self.side, self.opponent, trainer, hp_identity]
+        parts += [sweep.steps, sweep.minutes]
+        if observation != self.mission.observer_name(None):
+            parts.append(observation)
+        return training, digest(*parts)
+
+    def _tests_after_training(self) -> list[Test]:
+        plan = self.sweep.evaluate
+        if plan.opponent:
+            opponent = self.agents.opponent(plan.opponent)
+        else:
+            opponent = self.usual_opponent if is_self(self.opponent) else self.opponent
+        names = plan.baselines
+        if names is None:
+            names = ["scripted" if "scripted" in built_in_agents(self.mission) else "random"]
+        baselines = [self.agents.player(name) for name in names]
+        tests: dict[str, Test] = {}
+        for config in [self.config, *(self._config(s, self.overrides) for s in plan.scenarios)]:
+            test = self._test(config, opponent, baselines)
+            tests.setdefault(test.key, test)
+        return list(tests.values())
+
+    def _test(self, config: Config, opponent: str, baselines: list[str]) -> Test:
+        plan = self.sweep.evaluate
+        return Test(
+            key=digest(config.hash, plan.games, plan.seed, opponent, baselines),
+            scenario=config.scenario,
+            settings=config.values,
+            games=plan.games,
+            seed=plan.seed,
+            opponent=opponent,
+            baselines=baselines,
+        )
+
+    def _cell(
+        self,
+        key: str,
+        seed: int,
+        tests: list[Test],
+        training: Training | None = None,
+        agent: str | None = None,
+    ) -> Cell:
+        return Cell(
+            key=key,
+            choices=self._choices(training, agent),
+            mission=self.mission.id,
+            mission_module=_module_to_import(self.mission),
+            scenario=self.config.scenario,
+            settings=self.config.values,
+            overrides=self.overrides,
+            side=self.side,
+            seed=seed,
+            training=training,
+            agent=agent,
+            tests=tests,
+            runs=self.agents.runs,
+        )
+
+    def _choices(self, training: Training | None, agent: str | None) -> dict[str, str]:
+        """In words. Names take their usual spelling, whatever the file has."""
+        values = flatten(self.config.values) | (training.hp if training else {})
+        values |= {
+            "scenario": self.config.scenario,
+            "side": self.side,
+            "preset": plain_name(self.chosen["preset"]),
+            "opponent": parse_agent(self.opponent).label,
+            "observation": training and training.observation,
+            "agent": agent and parse_agent(agent).label,
+        }
+        choices = {}
+        for axis in self.varied:
+            name = axis.partition(".")[2] or axis
+            value = values[name] if isinstance(values.get(name), str) else self.chosen[axis]
+            choices[name] = value if isinstance(value, str) else json.dumps(value)
+        return choices

@@ -3,67 +3,33 @@
 import os
 import shlex
 import sys
-from contextlib import closing, nullcontext
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import partial
+from importlib.util import find_spec
+from itertools import count
 from pathlib import Path
+from typing import Any
+
+from rich.progress import Progress
 
 from ...envs.kit.errors import UsageError, as_path, whole_number
+from ...envs.registry import find_mission
 from ...envs.scenarios.toml import read_text
 from ...evaluation.progress import progress_bar
-from ...evaluation.tables import Table
 from ...storage.files import check_empty, claim, write_json
 from ...storage.headings import MAX_BYTES, read_stored
 from ...storage.sweeps import SWEEP_INDEX, CellFolder, SweepIndex
 from .agents import copy_runs
-from .cell import Cell
-from .cluster import connect, run_on_cluster
-from .file import parse_sweep
-from .grid import cells_of
-from .local import Order, run_locally
+from .cell import Cell, Job
+from .file import SweepFile, parse_sweep
+from .grid import cells_of, is_scenario_file
+from .listing import Sweep
+from .local import import_path, run_locally
+from .stopping import run_until_stopped
+from .user_code import CodeChecker, Outdated
 
-
-@dataclass(frozen=True)
-class Sweep:
-    """The cells as they stand on disk. `print` lists them."""
-
-    folder: Path
-    cells: list[Cell]
-
-    def __fspath__(self) -> str:
-        return str(self.folder)
-
-    @property
-    def missing(self) -> list[Cell]:
-        return [cell for cell in self.cells if CellFolder.of(self.folder, cell).missing(cell)]
-
-    @property
-    def complete(self) -> bool:
-        return not self.missing
-
-    @property
-    def errors(self) -> dict[str, str]:
-        """Why each cell that failed did, by its key."""
-        return {cell.key: error for cell in self.missing if (error := self._error(cell))}
-
-    def _error(self, cell: Cell) -> str:
-        return CellFolder.of(self.folder, cell).failure()
-
-    def state_of(self, cell: Cell) -> str:
-        folder = CellFolder.of(self.folder, cell)
-        if not folder.missing(cell):
-            return f"done, wins {folder.read(cell.tests[0]).results[-1].win_rate:.1%}"
-        if error := self._error(cell):
-            return f"failed: {error.splitlines()[0]}"
-        return "to evaluate" if folder.trained.exists() else "to train"
-
-    def __str__(self) -> str:
-        rows = [[c.key, c.mission, c.label, str(c.seed), self.state_of(c)] for c in self.cells]
-        done, failed = len(self.cells) - len(self.missing), len(self.errors)
-        return (
-            f"{Table(['Cell', 'Mission', 'Choices', 'Seed', 'State'], rows, left=5)}\n\n"
-            f"Cells in {self.folder}: {done:,} done, {failed:,} failed, "
-            f"{len(self.cells) - done - failed:,} to do"
-        )
+_STOPPING = "Stopping, once the cells have saved. Ctrl-C stops them at once."
 
 
 def sweep(
@@ -81,58 +47,120 @@ def sweep(
     A cell that fails is listed in the result's `errors`, and the others go on.
     """
     source = as_path("file", file)
-    try:
-        plan = parse_sweep(text := read_text(source))
-        cells = cells_of(plan, source.parent)
-    except UsageError as error:
-        raise UsageError(f"sweep {source}: {error}") from None
+    folder = Path("runs", source.stem) if out is None else as_path("out", out)
     if cluster is not None and workers is not None:
         raise UsageError("give --workers or --cluster, not both")
     workers = whole_number("workers", _cores() if workers is None else workers, 1, 1024)
-    result = Sweep(Path("runs", source.stem) if out is None else as_path("out", out), cells)
-    _check_folder(result.folder)
+    with _blaming(source):
+        text = read_text(source)
+        plan = parse_sweep(text)
+    stored_missions = _check_folder(folder)
+    with _blaming(source):
+        cells = cells_of(plan, source.parent, stored_missions)
+        index = _index_of(plan, cells, source, text, folder)
+    path = import_path(source.parent)
     if dry_run:
-        return result
-    index = SweepIndex(
-        description=plan.description,
-        command=shlex.join(["hullbreach", "sweep", str(source), "--out", str(result.folder)]),
-        file=source.name,
-        source=text,
-        cells=cells,
-    )
-    if len(index.model_dump_json(indent=2)) > MAX_BYTES // 2:  # it must open again
-        raise UsageError(f"sweep {source}: its cells' labels and tests are too many to list")
-    with (
-        nullcontext() if cluster is None else connect(cluster) as client,
-        claim(result.folder),
-        progress_bar(progress) as bar,
-    ):
-        _check_folder(result.folder)  # another run may have come and gone
-        write_json(result.folder / SWEEP_INDEX, index)
-        missing, order = result.missing, Order(sys.argv, device)
-        for cell in missing:
-            copy_runs(cell, CellFolder.of(result.folder, cell))
+        return Sweep(folder, cells, _outdated(cells, folder, path))
+    result = Sweep(folder, cells)
+    with _connect(cluster) as client, claim(folder), progress_bar(progress) as bar:
+        _check_folder(folder)  # another run may have come and gone
+        write_json(folder / SWEEP_INDEX, index)
+        _set_aside_outdated(cells, folder, path, bar)
+        jobs = [Job(cell=cell, argv=sys.argv, device=device) for cell in result.missing]
+        for job in jobs:
+            copy_runs(job.cell, CellFolder.of(folder, job.cell))
+        on_end = _announcer(result, len(jobs), bar)
         if client is None:
-            ended = run_locally(missing, result.folder, order, source.parent, workers)
+            run = partial(run_locally, jobs, folder, path, workers, on_end)
         else:
-            if missing and not client.nthreads():
+            from .cluster import run_on_cluster
+
+            if jobs and not client.nthreads():
                 bar.console.print(f"Waiting for a worker to join {cluster}.")
-            ended = run_on_cluster(missing, result.folder, order, client)
-        task = bar.add_task("Sweep", total=len(missing), note="")
-        with closing(ended):
-            for number, cell in enumerate(ended, 1):
-                state = f"{cell.label}, seed {cell.seed}: {result.state_of(cell)}"
-                bar.console.print(f"[{number}/{len(missing)}] {state}", soft_wrap=True)
-                bar.advance(task)
+            run = partial(run_on_cluster, jobs, folder, client, on_end)
+        run_until_stopped(run, on_stop=lambda: bar.console.print(_STOPPING))
     return result
+
+
+@contextmanager
+def _blaming(source: Path) -> Iterator[None]:
+    try:
+        yield
+    except UsageError as error:
+        raise UsageError(f"sweep {source}: {error}") from None
 
 
 def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _check_folder(folder: Path) -> None:
-    if os.path.lexists(folder / SWEEP_INDEX):
-        read_stored(folder / SWEEP_INDEX, SweepIndex)
-    else:
+def _check_folder(folder: Path) -> list[str]:
+    """It must be a sweep's, or empty. Gives the ids of the missions that it holds."""
+    if not os.path.lexists(folder / SWEEP_INDEX):
         check_empty(folder)
+        return []
+    return sorted({cell.mission for cell in read_stored(folder / SWEEP_INDEX, SweepIndex).cells})
+
+
+def _index_of(
+    plan: SweepFile, cells: list[Cell], source: Path, text: str, folder: Path
+) -> SweepIndex:
+    missions = [find_mission(mission) for mission in {cell.mission for cell in cells}]
+    index = SweepIndex(
+        description=plan.description,
+        command=shlex.join(["hullbreach", "sweep", str(source), "--out", str(folder)]),
+        file=source.name,
+        source=text,
+        scenario_files={
+            name: read_text(as_path("scenario", source.parent / name))
+            for name in [*plan.scenarios, *plan.evaluate.scenarios]
+            if any(is_scenario_file(mission, name, source.parent) for mission in missions)
+        },
+        cells=cells,
+    )
+    if len(index.model_dump_json(indent=2)) > MAX_BYTES // 2:  # it must open again
+        raise UsageError("its cells' labels and tests are too many to list")
+    return index
+
+
+def _connect(cluster: str | None) -> AbstractContextManager[Any]:
+    if cluster is None:
+        return nullcontext()
+    if not find_spec("distributed"):
+        raise UsageError("--cluster needs Dask: pip install 'hullbreach[cluster]'")
+    from .cluster import connect
+
+    return connect(cluster)
+
+
+def _outdated(cells: Sequence[Cell], folder: Path, path: Sequence[Path]) -> dict[str, Outdated]:
+    checker = CodeChecker(path)
+    found = {cell.key: checker.check(CellFolder.of(folder, cell)) for cell in cells}
+    return {key: outdated for key, outdated in found.items() if outdated}
+
+
+def _set_aside_outdated(
+    cells: Sequence[Cell], folder: Path, path: Sequence[Path], bar: Progress
+) -> None:
+    outdated = _outdated(cells, folder, path)
+    for file in sorted({cause.changed_file for cause in outdated.values()}):
+        bar.console.print(f"{file} has changed, so the cells that ran it are done again.")
+    for cell in cells:
+        if cell.key not in outdated:
+            continue
+        if outdated[cell.key].needs_training:
+            CellFolder.of(folder, cell).set_aside_training()
+        else:
+            CellFolder.of(folder, cell).set_aside_results()
+
+
+def _announcer(result: Sweep, total: int, bar: Progress) -> Callable[[Job], None]:
+    task = bar.add_task("Sweep", total=total, note="")
+    numbers = count(1)
+
+    def announce(job: Job) -> None:
+        state = f"{job.cell.label}, seed {job.cell.seed}: {result.state_of(job.cell)}"
+        bar.console.print(f"[{next(numbers)}/{total}] {state}", soft_wrap=True)
+        bar.advance(task)
+
+    return announce

@@ -3,17 +3,18 @@
 It does only what is missing there, so it is safe to repeat.
 """
 
-import json
 import os
-import shutil
+import signal
 import sys
 import threading
 import traceback
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from ...agents.loading import import_named
-from ...agents.names import names_code
+from ...agents.names import names_code, parse_agent
 from ...envs.engine.view import AgentChoice
 from ...envs.kit.errors import UsageError
 from ...envs.registry import find_mission
@@ -24,80 +25,141 @@ from ...storage.files import claim, write_atomically, write_json
 from ...storage.headings import read_stored
 from ...storage.runs import MANIFEST
 from ...storage.sweeps import CellFolder, Trained
-from .cell import Cell
+from .cell import Cell, Job, Test, Training
 from .local import INTERRUPTED
+from .user_code import note_code
 
 
-def _train(cell: Cell, folder: CellFolder, device: str) -> AgentChoice:
-    if folder.trained.exists():
-        remembered = read_stored(folder.trained, Trained).agent
-        if names_code(remembered):
-            raise UsageError(f"{folder.trained} names code to import, which a stored file may not")
-        return remembered
+def work(cell: Cell, folder: CellFolder, device: str) -> None:
+    if cell.mission_module:
+        import_named("mission's module", cell.mission_module)
+    agents: dict[str, AgentChoice]
+    if cell.training is None:
+        agents = labelled(cell.agent)
+    else:
+        trained = _remembered(folder) or _train(cell, cell.training, folder, device)
+        baselines = cell.tests[0].baselines
+        agents = labelled(baselines) if baselines else {}
+        agents[unused_label("trained", agents)] = trained
+    for test in cell.tests:
+        if not folder.result(test).exists():
+            names = [cell.agent, test.opponent, *test.baselines]
+            with _noting_code(folder.evaluation_code, cell, names):
+                results = _evaluate(cell, test, agents, device)
+            write_json(folder.result(test), results)
+
+
+@contextmanager
+def _noting_code(record: Path, cell: Cell, names: Sequence[str | None]) -> Iterator[None]:
+    """Before the work, in case it is stopped, and after it, for what it imported later."""
+    code = [parse_agent(name).name for name in names if name and names_code(name)]
+    for name in code:
+        import_named("code", name)
+    modules = [name.partition(":")[0] for name in code]
+    modules += [cell.mission_module] if cell.mission_module else []
+    note_code(record, modules)
+    yield
+    note_code(record, modules)
+
+
+def _remembered(folder: CellFolder) -> str | None:
+    if not folder.trained.exists():
+        return None
+    agent = read_stored(folder.trained, Trained).agent
+    if names_code(agent):
+        raise UsageError(f"{folder.trained} names code to import, which a stored file may not")
+    return agent
+
+
+def _train(cell: Cell, training: Training, folder: CellFolder, device: str) -> AgentChoice:
+    resume = training.trainer is None and (folder.run / MANIFEST).exists()
+    if not resume:
+        folder.set_aside_training()
     keywords: dict[str, Any] = {
         "scenario": restore_config(find_mission(cell.mission), cell.scenario, cell.settings),
-        **cell.model_dump(include={"side", "opponent", "seed", "steps", "minutes", "hp"}),
+        "side": cell.side,
+        "seed": cell.seed,
         "device": device,
+        **training.model_dump(include={"opponent", "steps", "minutes", "hp"}),
     }
+    if training.observation:
+        keywords["observation"] = training.observation
     agent: AgentChoice | None = None
-    if cell.trainer is None:
-        from ..trainer import train
-
-        resume = (folder.run / MANIFEST).exists()
-        if not resume:
-            shutil.rmtree(folder.run, ignore_errors=True)
-        train(
-            cell.mission, folder.run, preset=cell.preset, resume=resume, progress=True, **keywords
-        )
-    else:
-        trainer = import_named("trainer", cell.trainer)
-        for stale in (folder.run, folder.results):  # of another policy
-            shutil.rmtree(stale, ignore_errors=True)
-        folder.run.mkdir()
-        agent = trainer(cell.mission, folder.run, **keywords)
-    agent = folder.run if agent is None else agent
+    with _noting_code(folder.training_code, cell, [training.trainer, training.opponent]):
+        if training.trainer is None:
+            _train_ppo(cell, training, folder.run, resume, keywords)
+        else:
+            folder.run.mkdir(exist_ok=True)
+            agent = import_named("trainer", training.trainer)(cell.mission, folder.run, **keywords)
+    if agent is None:
+        agent = folder.run
     if isinstance(agent, str | os.PathLike) and not names_code(os.fspath(agent)):
         write_json(folder.trained, Trained(agent=os.fspath(agent)))
     return agent
 
 
-def work(cell: Cell, folder: CellFolder, device: str) -> None:
-    agent, mission = _train(cell, folder, device), find_mission(cell.mission)
-    for test in cell.tests:
-        if folder.result(test).exists():
-            continue
-        agents = labelled(test.baselines) if test.baselines else {}
-        result = evaluate(
-            cell.mission,
-            agents | {unused_label("trained", agents): agent},
-            games=test.games,
-            seed=test.seed,
-            side=cell.side,
-            opponent=test.opponent,
-            scenario=restore_config(mission, test.scenario, test.settings),
-            device=device,
-        )
-        won = "".join(
-            "01"[outcome > 0] for outcome in result.entries[-1].columns["outcome"].tolist()
-        )
-        write_json(folder.result(test), result.to_dict() | {"won": won})
+def _train_ppo(
+    cell: Cell, training: Training, out: Path, resume: bool, keywords: dict[str, Any]
+) -> None:
+    from ..trainer import train  # torch is slow to import, and other cells may not need it
+
+    if resume:  # the run knows the rest
+        keywords = {key: keywords[key] for key in ("opponent", "device")}
+    else:
+        keywords = keywords | {"preset": training.preset, "settings": cell.overrides}
+    train(cell.mission, out, resume=resume, progress=True, **keywords)
 
 
-def _end_with_the_sweep(pipe: int) -> None:
-    os.read(pipe, 1)  # the pipe closes when the sweep's process is gone
-    os._exit(1)
+def _evaluate(
+    cell: Cell, test: Test, agents: dict[str, AgentChoice], device: str
+) -> dict[str, Any]:
+    result = evaluate(
+        cell.mission,
+        agents,
+        games=test.games,
+        seed=test.seed,
+        side=cell.side,
+        opponent=test.opponent,
+        scenario=restore_config(find_mission(cell.mission), test.scenario, test.settings),
+        device=device,
+    )
+    outcomes = result.entries[-1].columns["outcome"].tolist()
+    return result.to_dict() | {"won": "".join("1" if outcome > 0 else "0" for outcome in outcomes)}
 
 
-def main() -> None:
-    order = json.loads(sys.stdin.readline())
+def _end_with_the_sweep() -> None:
+    """The sweep holds the other end of standard input, which closes however the sweep ends."""
+
+    def watch(pipe: int) -> None:
+        os.read(pipe, 1)
+        os._exit(1)
+
     # Off standard input: on Windows, a read that waits there blocks the loading of libraries.
     pipe = os.dup(0)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    threading.Thread(target=_end_with_the_sweep, args=[pipe], daemon=True).start()
-    sys.argv, folder = order["argv"], CellFolder(Path())
+    threading.Thread(target=watch, args=[pipe], daemon=True).start()
+
+
+def _treat_sigterm_as_ctrl_c() -> None:
+    """Only the first: a second Ctrl-C would stop the training before it has saved."""
+
+    def interrupt(number: int, frame: object) -> None:
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
+        signal.raise_signal(signal.SIGINT)
+
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
+    signal.signal(signal.SIGTERM, interrupt)
+
+
+def main() -> None:
+    job = Job.model_validate_json(sys.stdin.readline())
+    sys.argv = job.argv
+    folder = CellFolder(Path())
+    _end_with_the_sweep()
     try:
+        _treat_sigterm_as_ctrl_c()
         with claim(folder.path):
-            work(Cell.model_validate(order["cell"]), folder, order["device"])
+            work(job.cell, folder, job.device)
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
     except Exception as error:
