@@ -1,7 +1,8 @@
-"""The report's pictures. They are drawn and saved inside `plain_text()`."""
+"""The report's pictures. They are drawn and saved inside `default_style()`."""
 
 import io
 import textwrap
+import threading
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -9,7 +10,7 @@ from itertools import cycle, product
 from typing import Any, NamedTuple
 
 import numpy as np
-from matplotlib import rc_context
+from matplotlib import style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, PercentFormatter
@@ -19,7 +20,15 @@ from .summaries import Curve
 
 # Okabe and Ito's, which colour-blind readers can tell apart.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999")
+MARK = "hullbreach:report-figure"  # in each file's metadata, so that a later report may replace it
+_METADATA: dict[str, dict[str, Any]] = {
+    "png": {"Software": MARK},
+    "svg": {"Creator": MARK, "Date": None},
+    "pdf": {"Creator": MARK, "CreationDate": None},
+}
 _WIDTH = 7.5
+_LETTERS_PER_INCH = 17  # of the fine print
+_STYLE_LOCK = threading.RLock()  # Matplotlib's settings belong to the whole process
 
 
 class Estimate(NamedTuple):
@@ -31,18 +40,17 @@ class Estimate(NamedTuple):
 
 
 @contextmanager
-def plain_text() -> Iterator[None]:
-    """Labels are never read as TeX, and equal data gives equal files."""
+def default_style() -> Iterator[None]:
+    """Equal data gives equal files, whatever the caller's style. Labels are never read as TeX."""
     settings: Any = {"text.parse_math": False, "svg.hashsalt": "hullbreach"}
-    with rc_context(settings), warnings.catch_warnings():
+    with _STYLE_LOCK, style.context(settings, after_reset=True), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph")  # the tables have such a label whole
         yield
 
 
 def saved(figure: Figure, kind: str) -> bytes:
     content = io.BytesIO()
-    undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
-    figure.savefig(content, format=kind, dpi=150, metadata=undated.get(kind), bbox_inches="tight")
+    figure.savefig(content, format=kind, dpi=150, metadata=_METADATA[kind], bbox_inches="tight")
     return content.getvalue()
 
 
@@ -57,7 +65,19 @@ def _axes(height: float) -> tuple[Figure, Axes]:
     return figure, axes
 
 
-def learning_curves(curves: Sequence[Curve]) -> Figure:
+def _with_fine_print(figure: Figure, lines: Sequence[str]) -> Figure:
+    """A figure travels without its page, so it says itself which games and agents it shows."""
+    drawn = figure.get_tightbbox()
+    letters = round(_LETTERS_PER_INCH * max(drawn.width, _WIDTH))
+    text = "\n".join(textwrap.fill(line, letters, subsequent_indent="    ") for line in lines)
+    width, height = figure.get_size_inches()
+    figure.text(
+        drawn.x0 / width, (drawn.y0 - 0.1) / height, text, size=7, color="#555555", va="top"
+    )
+    return figure
+
+
+def learning_curves(curves: Sequence[Curve], fine_print: Sequence[str]) -> Figure:
     figure, axes = _axes(4.0)
     lines = []
     for curve, (dashes, colour) in zip(curves, cycle(product(("-", "--", ":"), COLOURS))):
@@ -73,12 +93,15 @@ def learning_curves(curves: Sequence[Curve]) -> Figure:
     axes.grid(alpha=0.25)
     labels = [_short(f"{c.label} ({c.seeds} seed{'s' * (c.seeds > 1)})") for c in curves]
     axes.legend(lines, labels, loc="upper left", bbox_to_anchor=(1.01, 1), frameon=False)
-    return figure
+    return _with_fine_print(figure, fine_print)
 
 
-def estimates(rows: Sequence[Estimate], title: str, percent: bool = True) -> Figure:
+def estimates(
+    rows: Sequence[Estimate], title: str, fine_print: Sequence[str], percent: bool = True
+) -> Figure:
     figure, axes = _axes(0.7 + 0.42 * len(rows))
-    marks, names = {}, list(dict.fromkeys(name for row in rows for name in row.baselines))
+    marks = {}
+    names = list(dict.fromkeys(name for row in rows for name in row.baselines))
     for place, row in enumerate(rows):
         if row.samples:
             heights = [place + 0.22] * len(row.samples)
@@ -107,16 +130,17 @@ def estimates(rows: Sequence[Estimate], title: str, percent: bool = True) -> Fig
         axes.legend(
             marks.values(), marks, loc="upper left", bbox_to_anchor=(1.01, 1), frameon=False
         )
-    return figure
+    return _with_fine_print(figure, fine_print)
 
 
 def heat_map(
     rates: Mapping[tuple[str, str], float],
-    rows: Sequence[str],
-    columns: Sequence[str],
     titles: tuple[str, str],
+    fine_print: Sequence[str],
+    order: tuple[Sequence[str], Sequence[str]] | None = None,
 ) -> Figure:
-    """`titles` are of the rows and of the columns."""
+    """`titles` and `order` are of the rows and of the columns."""
+    rows, columns = order or [list(dict.fromkeys(names)) for names in zip(*rates, strict=True)]
     values = np.array([[rates.get((row, column), np.nan) for column in columns] for row in rows])
     figure = Figure(figsize=(min(1.6 + 0.95 * len(columns), 60), min(0.7 + 0.55 * len(rows), 60)))
     axes = figure.subplots()
@@ -131,4 +155,4 @@ def heat_map(
     axes.set(ylabel=_short(titles[0], 24), xlabel=titles[1])
     axes.spines[:].set_visible(False)
     figure.colorbar(image, format=PercentFormatter(1), label="Win rate", aspect=4 + 3 * len(rows))
-    return figure
+    return _with_fine_print(figure, fine_print)

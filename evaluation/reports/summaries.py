@@ -9,7 +9,7 @@ import numpy as np
 from ...storage.evaluations import StoredEvaluation, Summary
 from ...storage.runs import Manifest, Score
 from ..statistics import Interval, seeds_interval, shared_games_interval, wilson
-from .sources import Group
+from .studies import Group
 
 ENOUGH_SEEDS = 5
 
@@ -18,7 +18,6 @@ class Row(NamedTuple):
     """A group's policies on one scenario."""
 
     group: Group
-    scenario: str
     tests: list[StoredEvaluation]  # one for each seed
 
     @property
@@ -49,7 +48,7 @@ class Row(NamedTuple):
 def rows_of(group: Group) -> list[Row]:
     """The first is for the scenario that it trained on."""
     by_test = zip(*(trial.tests for trial in group.trials), strict=True)
-    return [Row(group, tests[0].scenario, list(tests)) for tests in by_test]
+    return [Row(group, list(tests)) for tests in by_test]
 
 
 class Curve(NamedTuple):
@@ -67,17 +66,19 @@ def pooled(scores: dict[str, Score]) -> Score:
     )
 
 
-def points_of(manifest: Manifest | None) -> dict[int, Score]:
+def validations_of(manifest: Manifest | None) -> dict[int, Score]:
     """The validation results, by step."""
     checkpoints = manifest.checkpoints if manifest else []
     return {point.steps: pooled(point.validation) for point in checkpoints if point.validation}
 
 
-def shared_steps(runs: Sequence[dict[int, Score]], count: int | None = None) -> list[float]:
-    """Evenly spaced, over the range that all the runs cover."""
-    first, last = max(min(run) for run in runs), min(max(run) for run in runs)
-    count = count or max(len(run) for run in runs)
-    steps: list[float] = np.linspace(first, last, count * (first <= last)).tolist()
+def shared_steps(runs: Sequence[dict[int, Score]]) -> list[float]:
+    """Evenly spaced, over the range that all the runs cover. If there is none, just one step."""
+    first = max(min(run) for run in runs)
+    last = min(max(run) for run in runs)
+    if first >= last:
+        return [last]
+    steps: list[float] = np.linspace(first, last, max(len(run) for run in runs)).tolist()
     return steps
 
 
@@ -87,7 +88,7 @@ def rates_at(run: dict[int, Score], steps: Sequence[float]) -> list[float]:
 
 
 def curve_of(group: Group) -> Curve | None:
-    runs = [points for trial in group.trials if (points := points_of(trial.manifest))]
+    runs = [run for trial in group.trials if (run := validations_of(trial.manifest))]
     if not runs:
         return None
     steps = shared_steps(runs) if len(runs) > 1 else [float(step) for step in runs[0]]
@@ -106,10 +107,12 @@ class Final(NamedTuple):
 
 
 def final_of(group: Group) -> Final | None:
-    manifests = [t.manifest for t in group.trials if t.manifest and points_of(t.manifest)]
+    manifests = [t.manifest for t in group.trials if t.manifest and validations_of(t.manifest)]
     if not manifests:
         return None
-    lasts = [max(points_of(manifest).items(), key=lambda point: point[0]) for manifest in manifests]
+    lasts = [
+        max(validations_of(manifest).items(), key=lambda point: point[0]) for manifest in manifests
+    ]
     total = pooled({str(number): score for number, (_, score) in enumerate(lasts)})
     scripted = [pooled(m.scripted_validation).rate for m in manifests if m.scripted_validation]
     return Final(

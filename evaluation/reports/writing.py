@@ -1,23 +1,25 @@
-"""Writing a report's files."""
+"""Writing a report's files. Every target is checked before any is written."""
 
-import base64
 import os
-import shlex
 from collections.abc import Iterable
-from importlib.metadata import version
-from itertools import product
 from pathlib import Path
 from typing import Any, cast
 
 from ...envs.kit.errors import UsageError, as_path
-from ...envs.registry import MISSIONS
-from ...storage.files import check_replaceable, write_atomically, write_csv, write_json
-from . import exports
+from ...storage.files import (
+    check_marked,
+    check_replaceable,
+    check_target,
+    write_atomically,
+    write_csv,
+    write_json,
+)
+from . import csv_table
+from .marl_eval import export, is_our_export
 from .sources import read_sources
 
 Where = str | os.PathLike[str]
 _PAGE_START = "<!doctype html>\n<!-- hullbreach report -->"
-_FIGURE_KINDS = ("png", "svg", "pdf")
 
 
 def report(
@@ -30,65 +32,60 @@ def report(
     marl_eval: Where | None = None,
 ) -> Path:
     """Write one self-contained page, and give its path. The keywords name further files."""
-    # Matplotlib and Jinja are slow to import.
-    import jinja2
-
-    from .figures import plain_text, saved
-    from .sections import evaluation_section, study_section, tournament_section
+    from .figures import MARK  # Matplotlib and Jinja are slow to import
+    from .page import render
+    from .reproducing.commands import reproduce
 
     several = isinstance(sources, Iterable) and not isinstance(sources, str)
     paths = [as_path("a source", path) for path in (cast(Any, sources) if several else [sources])]
-    found, page = read_sources(paths), as_path("out", out)
-    figures, csv, marl_eval = (
-        None if path is None else as_path(name, path)
-        for name, path in (("figures", figures), ("csv", csv), ("marl_eval", marl_eval))
+    given = {"out": out, "figures": figures, "csv": csv, "marl_eval": marl_eval}
+    targets = {
+        name: as_path(name, path)
+        for name, path in given.items()
+        if path is not None or name == "out"
+    }
+    found = read_sources(paths, targets.values())
+    _check_targets(targets)
+    curves = export(found) if "marl_eval" in targets else None
+    script = reproduce(found, title, targets)
+    page, pictures = render(
+        found, title, script, curves.notes if curves else [], targets.get("figures")
     )
-    _check_targets(page, figures, csv, marl_eval)
-    curves = exports.marl_eval(found)
-    if marl_eval and not curves:
-        raise UsageError("marl-eval's file holds learning curves, and these sources have none")
-    command = ["hullbreach", "report", *map(str, paths), "--out", str(page)]
-    pages = jinja2.Environment(
-        autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
-    )
-    with plain_text():
-        sections = [
-            *map(study_section, found.studies),
-            *(tournament_section(*named) for named in found.tournaments.items()),
-            *(evaluation_section(*named) for named in found.evaluations.items()),
-        ]
-        text = pages.from_string(Path(__file__).with_name("page.html").read_text("utf-8")).render(
-            title=title,
-            version=version("hullbreach"),
-            sections=sections,
-            commands=[*found.commands, shlex.join(command)],
-            files=found.files,
-            encoded=lambda figure: base64.b64encode(saved(figure, "svg")).decode(),
-        )
-        write_atomically(page, text.encode())
-        for number, section in enumerate(sections, 1):
-            for block, kind in product(section.blocks, _FIGURE_KINDS):
-                if figures and block.figure:
-                    name = f"{number}_{block.title.lower().replace(' ', '_')}.{kind}"
-                    write_atomically(figures / name, saved(block.figure, kind))
-    if csv:
-        write_csv(csv, exports.CSV_HEADER, exports.csv_rows(found))
-    if marl_eval:
-        write_json(marl_eval, curves)
-    return page
+    _check_distinct([*pictures, *(file for name, file in targets.items() if name != "figures")])
+    for file in pictures:
+        check_marked(file, MARK, "a report's figure")
+
+    write_atomically(targets["out"], page.encode(errors="backslashreplace"))
+    for file, content in pictures.items():
+        write_atomically(file, content)
+    if "csv" in targets:
+        write_csv(targets["csv"], csv_table.COLUMNS, csv_table.csv_rows(found))
+    if curves:
+        write_json(targets["marl_eval"], curves.content)
+    return targets["out"]
 
 
-def _check_targets(page: Path, figures: Path | None, csv: Path | None, curves: Path | None) -> None:
-    targets = [target.resolve() for target in (page, figures, csv, curves) if target]
-    if len(set(targets)) < len(targets):
-        raise UsageError("the page and the other files each need a name of their own")
+def _check_targets(targets: dict[str, Path]) -> None:
+    """All but the figures' files, whose names depend on what there is to draw."""
+    page = targets["out"]
+    files = [file for name, file in targets.items() if name != "figures"]
+    _check_distinct(files)
     if page.suffix.lower() in (".pdf", ".png", ".svg", ".csv", ".json", ".md"):
         raise UsageError(f"a report is an HTML page, so it cannot be {page}")
     check_replaceable(page, _PAGE_START, "a report")
-    if figures and figures.is_file():
-        raise UsageError(f"{figures} is a file. Give --figures a folder")
-    if csv:
-        check_replaceable(csv, ",".join(exports.CSV_HEADER), "a report's table")
-    if curves:
-        starts = tuple(f'{{\n  "{mission.id}": {{' for mission in MISSIONS)
-        check_replaceable(curves, starts, "marl-eval's data")
+    if "figures" in targets:
+        if targets["figures"].is_file():
+            raise UsageError(f"{targets['figures']} is a file. Give --figures a folder")
+        _check_distinct([*files, targets["figures"] / "any figure"])
+    if "csv" in targets:
+        check_replaceable(targets["csv"], ",".join(csv_table.FIRST_COLUMNS), "a report's table")
+    if "marl_eval" in targets:
+        check_target(targets["marl_eval"], is_our_export, "a report's data for marl-eval")
+
+
+def _check_distinct(files: Iterable[Path]) -> None:
+    """Nor may one be named as the folder of another."""
+    paths = [file.resolve() for file in files]
+    folders = {folder for path in paths for folder in path.parents}
+    if len(set(paths) - folders) < len(paths):
+        raise UsageError("the page and the other files each need a name of their own")

@@ -1,0 +1,36 @@
+"""The lines under a figure, which say which games and agents it shows."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from ...storage.headings import OfGames
+from ..naming import Named
+
+
+def short_scenario(games: OfGames) -> str:
+    """With every changed setting, but not the folder of its file, which is this machine's."""
+    return Path(games.scenario).name + games.scenario_label.removeprefix(games.scenario)
+
+
+def fine_print(mission: str, *aspects: Iterable[tuple[str, str]]) -> list[str]:
+    """Each aspect pairs the label of a row with a fact about that row.
+
+    A fact that holds for all rows is told once, in the first line.
+    """
+    shared = [mission]
+    lines = []
+    for aspect in aspects:
+        labels_by_fact = defaultdict[str, dict[str, None]](dict)
+        for label, fact in aspect:
+            labels_by_fact[fact][label] = None
+        if len(labels_by_fact) == 1:
+            shared += labels_by_fact
+        else:
+            lines += [f"{'; '.join(labels)}: {fact}" for fact, labels in labels_by_fact.items()]
+    return [", ".join(shared), *lines]
+
+
+def list_agents(title: str, agents: Sequence[Named]) -> list[str]:
+    """A line for the fine print, if there is any agent."""
+    return [f"{title}: {', '.join(dict.fromkeys(map(str, agents)))}"] if agents else []

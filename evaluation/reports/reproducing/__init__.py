@@ -1,0 +1,1 @@
+"""The commands that make a report again, built from what its sources store."""

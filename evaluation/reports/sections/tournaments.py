@@ -1,0 +1,48 @@
+"""The section for a tournament."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from matplotlib.figure import Figure
+
+from ....envs.kit.mission import BOTH
+from ....storage.tournaments import Pairing, Standings
+from ... import standings
+from ...naming import Named
+from .. import figures
+from ..figures import Estimate
+from ..fine_print import list_agents, short_scenario
+from .blocks import Block, Section
+
+
+def tournament_section(file: Path, played: Standings) -> Section:
+    title = f"Tournament: {file}"
+    if played.unfinished_note:
+        return Section(title, played.heading, [played.unfinished_note])
+    agents = [Named(rating.agent, rating.version, rating.play) for rating in played.ratings]
+    lines = [f"{played.mission_id}, scenario {short_scenario(played)}"]
+    lines += list_agents("Agents", agents)
+    first, second = played.sides
+
+    def ratings(side: str) -> Figure:
+        marks = [Estimate(r.agent, r.elo, r.ci95) for r in played.ratings if r.side == side]
+        return figures.estimates(
+            marks, "Elo, with the 95% interval over games", lines, percent=False
+        )
+
+    def matrix(pairings: Sequence[Pairing], titles: tuple[str, str]) -> Figure:
+        rates = {(pairing.agent, pairing.opponent): pairing.win_rate for pairing in pairings}
+        return figures.heat_map(rates, titles, lines, (played.names(first), played.names(second)))
+
+    by_side = matrix(played.by_side, (f"As {first}", f"As {second}"))
+    if played.swapped:
+        both = matrix(played.matrix, ("Agent", "Opponent"))
+        pictures = {"Ratings": ratings(BOTH), "Win matrix": both, "Balance by side": by_side}
+    else:
+        pictures = {f"Ratings as {side}": ratings(side) for side in played.sides}
+        pictures["Win matrix"] = by_side
+    blocks = [
+        Block(name, figure=figure, table=table)
+        for (name, figure), table in zip(pictures.items(), standings.tables(played), strict=True)
+    ]
+    return Section(title, standings.subtitle(played), standings.notes(played), blocks)
