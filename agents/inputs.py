@@ -1,4 +1,4 @@
-"""What a network reads of a decision: the situation, a row for each legal action, and any planes.
+"""What a network reads of a decision: the situation, a row for each legal action, and any board.
 
 A row holds the features named `ACTION.x`. Under an observer that has none, it holds the fields of
 the piece that the action points at. Few actions are legal at a time, so the rows are few.
@@ -22,8 +22,6 @@ from ..envs.kit.errors import UsageError
 from ..envs.kit.observers import Group
 from ..envs.kit.records import Bools, Floats, Ints, Mask
 from ..storage.runs import Architecture
-
-_NO_BOARD = Group(start=0, shape=(0, 1, 1), fields=())
 
 
 class Inputs(NamedTuple):
@@ -54,6 +52,14 @@ class Inputs(NamedTuple):
 
 def _matches(name: str, patterns: Sequence[str]) -> bool:
     return any(fnmatchcase(name, pattern) for pattern in patterns)
+
+
+def _board_of(spec: Spec) -> Group:
+    """The planes of the group `board`, or none. Any other planes are read as plain features."""
+    board = spec.groups.get("board")
+    if board is not None and len(board.shape) == 3:
+        return board
+    return Group(start=0, shape=(0, 1, 1), fields=())
 
 
 def _chosen(spec: Spec, features: Sequence[int], architecture: Architecture) -> list[int]:
@@ -105,22 +111,22 @@ class Preprocessor:
         self._action_count = len(spec.action_names)
 
         # A plane is read or left out whole, by the name of its first square.
-        self._board = board = next(
-            (g for g in spec.groups.values() if len(g.shape) == 3), _NO_BOARD
-        )
+        self._board = board = _board_of(spec)
         first_squares = range(board.start, board.stop, math.prod(board.shape[1:]))
         flat = [*range(board.start), *range(board.stop, self._feature_count)]
         chosen = set(_chosen(spec, [*flat, *first_squares], architecture))
         self._planes = [plane for plane, square in enumerate(first_squares) if square in chosen]
         self.board_shape = (len(self._planes), board.shape[1], board.shape[2])
 
-        rows = _row_features(spec, flat)
-        situation = sorted(chosen.intersection(flat).difference(*rows))
+        if any(group.actions for group in spec.groups.values()):
+            rows = _row_features(spec, flat)
+            situation = sorted(chosen.intersection(flat).difference(*rows))
+        else:
+            rows = _target_features(spec)
+            situation = sorted(chosen.intersection(flat))
         self._situation = np.array(situation, np.uint32)
         self.situation_width = len(situation)
 
-        if not any(rows):
-            rows = _target_features(spec)
         rows = [{feature: row[feature] for feature in row if feature in chosen} for row in rows]
         in_order = sorted(chain.from_iterable(row.items() for row in rows))
         names = dict.fromkeys(name for _, name in in_order)

@@ -2,7 +2,7 @@
 
 One layer reads each legal action, so what is learnt about one maneuver holds for the others. A
 trunk reads the situation and the mean of those readings, and says what to look for in an action.
-If the observation has planes, the trunk also reads what a few convolutions make of them.
+If the observation has a board, the trunk also reads what a few convolutions make of it.
 
 Nothing here uses torch's global generator, or its default type or device.
 """
