@@ -58,7 +58,7 @@ def _encoded(figure: Figure) -> str:
 
 
 def _figure_files(sections: Sequence[Section], folder: Path) -> dict[Path, bytes]:
-    files = {}
+    files: dict[Path, bytes] = {}
     for number, section in enumerate(sections, 1):
         for block in section.blocks:
             name = re.sub(r"\W", "_", f"{number} {block.title.lower()}")
