@@ -101,6 +101,41 @@ def test_an_evaluations_paired_differences_are_kept_unless_the_opponents_differ(
     assert "Paired differences by agent" not in Page(report("self.json")).tables
 
 
+def test_several_scenarios_are_compared_with_the_cost_of_each(tmp_path):
+    result = evaluate(GHOST, "scripted", games=40, scenario=["default", "squadron"], rounds=7)
+    stored = result.to_dict()
+    for entry, points in zip(stored["results"], (60, 95), strict=True):
+        entry["points"] = points
+    (tmp_path / "lists.json").write_text(json.dumps(stored))
+    page = Page(report("lists.json", csv="a.csv"))
+    costs = [(row["Scenario"], row["Cost in points"]) for row in page.tables["Results"]]
+    assert costs == [("default with rounds=7", "60"), ("squadron with rounds=7", "95")]
+    (row,) = page.tables["Paired differences by scenario"]
+    assert list(row.values())[:4] == ["scripted", "squadron", "default", "+35"]
+    assert row["Difference in win rate"].startswith(
+        f"{100 * result.differences[0]['difference']:+.1f}"
+    )
+    rows = read_csv(tmp_path / "a.csv")
+    assert [(row["scenario"], row["points"]) for row in rows] == [
+        ("default", "60"),
+        ("squadron", "95"),
+    ]
+
+
+class Impatient:
+    def act(self, view):
+        raise KeyboardInterrupt
+
+
+@pytest.mark.parametrize("play", [evaluate, tournament])
+def test_an_unfinished_result_is_named_as_such(play, tmp_path):
+    with pytest.raises(KeyboardInterrupt):
+        play(GHOST, ["random", Impatient()], games=2, side="players", out="half.json")
+    page = Page(report("half.json", csv="a.csv"))
+    assert f"The {'tournament' if play is tournament else 'evaluation'} is unfinished" in page.text
+    assert {row["finished"] for row in read_csv(tmp_path / "a.csv")} == {"False"}
+
+
 def test_a_sweep_takes_no_difference_across_opponents_or_sides(tmp_path):
     (tmp_path / "study.toml").write_text(
         f"""mission = "{GHOST}"\nsteps = 1\ntrainer = "tests.trainers:idle"\nside = "players"

@@ -12,7 +12,7 @@ import pytest
 
 from hullbreach.cli import main
 from hullbreach.evaluation import evaluate, report, tournament
-from hullbreach.training import RunWriter, sweep, train
+from hullbreach.training import RunWriter, exploit, sweep, train
 from tests.report_pages import Page, read_csv
 from tests.support import GHOST, TINY
 
@@ -92,6 +92,15 @@ def test_results_from_python_with_absolute_paths_and_an_extended_run():
     assert numbers_in(again / "a.csv") == numbers_in(Path("a.csv"))
     assert figures_in(again / "f") == figures_in(Path("f"))
     assert "<h1>-a title</h1>" in (again / "report.html").read_text("utf-8")
+
+
+def test_an_exploit_and_an_evaluation_of_several_scenarios():
+    Path("short.toml").write_text("rounds = 4")
+    exploit(GHOST, "scripted", "response", side="players", steps=300, games=10, hp=TINY)
+    scenarios = ["stock", "short.toml"]
+    evaluate(GHOST, "scripted", scenario=scenarios, players=3, games=10, out="lists.json")
+    again = run_again(report(["response", "lists.json"], csv="a.csv"))
+    assert (again / "a.csv").read_text() == Path("a.csv").read_text()
 
 
 def test_a_sweep_with_its_scenario_and_a_run_that_has_since_been_deleted():

@@ -36,7 +36,12 @@ def test_a_sweep_that_the_first_release_left_half_done_resumes():
     assert sweep("sweep.toml", "sweep").errors == {}
     assert contents(done.path) == finished
     assert checkpoints_of(stopped.run)[:-1] == saved
-    assert Page(report("sweep")).tables["Results"][0]["Seeds"] == "3"
+    assert [row["Seeds"] for row in Page(report("sweep")).tables["Results"]] == ["3"]
+
+    # Had one seed met another version of the opponent, it would be no seed of the same training.
+    file = stopped.result(planned.cells[1].tests[0])
+    file.write_text(file.read_text().replace("rules-v0", "rules-v9"))
+    assert [row["Seeds"] for row in Page(report("sweep")).tables["Results"]] == ["2", "1"]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it needs POSIX signals")

@@ -1,7 +1,7 @@
 """Reading what a report is made from."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -32,9 +32,9 @@ class Sources:
         return [*swept, *studies_of_runs(self.runs)]
 
 
-def read_sources(paths: Iterable[Path], own_files: Iterable[Path]) -> Sources:
+def read_sources(paths: Sequence[Path], own_files: Iterable[Path]) -> Sources:
     """`own_files` are those that the report writes, which are not worth naming as skipped."""
-    reader = _Reader(own_files)
+    reader = _Reader(never_skipped=[*paths, *own_files])
     for path in paths:
         if not path.exists():
             raise UsageError(f"there is no {path}")
@@ -52,10 +52,10 @@ def _is_run_or_sweep(folder: Path) -> bool:
 
 
 class _Reader:
-    def __init__(self, own_files: Iterable[Path]) -> None:
+    def __init__(self, never_skipped: Iterable[Path]) -> None:
         self.sources = Sources()
         self.seen: set[Path] = set()
-        self._own_files = {file.resolve() for file in own_files}
+        self._never_skipped = {path.resolve() for path in never_skipped}
 
     def read(self, path: Path) -> None:
         if path.resolve() in self.seen:
@@ -67,7 +67,6 @@ class _Reader:
         else:
             self._read_results(path)
         self.seen.add(path.resolve())
-        self.sources.skipped.pop(path, None)
 
     def read_folder(self, folder: Path) -> None:
         """It stands for the runs, sweeps and results that lie directly in it."""
@@ -75,7 +74,7 @@ class _Reader:
         for entry in entries:
             if _is_run_or_sweep(entry) or (entry.suffix.lower() == ".json" and entry.is_file()):
                 self._read_or_skip(entry)
-            elif entry.resolve() not in self._own_files:
+            elif entry.resolve() not in self._never_skipped:
                 self.sources.skipped[entry] = "it is no run, sweep, evaluation or tournament"
         if not any(entry.resolve() in self.seen for entry in entries):
             causes = [why for why in self.sources.skipped.values() if "cannot read" in why]
@@ -86,7 +85,7 @@ class _Reader:
         try:
             self.read(path)
         except UsageError as error:
-            if path.resolve() not in self._own_files:
+            if path.resolve() not in self._never_skipped:
                 self.sources.skipped[path] = str(error)
 
     def _read_sweep(self, path: Path) -> None:

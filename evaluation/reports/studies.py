@@ -115,7 +115,7 @@ def _add_cell(study: Study, cell: ListedCell, folder: CellFolder, choices: dict[
     if siblings:
         study.notes.append(
             f"{study.groups[-1].label} stands apart from {siblings[0].label}, since it met "
-            "another version of an agent, or ran another version of your code."
+            "another version of an agent or a scenario, or ran another version of your code."
         )
 
 
@@ -124,9 +124,13 @@ def _same_conditions(first: Trial, second: Trial) -> bool:
 
     def agents_met(trial: Trial) -> list[object]:
         *baselines, trained = trial.tests[0].results
-        in_training = trial.manifest and trial.manifest.opponent_version
-        return [in_training, opponent_of(trained), [result.version for result in baselines]]
+        return [opponent_of(trained), [result.version for result in baselines]]
 
+    if first.manifest and second.manifest:
+        # The first release's `RunWriter` did not record its opponent's version.
+        versions = {first.manifest.opponent_version, second.manifest.opponent_version} - {None}
+        if len(versions) > 1 or first.manifest.also_settings != second.manifest.also_settings:
+            return False
     same_code = all(second.code.get(file, code) == code for file, code in first.code.items())
     return same_code and agents_met(first) == agents_met(second)
 
