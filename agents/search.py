@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 
 from ..envs.engine.simulation import Simulation
 from ..envs.engine.spec import Spec
-from ..envs.engine.view import Agent, View, observation_of
+from ..envs.engine.view import Agent, View, observation_of, whole_side
 from ..envs.kit.dice import derive, fraction
 from ..envs.kit.errors import whole_number
+from ..envs.kit.game import PASS
 from ..envs.kit.observers import NO_FEATURES
 from ..envs.kit.records import Bools, Ints
 
@@ -82,8 +83,11 @@ class Search:
         self._sides = np.array(spec.config.seating.sides)
 
     def act(self, view: View) -> Ints:
-        """Seats that decide together are planned in turn, each knowing the earlier choices."""
-        seen = view.with_observation(observation_of(self._script))
+        """Seats that decide together are planned in turn, each knowing the earlier choices.
+
+        It expects a partner, like an opponent, to play as the script does.
+        """
+        seen = whole_side(view).with_observation(observation_of(self._script))
         plan = np.array(self._script.act(seen), np.int64)
         most = _SIMULATIONS_AT_ONCE // self.budget
         for seat in range(plan.shape[1]):
@@ -92,7 +96,7 @@ class Search:
                 rows = waiting[start : start + most]
                 seeds = derive(view.seed[rows], np.full(len(rows), seat))
                 plan[rows, seat] = self._decide(Decisions(view, seat, rows, seeds, plan[rows]))
-        return plan
+        return np.where(view.active, plan, PASS)
 
     def _decide(self, asked: Decisions) -> Ints:
         """The script's action, unless its last rival clearly gains on it."""

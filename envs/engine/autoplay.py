@@ -5,14 +5,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..kit.dice import derive
-from ..kit.game import ANY_SIDE, Task
+from ..kit.game import ANY_SIDE, PASS, Task
 from ..kit.jit import rule
 from ..kit.records import Bools, Ints, Mask, Records, new_records
 from ..kit.script import Script
 from .games import MAX_GAME_ID, Games
 from .history import History, rows_of, spare_room
 from .kernels import Kernel
-from .view import View
+from .view import View, whole_side
 
 UNTIL_THE_END = 2**62
 
@@ -28,14 +28,15 @@ class ScriptedAgent:
         self.version = script.version
 
     def act(self, view: View) -> Ints:
+        """It also picks for a partner's seats, or both would roll the same dice for their picks."""
         known = view.known_games()
         games = view._games
         agents = np.array(view.agent, np.int64, order="C")
-        active = np.array(view.active, np.bool_, order="C")
+        active = np.array(whole_side(view).active, np.bool_, order="C")
         actions = np.zeros_like(agents)
         act = games.engine.act(self.script)
         games.run(act, (self.script.style,), known, agents, active, actions)
-        return actions
+        return np.where(view.active, actions, PASS)
 
     def play_on(self, games: Games, side: int, turns: Ints) -> None:
         """Play each game until the move has changed sides `turns` times.

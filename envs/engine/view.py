@@ -46,6 +46,7 @@ class View:
     _side: int = field(repr=False)  # or ANY_SIDE
     _rows: Ints = field(repr=False)  # of `_games`
     _shaped: bool = field(default=False, repr=False)
+    _partnered: bool = field(default=False, repr=False)  # a partner's seats are shown as inactive
     final_observation: Floats | None = None  # games, seats, features; zero unless it ended
     state: Floats | None = None  # games, state features
 
@@ -130,6 +131,15 @@ def narrowed(view: View, rows: Ints) -> View:
     arrays = {name: value for name, value in vars(view).items() if isinstance(value, np.ndarray)}
     changes: dict[str, Any] = {name: array[rows] for name, array in arrays.items()}
     return replace(view, **changes)
+
+
+def whole_side(view: View) -> View:
+    """With the seats of any partner active again, for one who must guess what they will do."""
+    if not view._partnered:
+        return view
+    deciding = np.where(view.active.any(axis=1, keepdims=True), view.agent, -1)
+    seen = view._current("whole_side").observe(deciding, rows=view._rows)
+    return replace(view, action_mask=seen.action_mask, active=seen.active, _partnered=False)
 
 
 @runtime_checkable
