@@ -24,9 +24,10 @@ def copy_agent(agent: T) -> T:
     """An agent that starts with the same memory, and then keeps its own.
 
     The copy shares what holds no memory of games: torch's weights, SB3's models, and handles such
-    as files, locks and connections. A name, a class, a function or a stateless agent is returned.
+    as files, locks and connections. A name, a class, a function, a stateless agent or an SB3 model
+    is returned.
     """
-    if getattr(agent, "stateless", False):
+    if getattr(agent, "stateless", False) or is_sb3_model(agent):
         return agent
     try:
         return copy.deepcopy(agent, _PartFinder(agent).stand_ins)
@@ -36,6 +37,11 @@ def copy_agent(agent: T) -> T:
             f"copied ({error}). Give its class in place of the object, or write its __deepcopy__, "
             "or set stateless = True if it remembers nothing"
         ) from error
+
+
+def is_sb3_model(agent: object) -> bool:
+    """An algorithm or a policy, unless it is an agent in its own right."""
+    return _comes_from(agent, _SB3_MODELS) and not hasattr(agent, "act")
 
 
 def weights_in(agent: object) -> list[Any]:

@@ -3,7 +3,6 @@
 import inspect
 import os
 import pkgutil
-import sys
 from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
@@ -18,10 +17,12 @@ from ..envs.kit.script import Script
 from ..envs.registry import find_mission
 from ..envs.scenarios.files import mission_named_in
 from ..storage.runs import Run, open_run, read_manifest
+from .copying import is_sb3_model
 from .functions import call_or_wrap
-from .names import IMPORT_PATH, is_self, parse_agent
+from .names import IMPORT_PATH, import_from_working_folder, is_self, names_sb3_file, parse_agent
 from .pretrained import pretrained_run
 from .sampling import RandomAgent
+from .sb3_choices import Sb3Model, load_sb3_agent
 from .scripted import automaton, scripted_builder
 from .search import Search
 
@@ -37,7 +38,7 @@ def built_in_agents(mission: Mission) -> list[str]:
 
 
 def make_agent(agent: AgentChoice, spec: Spec, device: str = "cpu") -> Agent:
-    """Build an agent from a name with options, a run folder, a class or a function of a view."""
+    """Build one from a name with options, a run, a class, a function of a view or an SB3 model."""
     if not isinstance(spec, Spec):
         raise UsageError(f"spec must be a batch.spec or an env.game_spec, not {spec!r}")
     if isinstance(agent, str | os.PathLike):
@@ -45,7 +46,7 @@ def make_agent(agent: AgentChoice, spec: Spec, device: str = "cpu") -> Agent:
         return _build(name, _find_builder(agent, name, spec, device), spec, options)
     if isinstance(agent, Agent) and not inspect.isclass(agent):
         return agent
-    if callable(agent):
+    if callable(agent) or is_sb3_model(agent):
         return _build(label_of(agent), agent, spec, {})
     raise UsageError(f"{agent!r} is not an agent: it has no act(view) method")
 
@@ -63,6 +64,9 @@ def _run_folder(agent: AgentChoice, mission: Mission) -> tuple[Path, str | None]
     name = parse_agent(agent).name
     if isinstance(agent, str) and plain_name(name) in built_in_agents(mission):
         return None
+    if names_sb3_file(agent):
+        return None
+    _refuse_bare_model(name)
     name = os.path.expanduser(name)  # noqa: PTH111
     folder, at, step = name.rpartition("@")
     if os.path.exists(name):  # noqa: PTH110
@@ -70,6 +74,17 @@ def _run_folder(agent: AgentChoice, mission: Mission) -> tuple[Path, str | None]
     if at and os.path.isdir(folder):  # noqa: PTH112
         return Path(folder), step
     return None
+
+
+def _refuse_bare_model(name: str) -> None:
+    path = os.path.expanduser(name)  # noqa: PTH111
+    if os.path.isdir(path) or IMPORT_PATH.fullmatch(name):  # noqa: PTH112
+        return
+    if path.lower().endswith(".zip") or os.path.isfile(f"{path}.zip"):  # noqa: PTH113
+        raise UsageError(
+            f"{name} is no run folder. An SB3 model runs code when it is loaded, so it must be "
+            f"asked for: if you trust it, name the agent sb3,path={name}"
+        )
 
 
 def run_of(agent: AgentChoice, mission: Mission) -> Run | None:
@@ -96,6 +111,8 @@ def sides_of(agent: AgentChoice, mission: Mission) -> tuple[str, ...]:
 
 
 def _find_builder(agent: AgentChoice, name: str, spec: Spec, device: str) -> Callable[..., Any]:
+    if names_sb3_file(agent):
+        return partial(load_sb3_agent, device)
     built_in = built_in_agents(spec.config.mission)
     run = run_of(agent, spec.config.mission)
     if run is None and plain_name(name) == "pretrained":
@@ -113,6 +130,8 @@ def _find_builder(agent: AgentChoice, name: str, spec: Spec, device: str) -> Cal
         return RandomAgent if plain_name(name) == "random" else automaton
     if IMPORT_PATH.fullmatch(name):
         return cast(Callable[..., Agent], import_named("agent", name))
+    if plain_name(name) == "sb3":
+        raise UsageError("the agent sb3 needs the model's file, as in sb3,path=model.zip")
     if len(Path(name).parts) > 1:
         raise UsageError(f"unknown agent {name!r}: there is no such run folder")
     error = unknown("agent", name, built_in)
@@ -120,9 +139,7 @@ def _find_builder(agent: AgentChoice, name: str, spec: Spec, device: str) -> Cal
 
 
 def import_named(kind: str, name: str) -> Any:
-    # A console script, unlike `python -m`, does not look in the working folder.
-    if str(Path.cwd()) not in sys.path and not sys.flags.safe_path:
-        sys.path.append(str(Path.cwd()))
+    import_from_working_folder()
     try:
         return pkgutil.resolve_name(name)
     except (ImportError, AttributeError, SyntaxError, ValueError) as error:
@@ -135,9 +152,15 @@ def _declared_observation(builder: object) -> str | None:
     return name if isinstance(name, str) else None
 
 
+def _sb3_agent(model: Any, spec: Spec, greedy: bool = True, masked: bool | None = None) -> Agent:
+    return Sb3Model(model, greedy=greedy, masked=masked)(spec)
+
+
 def _build(name: str, builder: Any, spec: Spec, options: dict[str, Any]) -> Agent:
     if isinstance(builder, Agent) and not inspect.isclass(builder) and not options:
         return builder
+    if is_sb3_model(builder):
+        builder = partial(_sb3_agent, builder)
     if not callable(builder):
         raise UsageError(f"the agent {name!r} is not a class or function that builds an agent")
     signature = inspect.signature(builder)
@@ -156,6 +179,8 @@ def _build(name: str, builder: Any, spec: Spec, options: dict[str, Any]) -> Agen
         raise UsageError(f"the agent {name!r} must take (spec, **options): {error}") from None
     spec = spec.with_observation(_declared_observation(builder))
     built = call_or_wrap(builder, spec, options)
+    if is_sb3_model(built):
+        built = _sb3_agent(built, spec)
     agent = ScriptedAgent(built) if isinstance(built, Script) else built
     if not isinstance(agent, Agent):
         raise UsageError(f"the agent {name!r} has no act(view) method")

@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -27,7 +28,21 @@ class AgentName(NamedTuple):
 
 def names_code(agent: str) -> bool:
     """Only a user may name code. A stored file may not."""
-    return IMPORT_PATH.fullmatch(parse_agent(agent).name) is not None
+    return IMPORT_PATH.fullmatch(parse_agent(agent).name) is not None or names_sb3_file(agent)
+
+
+def names_sb3_file(agent: object) -> bool:
+    """Such as `sb3,path=model.zip`. Loading that file runs the code that is pickled in it."""
+    if not isinstance(agent, str):
+        return False
+    name, options, _ = parse_agent(agent)
+    return plain_name(name) == "sb3" and "path" in map(plain_name, options)
+
+
+def import_from_working_folder() -> None:
+    """A console script, unlike `python -m`, does not look there."""
+    if str(Path.cwd()) not in sys.path and not sys.flags.safe_path:
+        sys.path.append(str(Path.cwd()))
 
 
 def _name_and_options(text: str, home: Path) -> list[str]:

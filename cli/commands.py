@@ -27,6 +27,7 @@ from .options import (
     Mission,
     Observation,
     Opponent,
+    Partners,
     Preset,
     Record,
     RecordFirst,
@@ -74,14 +75,14 @@ def _options(
 def list_(
     mission: Annotated[str | None, Argument(metavar="[MISSION]")] = None, as_json: Json = False
 ) -> None:
-    """List the missions, or one's scenarios, settings, features and actions."""
+    """List the missions, or one's scenarios, settings, features, actions and presets."""
     entries = list_missions(mission)
     if as_json:
-        print(json.dumps(entries, indent=2))
+        print(json.dumps([listing.with_training(entry) for entry in entries], indent=2))
     elif mission is None:
         print(listing.missions_table(entries))
     else:
-        tables = listing.mission_tables(mission)
+        tables = listing.full_tables(mission)
         print("\n\n".join(f"{title.capitalize()}\n\n{table}" for title, table in tables.items()))
 
 
@@ -141,6 +142,7 @@ def evaluate(
     settings: Settings = None,
     side: Side = None,
     opponent: Opponent = None,
+    partners: Partners = None,
     as_json: Json = False,
     out: JsonFile = None,
     csv: Annotated[Path | None, Option(metavar="FILE", help="Write a row for each game.")] = None,
@@ -161,6 +163,7 @@ def evaluate(
         seed=seed,
         side=side,
         opponent=opponent,
+        partner=partners or None,
         scenario=scenarios or None,
         settings=parse_assignments(settings or []),
         threads=threads,

@@ -1,4 +1,4 @@
-"""The tables that `list` and `bench` print. The manual holds the same ones."""
+"""The tables that `list` and `bench` print. The manual holds them too, less long values."""
 
 import json
 import re
@@ -8,12 +8,16 @@ from typing import Any
 
 from ..agents.loading import built_in_agents
 from ..envs import list_missions
+from ..envs.kit.errors import UsageError
 from ..envs.kit.mission import Mission
 from ..envs.kit.settings import describe
 from ..envs.registry import find_mission
 from ..evaluation.tables import text_table
 from ..training.hyperparameters import Hyperparameters, load_hyperparameters, presets_of
 
+Values = Mapping[str, Any]
+
+_WIDEST_VALUE = 23
 _MEASURES = {
     "batch_steps_per_second": ("make_batch", "{:,.0f} game steps/s"),
     "parallel_env_steps_per_second": ("parallel_env", "{:,.0f} game steps/s"),
@@ -36,7 +40,88 @@ def missions_table(entries: list[dict[str, Any]]) -> str:
     return _words(["Mission", "Versions", "Scenarios", "About"], rows)
 
 
+def with_training(entry: Values) -> dict[str, Any]:
+    """An entry of `list_missions`, with the hyperparameters and every value of each preset."""
+    mission = find_mission(entry["id"].partition("/")[2])
+    usual, *others = mission.observers
+    return {
+        **entry,
+        "hyperparameters": describe(Hyperparameters),
+        "presets": _whole_presets(mission, usual),
+        "presets_by_observation": {name: _whole_presets(mission, name) for name in others},
+    }
+
+
+def _whole_presets(mission: Mission, observation: str) -> dict[str, Values]:
+    presets: dict[str, Values] = {}
+    for name in presets_of(mission, observation):
+        try:
+            hp = load_hyperparameters(mission, name, {}, observation)
+        except UsageError:
+            if observation == mission.observer_name(None):
+                raise
+            continue  # it picks features that this observer lacks
+        presets[name] = hp.model_dump(mode="json")
+    return presets
+
+
+def full_tables(name: str) -> dict[str, str]:
+    """Those of the manual, with nothing left out."""
+    (entry,) = map(with_training, list_missions(name))
+    presets = entry["presets"]
+    tables = mission_tables(name)
+    tables["settings"] = _full_values_table("Setting", entry["settings"], entry["defaults"])
+    tables["hyperparameters"] = _full_values_table(
+        "Hyperparameter", entry["hyperparameters"], presets["default"]
+    )
+    tables["presets"] = _presets_table(presets)
+    changes = [
+        [observation, preset, _changes(values, presets[preset])]
+        for observation, own in entry["presets_by_observation"].items()
+        for preset, values in own.items()
+        if values != presets[preset]
+    ]
+    if changes:
+        header = ["Observation", "Preset", "Changes from the table above"]
+        tables["presets under other observations"] = _words(header, changes)
+    return tables
+
+
+def _presets_table(presets: Mapping[str, Values]) -> str:
+    """A column for each preset. Values that are too wide for a cell follow the table."""
+    rows = (
+        [key, *(_cell(values[key], "(below)") for values in presets.values())]
+        for key in presets["default"]
+    )
+    users: dict[str, list[str]] = {}
+    for name, values in presets.items():
+        for line in _wide_values(values):
+            users.setdefault(line, []).append(name)
+    below = [f"In {', '.join(names)}: {line}" for line, names in users.items()]
+    return _with_lines(_words(["Hyperparameter", *presets], rows), below)
+
+
+def _full_values_table(kind: str, meanings: Mapping[str, str], defaults: Values) -> str:
+    listed = {key: defaults[key] for key in meanings if key in defaults}
+    return _with_lines(_values_table(kind, meanings, listed, "(below)"), _wide_values(listed))
+
+
+def _wide_values(values: Values) -> list[str]:
+    texts = {key: json.dumps(value) for key, value in values.items()}
+    return [f"{key} = {text}" for key, text in texts.items() if len(text) > _WIDEST_VALUE]
+
+
+def _cell(value: Any, if_too_wide: str) -> str:
+    text = json.dumps(value)
+    return if_too_wide if len(text) > _WIDEST_VALUE else text
+
+
+def _with_lines(table: str, lines: list[str]) -> str:
+    return "\n".join([table, "", *lines]).rstrip()
+
+
 def mission_tables(name: str) -> dict[str, str]:
+    """As the manual has them."""
     (entry,) = list_missions(name)
     mission = find_mission(name)
     defaults = load_hyperparameters(mission, "default", {}).model_dump()
@@ -76,10 +161,11 @@ def _changes(values: Mapping[str, Any], defaults: Mapping[str, Any]) -> str:
     return ", ".join(f"{k}={json.dumps(v)}" for k, v in values.items() if v != defaults[k])
 
 
-def _values_table(kind: str, meanings: Mapping[str, str], defaults: Mapping[str, Any]) -> str:
+def _values_table(
+    kind: str, meanings: Mapping[str, str], defaults: Values, if_too_wide: str = "(a long list)"
+) -> str:
     def shown(key: str) -> str:
-        text = json.dumps(defaults[key]) if key in defaults else ""
-        return text if len(text) < 24 else "(a long list)"
+        return _cell(defaults[key], if_too_wide) if key in defaults else ""
 
     return _words([kind, "Default", "Meaning"], ([k, shown(k), m] for k, m in meanings.items()))
 

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 AGENTS = (
-    "random, scripted, hijack, search, pretrained, RUN, RUN@STEP or module:name; "
+    "random, scripted, hijack, search, pretrained, RUN, RUN@STEP, sb3,path=FILE or module:name; "
     "options follow commas"
 )
 Mission = Annotated[str, Argument(metavar="MISSION", help="See `hullbreach list`.")]
@@ -23,6 +23,14 @@ Side = Annotated[
 ]
 Opponent = Annotated[
     str | None, Option(metavar="AGENT", help="Who plays the other side. It can be self.")
+]
+Partners = Annotated[
+    list[str] | None,
+    Option(
+        "--partner",
+        metavar="AGENT",
+        help="Plays all of the side's pieces but one. It can be self. Repeatable.",
+    ),
 ]
 Observation = Annotated[
     str | None, Option(metavar="NAME", help="What agents see: forecast, entities or board.")

@@ -20,8 +20,17 @@ def selected(columns: Columns, rows: NDArray[Any] | slice) -> Columns:
 
 
 def by_side(columns: Columns) -> dict[str, Columns]:
-    sides = columns["side"]
-    return {side: selected(columns, sides == side) for side in dict.fromkeys(sides.tolist())}
+    return _by_value(columns, "side")
+
+
+def by_piece(columns: Columns) -> dict[str, Columns]:
+    """By the piece that the agent took. Empty if it had no partner."""
+    return _by_value(columns, "piece") if "piece" in columns else {}
+
+
+def _by_value(columns: Columns, key: str) -> dict[str, Columns]:
+    values = columns[key]
+    return {value: selected(columns, values == value) for value in dict.fromkeys(values.tolist())}
 
 
 def by_starter(columns: Columns) -> dict[str, Columns]:

@@ -2,7 +2,8 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from typing import Any
+from itertools import product
+from typing import Any, NamedTuple
 
 from ..agents.loading import label_of, mission_for
 from ..agents.names import is_self
@@ -12,10 +13,10 @@ from ..envs.engine.threads import MAX_THREADS
 from ..envs.engine.view import AgentChoice
 from ..envs.kit.errors import UsageError, whole_number
 from ..envs.scenarios.files import ScenarioChoice
-from ..storage.evaluations import StoredEvaluation
+from ..storage.evaluations import StoredEvaluation, team_label
 from ..storage.journals import Signature
 from .cast import Cast
-from .entries import Entry
+from .entries import Entry, Partner
 from .gamelog import GameLog
 from .guard import AgentError
 from .keeping import Fixture, Keeper
@@ -28,6 +29,20 @@ from .results import Evaluation, check_csv_target
 from .signatures import check_same_agent, check_same_request, scenarios_request, sign, stored_config
 
 
+class _Players(NamedTuple):
+    agents: Mapping[str, AgentChoice]  # by label
+    partners: Mapping[str, AgentChoice]  # empty if each agent plays its whole side
+    opponent: AgentChoice
+
+
+class _Names(NamedTuple):
+    """What errors call the players of a match."""
+
+    agent: str
+    opponent: str
+    partner: str
+
+
 def evaluate(
     mission: str,
     agents: Agents,
@@ -36,6 +51,7 @@ def evaluate(
     seed: int = 0,
     side: str | None = None,
     opponent: AgentChoice | None = None,
+    partner: Agents | None = None,
     scenario: ScenarioChoice | Sequence[ScenarioChoice] | None = None,
     settings: Mapping[str, Any] | None = None,
     threads: int = 1,
@@ -51,6 +67,9 @@ def evaluate(
 ) -> Evaluation:
     """Let each agent play the same games. A mapping gives the agents their labels.
 
+    With a `partner`, or each of several, an agent takes one of its side's pieces, in turn, and the
+    partner takes the rest.
+
     Without a `scenario`, trained runs bring the one that they trained on. `settings` and any
     further keywords override the settings of every scenario. With `out`, finished games are kept
     beside that file, and `resume` goes on from them.
@@ -61,21 +80,23 @@ def evaluate(
     if outputs.csv:
         check_csv_target(outputs.csv)
     named = labelled(agents)
+    partners = {} if partner is None else labelled(partner, "partner")
+    own_side = [*named.values(), *partners.values()]
     scenarios = listed_scenarios(scenario)
     earlier = outputs.earlier_result(StoredEvaluation)
     mission = outputs.mission_to_resume(mission, earlier)
-    found = mission_for(mission, [*named.values(), opponent], *scenarios)
+    found = mission_for(mission, [*own_side, opponent], *scenarios)
     side = found.pick_side(side)
     opponent = found.default_opponent(side) if opponent is None else opponent
-    configs = configs_for(found, scenarios, [*named.values(), opponent], settings, more_settings)
+    configs = configs_for(found, scenarios, [*own_side, opponent], settings, more_settings)
     games = whole_number("games", games, 1, MAX_GAMES)
     seed = whole_number("seed", seed, 0)
     threads = whole_number("threads", threads, 1, MAX_THREADS)
 
     # All agents are built before any plays, so that a mistake in the last is reported at once.
-    legs = _enter(configs, named, opponent, side, games, Cast(device))
+    legs = _enter(configs, _Players(named, partners, opponent), side, games, Cast(device))
     entries = list(legs)
-    request = _request(configs, seed, side, games, list(named), label_of(opponent))
+    request = _request(configs, seed, side, games, list(named), list(partners), label_of(opponent))
     if earlier and outputs.resume and not outputs.has_journal:
         return _already_finished(outputs, earlier, request, entries)
 
@@ -92,52 +113,66 @@ def evaluate(
 
 
 def _enter(
-    configs: Sequence[Config],
-    agents: Mapping[str, AgentChoice],
-    opponent: AgentChoice,
-    side: str,
-    games: int,
-    cast: Cast,
+    configs: Sequence[Config], players: _Players, side: str, games: int, cast: Cast
 ) -> dict[Entry, list[Leg]]:
     entries = {}
-    for config in configs:
-        for label, agent in agents.items():
-            legs = plan_legs(config, agent, opponent, side, games, cast)
-            entry = Entry(
-                config=config,
-                side=side,
-                agent=label,
-                signature=sign(agent, [leg.agent for leg in legs], config.mission),
-                opponent=label_of(opponent),
-                opponent_signature=sign(opponent, [leg.opponent for leg in legs], config.mission),
-                games=GameLog(games),
-            )
-            entries[entry] = [leg.guarded(*_names_of(entry)) for leg in legs]
+    opponent = players.opponent
+    partners: list[tuple[str, AgentChoice | None]] = [*players.partners.items()] or [("", None)]
+    for config, (label, agent), (partner_label, partner) in product(
+        configs, players.agents.items(), partners
+    ):
+        legs = plan_legs(config, agent, opponent, side, games, cast, partner)
+        entry = Entry(
+            config=config,
+            side=side,
+            agent=label,
+            signature=sign(agent, [leg.agent for leg in legs], config.mission),
+            opponent=label_of(opponent),
+            opponent_signature=sign(opponent, [leg.opponent for leg in legs], config.mission),
+            games=GameLog(games),
+        )
+        if partner is not None:
+            signature = sign(partner, [leg.partner for leg in legs], config.mission)
+            entry.partner = Partner(partner_label, signature)
+        entries[entry] = [leg.guarded(*_names_of(entry)) for leg in legs]
     return entries
 
 
-def _names_of(entry: Entry) -> tuple[str, str]:
-    """What errors call the agent and its opponent."""
+def _names_of(entry: Entry) -> _Names:
+    """A copy of the agent goes by the agent's name."""
     agent = f"the agent {entry.agent}"
     plays_itself = is_self(entry.opponent_signature.given)
-    return agent, agent if plays_itself else f"the opponent {entry.opponent}"
+    opponent = agent if plays_itself else f"the opponent {entry.opponent}"
+    if entry.partner is None or is_self(entry.partner.signature.given):
+        return _Names(agent, opponent, agent)
+    return _Names(agent, opponent, f"the partner {entry.partner.label}")
 
 
 def _players_of(entry: Entry) -> dict[str, Signature]:
-    agent, opponent = _names_of(entry)
-    return {opponent: entry.opponent_signature} | {agent: entry.signature}
+    names = _names_of(entry)
+    players = {names.opponent: entry.opponent_signature}
+    if entry.partner:
+        players[names.partner] = entry.partner.signature
+    return players | {names.agent: entry.signature}
 
 
 def _request(
-    configs: Sequence[Config], seed: int, side: str, games: int, agents: list[str], opponent: str
+    configs: Sequence[Config],
+    seed: int,
+    side: str,
+    games: int,
+    agents: list[str],
+    partners: list[str],
+    opponent: str,
 ) -> dict[str, Any]:
-    return scenarios_request(configs) | {
+    request = scenarios_request(configs) | {
         "--seed": seed,
         "--side": side,
         "--games": games,
         "the list of agents": agents,
         "--opponent": opponent,
     }
+    return request | {"the list of partners": partners} if partners else request
 
 
 def _play(
@@ -154,13 +189,17 @@ def _play(
         for entry, own_legs in legs.items():
             games = entry.games
             scenario = entry.config.scenario if several else ""
+            partner = entry.partner_label
             task = bar.add_task(
-                entry.agent, total=games.wanted, completed=games.done, note=scenario
+                team_label(entry.agent, partner),
+                total=games.wanted,
+                completed=games.done,
+                note=scenario,
             )
             recorder = None
             if keeper.recorder:
                 recorder = keeper.recorder.for_match(
-                    entry.agent, entry.opponent, games.done, scenario=scenario
+                    entry.agent, entry.opponent, games.done, scenario=scenario, partner=partner
                 )
             try:
                 for columns in play_rounds(own_legs, seed, options, games.done, recorder):
@@ -182,13 +221,19 @@ def _already_finished(
     first = stored.results[0]
     configs = [stored_config(heading) for heading in stored.headings().values()]
     agents = list(dict.fromkeys(result.agent for result in stored.results))
-    before = _request(configs, stored.seed, first.side, first.games, agents, first.opponent)
+    partners = list(dict.fromkeys(r.partner for r in stored.results if r.partner is not None))
+    before = _request(
+        configs, stored.seed, first.side, first.games, agents, partners, first.opponent
+    )
     check_same_request(outputs.out, before, request)
     for result, entry in zip(stored.results, entries, strict=False):
-        agent, opponent = _names_of(entry)
+        agent, opponent, partner = _names_of(entry)
         check_same_agent(outputs.out, agent, Signature.of(result), entry.signature)
         rival = Signature.of(result, "opponent_")
         check_same_agent(outputs.out, opponent, rival, entry.opponent_signature)
+        if entry.partner:
+            stored_partner = Signature.of(result, "partner_")
+            check_same_agent(outputs.out, partner, stored_partner, entry.partner.signature)
     evaluation = Evaluation(json.loads(outputs.out.read_bytes()))
     if outputs.csv and not outputs.csv.exists():
         evaluation.write_csv(outputs.csv)  # it says why it cannot

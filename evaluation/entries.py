@@ -3,25 +3,30 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..envs.engine.config import Config
 from ..storage.evaluations import Tally
 from ..storage.journals import Signature
-from .columns import Columns, by_side, by_starter, joined, starter_won
+from .columns import Columns, by_piece, by_side, by_starter, joined, starter_won
 from .gamelog import GameLog
 from .statistics import wilson
 
-_COUNTED = ("illegal_actions", "opponent_illegal_actions")
-_NOT_AVERAGED = ("side", "game_id", "outcome", "ending", "starter", *_COUNTED)
+_COUNTED = ("illegal_actions", "opponent_illegal_actions", "partner_illegal_actions")
+_NOT_AVERAGED = ("side", "game_id", "outcome", "ending", "starter", "piece", *_COUNTED)
 
 
 def points_of(config: Config) -> int | None:
     """What the scenario's lists cost, if the mission has points."""
     points = config.mission.points
     return points(config.settings) if points else None
+
+
+class Partner(NamedTuple):
+    label: str
+    signature: Signature
 
 
 @dataclass(eq=False)
@@ -33,7 +38,12 @@ class Entry:
     opponent: str
     opponent_signature: Signature
     games: GameLog
+    partner: Partner | None = None
     error: str | None = None
+
+    @property
+    def partner_label(self) -> str | None:
+        return self.partner.label if self.partner else None
 
     @property
     def columns(self) -> Columns:
@@ -46,18 +56,20 @@ class Entry:
         overall = _Totals()
         sides: dict[str, _Totals] = defaultdict(_Totals)
         starters: dict[str, _Totals] = defaultdict(_Totals)
+        pieces: dict[str, _Totals] = defaultdict(_Totals)
         for columns in self.games.rounds():
             overall.add(columns)
             for side, part in by_side(columns).items():
                 sides[side].add(part)
             for who, part in by_starter(columns).items():
                 starters[who].add(part)
-        opponent = self.opponent_signature.model_dump(exclude={"fingerprint"})
-        return {
+            for piece, part in by_piece(columns).items():
+                pieces[piece].add(part)
+        summary = {
             "agent": self.agent,
             **self.signature.model_dump(exclude={"fingerprint"}),
-            "opponent": self.opponent,
-            **{f"opponent_{key}": value for key, value in opponent.items()},
+            **(_naming("partner", *self.partner) if self.partner else {}),
+            **_naming("opponent", self.opponent, self.opponent_signature),
             "scenario": self.config.scenario,
             "points": points_of(self.config),
             "side": self.side,
@@ -66,6 +78,15 @@ class Entry:
             "by_starter": {who: starters[who].tally() for who in sorted(starters)},
             "starter_share": overall.starter_share(),
         }
+        if self.partner:
+            in_order = [name for name in self.config.seated.seating.names if name in pieces]
+            summary["by_piece"] = {piece: pieces[piece].tally() for piece in in_order}
+        return summary
+
+
+def _naming(role: str, label: str, signature: Signature) -> dict[str, Any]:
+    details = signature.model_dump(exclude={"fingerprint"})
+    return {role: label} | {f"{role}_{key}": value for key, value in details.items()}
 
 
 class _Totals:
@@ -101,7 +122,7 @@ class _Totals:
             "losses": self._outcomes[-1],
             "win_rate": wins / games,
             "ci95": list(wilson(wins, games)),
-            **{key: self._counts[key] for key in _COUNTED},
+            **{key: self._counts[key] for key in _COUNTED if key in self._counts},
             "means": {key: total / games for key, total in self._sums.items()},
             "loss_reasons": dict(commonest_first),
         }

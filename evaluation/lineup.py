@@ -18,7 +18,7 @@ MAX_SCENARIOS = 64
 Agents = AgentChoice | Iterable[AgentChoice] | Mapping[str, AgentChoice]
 
 
-def labelled(agents: Any) -> dict[str, AgentChoice]:
+def labelled(agents: Any, kind: str = "agent") -> dict[str, AgentChoice]:
     if isinstance(agents, Mapping):
         found = {str(label): agent for label, agent in agents.items()}
     else:
@@ -27,7 +27,7 @@ def labelled(agents: Any) -> dict[str, AgentChoice]:
         for agent in agents if several and not hasattr(agents, "act") else [agents]:
             found[unused_label(label_of(agent), found)] = agent
     if not found:
-        raise UsageError("name at least one agent")
+        raise UsageError(f"name at least one {kind}")
     return found
 
 

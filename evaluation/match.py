@@ -104,7 +104,8 @@ def play_rounds(
 ) -> Iterator[Columns]:
     """The games after the first `done`, in order. All are finished, so short ones are not favoured.
 
-    Each has its side, id, outcome, illegal actions and the mission's report.
+    Each has its side, id, outcome, illegal actions and the mission's report, and with a partner
+    the agent's piece.
     """
     for leg in legs:
         if done >= leg.games.stop:
@@ -116,7 +117,7 @@ def play_rounds(
             played = _play_round(batch, player, done, with_partner=leg.partner is not None)
             columns = selected(played, slice(wanted))
             if recorder:
-                players = unguarded(leg.agent), unguarded(leg.opponent)
+                players = unguarded(leg.agent), unguarded(leg.opponent), unguarded(leg.partner)
                 recorder.keep(batch, wanted, (seed, options.stream), players, leg is legs[-1])
             done += wanted
             yield columns

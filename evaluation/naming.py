@@ -34,14 +34,28 @@ def opponent_of(result: Summary) -> Named:
     return Named(result.opponent, result.opponent_version, result.opponent_play)
 
 
-def player_of(replay: ReplayFile, side: str) -> Named:
+def partner_of(result: Summary) -> Named | None:
+    if result.partner is None:
+        return None
+    if is_self(result.partner_given):
+        return Named(result.partner, None, None)
+    return Named(result.partner, result.partner_version, result.partner_play)
+
+
+def player_of(replay: ReplayFile, side: str) -> str:
     player = replay.players[side]
-    return Named(player.agent, player.version, player.play)
+    named = Named(player.agent, player.version, player.play)
+    if (partner := player.partner) is None:
+        return str(named)
+    return f"{named} as {player.piece}, with {Named(partner.agent, partner.version, partner.play)}"
 
 
 def same_opposition(first: Summary, second: Summary) -> bool:
     """Only then does the difference of two win rates say something about the agents or games."""
-    if is_self(first.opponent) and agent_of(first) != agent_of(second):
+    meets_itself = is_self(first.opponent) or is_self(first.partner_given)
+    if meets_itself and agent_of(first) != agent_of(second):
+        return False
+    if partner_of(first) != partner_of(second):
         return False
     return (first.side, opponent_of(first)) == (second.side, opponent_of(second))
 

@@ -7,6 +7,7 @@ from itertools import chain, combinations
 from pathlib import Path
 from typing import Any
 
+from ..agents.names import is_self
 from ..envs.engine.config import Config
 from ..envs.kit.errors import UsageError, as_path
 from ..storage.evaluations import ListedScenario, MissingEntry, StoredEvaluation
@@ -21,6 +22,7 @@ _CSV_FORMAT = 1
 _CSV_START = ("format", "mission", "rules_version", "scenario", "config_hash", "seed", "agent")
 # These came later, and so follow the games' own columns.
 _CSV_END = ("changed_settings", "points", "version", "play", "opponent_version", "opponent_play")
+_CSV_PARTNER = ("partner", "partner_version", "partner_play")
 
 
 class Evaluation(Result):
@@ -43,8 +45,8 @@ class Evaluation(Result):
         missing = [_missing(entry) for entry in entries if entry.games.missing]
         configs = list({entry.config.scenario: entry.config for entry in entries}.values())
         scenarios = [_listed(config) for config in configs if len(configs) > 1]
-        # The first release would take either kind for a whole evaluation of one scenario.
-        format_ = 2 if missing or scenarios else 1
+        # The first release would take each kind for a whole evaluation of one scenario, alone.
+        format_ = 2 if missing or scenarios or entries[0].partner else 1
         content = Citable(kind=cls.kind, format=format_, **games_of(configs[0], seed)).model_dump()
         settings = content.pop("settings")
         if missing:
@@ -63,7 +65,7 @@ class Evaluation(Result):
         return dict(self._content)
 
     def write_csv(self, file: str | os.PathLike[str]) -> None:
-        """A row for each agent, scenario and game."""
+        """A row for each agent, partner, scenario and game."""
         file = as_path("file", file)
         check_csv_target(file)
         if self.unfinished_note:
@@ -75,8 +77,9 @@ class Evaluation(Result):
             )
         # A mission may report other columns in one scenario than in the next.
         keys = list({key: None for entry in self.entries for key in next(entry.games.rounds())})
-        rows = chain.from_iterable(self._csv_rows(entry, keys) for entry in self.entries)
-        write_csv(file, [*_CSV_START, "opponent", *keys, *_CSV_END], rows)
+        last = [*_CSV_END, *(_CSV_PARTNER if self.entries[0].partner else ())]
+        rows = chain.from_iterable(self._csv_rows(entry, keys, last) for entry in self.entries)
+        write_csv(file, [*_CSV_START, "opponent", *keys, *last], rows)
 
     def __str__(self) -> str:
         return as_text(self._stored, self.results)
@@ -88,7 +91,7 @@ class Evaluation(Result):
     def _stored(self) -> StoredEvaluation:
         return StoredEvaluation.model_validate(self._content)
 
-    def _csv_rows(self, entry: Entry, keys: list[str]) -> Iterator[list[Any]]:
+    def _csv_rows(self, entry: Entry, keys: list[str], last: list[str]) -> Iterator[list[Any]]:
         shared = {
             **games_of(entry.config, self._stored.seed),
             **entry.summary,
@@ -96,7 +99,7 @@ class Evaluation(Result):
             "changed_settings": describe_settings(changed_settings(entry.config)),
         }
         start = [shared[key] for key in (*_CSV_START, "opponent")]
-        end = [shared[key] for key in _CSV_END]
+        end = [shared[key] for key in last]
         for columns in entry.games.rounds():
             blank = [""] * len(columns["outcome"])
             cells = [columns[key].tolist() if key in columns else blank for key in keys]
@@ -111,10 +114,11 @@ def check_csv_target(file: Path) -> None:
 def _missing(entry: Entry) -> dict[str, Any]:
     return MissingEntry(
         agent=entry.agent,
+        partner=entry.partner_label,
         scenario=entry.config.scenario,
         games=entry.games.missing,
         error=entry.error,
-    ).model_dump()
+    ).model_dump(exclude=None if entry.partner else {"partner"})
 
 
 def _listed(config: Config) -> dict[str, Any]:
@@ -129,10 +133,16 @@ def _listed(config: Config) -> dict[str, Any]:
 
 def _differences(entries: Sequence[Entry]) -> list[dict[str, Any]]:
     """First between agents in each scenario, and then between scenarios for each agent."""
-    pairs = list(combinations(entries, 2))
+    pairs = [(a, b) for a, b in combinations(entries, 2) if _same_partner(a, b)]
     agents = [(a, b) for a, b in pairs if a.config.scenario == b.config.scenario]
     scenarios = [(a, b) for a, b in pairs if a.agent == b.agent]
     return [_difference(later, earlier) for earlier, later in agents + scenarios]
+
+
+def _same_partner(first: Entry, second: Entry) -> bool:
+    if first.partner and is_self(first.partner.signature.given) and first.agent != second.agent:
+        return False
+    return first.partner_label == second.partner_label
 
 
 def _difference(entry: Entry, baseline: Entry) -> dict[str, Any]:
@@ -141,6 +151,7 @@ def _difference(entry: Entry, baseline: Entry) -> dict[str, Any]:
     return {
         "agent": entry.agent,
         "baseline": baseline.agent,
+        **({"partner": entry.partner.label} if entry.partner else {}),
         "scenario": entry.config.scenario,
         "baseline_scenario": baseline.config.scenario,
         "difference": float(won.mean() - baseline_won.mean()),

@@ -3,8 +3,9 @@
 from typing import Any
 
 from ..envs.kit.mission import BOTH
-from ..storage.evaluations import Difference, StoredEvaluation
+from ..storage.evaluations import Difference, StoredEvaluation, team_label
 from ..storage.headings import describe_settings
+from .crossplay import cross_play_table, pairs_by_scenario
 from .tables import described, percent_range, points_range, text_table
 
 Results = dict[str, dict[str, Any]]  # each of the JSON's `results`, by its name in the tables
@@ -15,19 +16,29 @@ def as_text(stored: StoredEvaluation, results: list[dict[str, Any]]) -> str:
     heading = f"{stored.mission_id}, seed {stored.seed}" if several else stored.heading
     if not results:
         return f"{heading}\n\n{stored.unfinished_note}"
-    named = {f"{r['agent']} in {r['scenario']}" if several else r["agent"]: r for r in results}
+    named = {_name(result, several): result for result in results}
     parts = [f"{heading}\n{_matchup(results)}"]
     if several:
         parts.append(_scenarios(stored))
+    for scenario, pairs in pairs_by_scenario(stored.results).items():
+        corner = f"Cross-play in {scenario}" if several else "Cross-play"
+        parts.append(str(cross_play_table(pairs, corner)))
     parts.append(_outcomes(named))
     if stored.differences:
         parts.append(_differences(stored.differences, several))
     if any(result["by_starter"] for result in results):
         parts.append(_starters(named))
+    if "by_piece" in results[0]:
+        parts.append(_pieces(named))
     parts += [_details(named, side) for side in results[0]["by_side"]]
     if stored.missing:
         parts.append(stored.unfinished_note)
     return "\n\n".join(parts)
+
+
+def _name(result: dict[str, Any], several: bool) -> str:
+    team = team_label(result["agent"], result.get("partner"))
+    return f"{team} in {result['scenario']}" if several else team
 
 
 def _matchup(results: list[dict[str, Any]]) -> str:
@@ -58,24 +69,31 @@ def _outcomes(results: Results) -> str:
         "Illegal": "illegal_actions",
         "Opponent's illegal": "opponent_illegal_actions",
     }
+    versions = {"Version": ""}  # and how the keys start
+    if any("partner" in result for result in results.values()):
+        counts["Partner's illegal"] = "partner_illegal_actions"
+        versions["Partner's version"] = "partner_"
     rows = (
         [
             name,
             f"{result['win_rate']:.1%}",
             percent_range(result["ci95"]),
             *(f"{result[key]:,}" for key in counts.values()),
-            described(result["version"], result["play"]),
+            *(described(result[f"{of}version"], result[f"{of}play"]) for of in versions.values()),
         ]
         for name, result in results.items()
     )
-    return text_table(["Agent", "Win rate", "95% interval", *counts, "Version"], rows)
+    return text_table(["Agent", "Win rate", "95% interval", *counts, *versions], rows)
 
 
 def _differences(differences: list[Difference], several: bool) -> str:
     def name(pair: Difference) -> str:
         if pair.scenario != pair.baseline_scenario:
-            return f"{pair.scenario} - {pair.baseline_scenario}, for {pair.agent}"
-        return f"{pair.agent} - {pair.baseline}" + (f", in {pair.scenario}" if several else "")
+            team = team_label(pair.agent, pair.partner)
+            return f"{pair.scenario} - {pair.baseline_scenario}, for {team}"
+        partner = "" if pair.partner is None else f", with {pair.partner}"
+        scenario = f", in {pair.scenario}" if several else ""
+        return f"{pair.agent} - {pair.baseline}{partner}{scenario}"
 
     rows = ([name(d), f"{100 * d.difference:+.1f}", points_range(d.ci95)] for d in differences)
     return text_table(["Paired difference", "Percentage points", "95% interval"], rows)
@@ -93,6 +111,16 @@ def _starters(results: Results) -> str:
     shares = (cell(result["starter_share"]) for result in results.values())
     rows.append(["the starter's share of decided games", *shares])
     return text_table(["By starter", *results], rows)
+
+
+def _pieces(results: Results) -> str:
+    tallies = {name: result["by_piece"] for name, result in results.items()}
+    pieces = dict.fromkeys(piece for own in tallies.values() for piece in own)
+    rows = (
+        [name, *(f"{own[piece]['win_rate']:.1%}" if piece in own else "" for piece in pieces)]
+        for name, own in tallies.items()
+    )
+    return text_table(["Win rate by the agent's piece", *pieces], rows)
 
 
 def _details(results: Results, side: str) -> str:

@@ -1,4 +1,4 @@
-"""Stable-Baselines3 as it comes, and its policy as an agent."""
+"""Stable-Baselines3 as it comes. Its model is an agent."""
 
 import sys
 
@@ -9,18 +9,6 @@ from hullbreach.training import make_vec_env
 
 MISSION = "ghost_in_the_machine"
 
-
-class Policy:
-    def __init__(self, model):
-        self.model = model
-
-    def act(self, view):
-        features = view.observation.reshape(view.active.size, -1)
-        masks = view.action_mask.reshape(view.active.size, -1)
-        actions, _ = self.model.predict(features, action_masks=masks, deterministic=True)
-        return actions.reshape(view.active.shape)
-
-
 if __name__ == "__main__":
     steps = int(sys.argv[1]) if len(sys.argv) > 1 else 1_000_000
     env = make_vec_env(MISSION, num_games=64, reward="shaped")
@@ -28,4 +16,4 @@ if __name__ == "__main__":
         "MlpPolicy", env, n_steps=32, batch_size=512, n_epochs=2, learning_rate=2e-3, seed=0
     )
     model.learn(steps)
-    print(evaluate(MISSION, {"random": "random", "sb3": Policy(model)}, games=500))
+    print(evaluate(MISSION, {"random": "random", "sb3": model}, games=500))

@@ -29,6 +29,10 @@ class Summary(Tally):
     opponent_given: str | None = None
     opponent_version: str | None = None
     opponent_play: str | None = None
+    partner: str | None = None  # None if the agent played all of its side's pieces
+    partner_given: str | None = None
+    partner_version: str | None = None
+    partner_play: str | None = None
     scenario: str = ""
     points: int | None = None
     side: str
@@ -36,8 +40,10 @@ class Summary(Tally):
     losses: int = 0
     illegal_actions: int = 0
     opponent_illegal_actions: int = 0
+    partner_illegal_actions: int = 0
     by_side: dict[str, Tally]
     by_starter: dict[str, Tally]
+    by_piece: dict[str, Tally] = Field(default_factory=dict)  # that the agent took beside a partner
 
 
 class Difference(BaseModel):
@@ -45,6 +51,7 @@ class Difference(BaseModel):
 
     agent: str
     baseline: str
+    partner: str | None = None  # of both
     scenario: str = ""
     baseline_scenario: str = ""
     difference: float
@@ -61,15 +68,20 @@ class ListedScenario(BaseModel):
 
 class MissingEntry(BaseModel):
     agent: str
+    partner: str | None = None
     scenario: str
     games: int  # that are still to play
     error: str | None  # None unless an agent failed
 
 
+def team_label(agent: str, partner: str | None) -> str:
+    return agent if partner is None else f"{agent} with {partner}"
+
+
 class StoredEvaluation(Citable):
     """What reports read of an evaluation's JSON. The heading is that of the first scenario.
 
-    A whole evaluation of one scenario is written as format 1, which every release reads.
+    A whole one of one scenario, without partners, is written as format 1, which all releases read.
     """
 
     kind: str = "evaluation"
@@ -107,7 +119,7 @@ class StoredEvaluation(Citable):
         if not self.missing:
             return ""
         parts = [
-            f"{entry.games:,} games of {entry.agent}"
+            f"{entry.games:,} games of {team_label(entry.agent, entry.partner)}"
             + (f" in {entry.scenario}" if self.scenarios else "")
             for entry in self.missing
         ]

@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, SerializerFunctionWrapHandler, model_serializer
 
 from ..envs.engine.config import Config
 from ..envs.engine.games import MAX_GAME_ID
@@ -20,10 +20,23 @@ from .headings import OfGames, read_stored
 MAX_FILE_BYTES = 8 * 2**20
 
 
-class Player(BaseModel):
+class NamedAgent(BaseModel):
     agent: str
     version: str | None = None
     play: str | None = None
+
+
+class Player(NamedAgent):
+    piece: str | None = None  # the one that the agent took, if a partner took the rest
+    partner: NamedAgent | None = None
+
+    @model_serializer(mode="wrap")
+    def _without_a_missing_partner(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        """The checksums of format 1 cover no such fields."""
+        content: dict[str, Any] = dump(self)
+        if self.partner is None and self.piece is None:
+            del content["piece"], content["partner"]
+        return content
 
 
 class Ending(BaseModel):
@@ -44,7 +57,10 @@ class Thought(BaseModel):
 
 
 class ReplayFile(OfGames):
+    """It is written as format 1, which every release reads, unless a player had a partner."""
+
     kind: str = "replay"
+    format: int = 2
     stream: str
     game_id: int = Field(ge=0, le=MAX_GAME_ID)
     players: dict[str, Player]  # by side

@@ -13,6 +13,7 @@ EXAMPLES = {
     "tree_search.py": (["1", "3"], "| tree - scripted "),
     "language_agent.py": ([], "| words - random "),
     "plain_sb3.py": (["4096"], "| sb3 - random "),
+    "cross_play.py": (["2000"], " with runs/captain_1 |"),
     "own_loop.py": (["2000"], "own_loop.html"),
     "ablation.py": (["2000", "1"], "2 done, 0 failed"),
 }

@@ -134,8 +134,8 @@ def resealed(**changes):
         (lambda text: "[]", "cannot read"),
         (lambda text: text + " " * 2**23, "larger than the limit of 8 MiB"),
         (
-            lambda text: text.replace('"format":1', '"format":2'),
-            "format 2, and this release reads 1",
+            lambda text: text.replace('"format":1', '"format":3'),
+            "format 3, and this release reads 2",
         ),
         (lambda text: text.replace('"seed":0', '"seed":1'), "edited or damaged"),
         (lambda text: text.replace('"rounds":10', '"rounds":9'), "edited or damaged"),

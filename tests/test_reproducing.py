@@ -148,3 +148,15 @@ def test_what_no_command_repeats_is_said(tiny_run):
     ):
         assert words in page.text
     assert page.script.endswith("\nhullbreach report timed --out report.html")
+
+
+def test_cross_play_of_a_run_and_scripts():
+    hullbreach(f"train {GHOST} --out captain --steps 300 {HP}")
+    hullbreach(
+        f"evaluate {GHOST} --agent captain --agent scripted --partner captain,greedy=false "
+        "--partner random --partner random --partner self --games 20 --out ev.json"
+    )
+    hullbreach("report ev.json")
+    assert len(Page(Path("report.html")).tables["Cross-play"][0]) == 5
+    again = run_again(Path("report.html"))
+    assert (again / "report.html").read_bytes() == Path("report.html").read_bytes()

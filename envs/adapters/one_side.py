@@ -131,7 +131,9 @@ def simulated(env: Env, seed: int | None) -> Env:
     seed = fresh_seed(seed)
     opponent = side.batch.opponent
     rival = opponent and from_agents("copying:copy_agent")(opponent)
-    other = copy.deepcopy(env, {id(opponent): rival})
+    # The spec holds the opponent as it was given, which may be an SB3 model that cannot be copied.
+    spec = getattr(env, "spec", None)
+    other = copy.deepcopy(env, {id(opponent): rival, id(spec): spec})
     vars(other)["_np_random"], vars(other)["_np_random_seed"] = seeding.np_random(seed)
     vars(other)["_side"].resample(seed)
     return other

@@ -87,7 +87,7 @@ def as_page(stored: ReplayFile, config: Config, side: int) -> str:
         )
     game = {
         "sides": [
-            {"name": name, "agent": str(player_of(stored, name)), "colour": css(colour)}
+            {"name": name, "agent": player_of(stored, name), "colour": css(colour)}
             for name, colour in zip(
                 mission.sides, guide.colours if guide else (BLUE, ORANGE), strict=True
             )

@@ -26,6 +26,7 @@ class Replay:
         self.winner = stored.ending.winner
         self.actions = stored.actions
         self.players = {side: stored.players[side].agent for side in self._config.mission.sides}
+        self.partners = {side: p.partner.agent for side, p in stored.players.items() if p.partner}
         for _ in walk(stored, self._config):
             pass
 

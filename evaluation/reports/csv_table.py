@@ -7,7 +7,7 @@ from typing import Any
 from ...storage.evaluations import Summary, Tally
 from ...storage.headings import OfGames, describe_settings
 from ...storage.tournaments import Standings
-from ..naming import Named, agent_of, opponent_of, policy_of, validation_opponent_of
+from ..naming import Named, agent_of, opponent_of, partner_of, policy_of, validation_opponent_of
 from ..statistics import wilson
 from .sources import Sources
 from .studies import Comparison, Group, Trial
@@ -22,6 +22,7 @@ COLUMNS = (
     *FIRST_COLUMNS,
     *("changed_settings", "config_hash", "points", "finished"),
     *("version", "play", "opponent_version", "opponent_play"),
+    *("partner", "partner_version", "partner_play"),
 )
 
 Cells = dict[str, Any]
@@ -103,6 +104,13 @@ def _agents(agent: Named, opponent: Named) -> Cells:
     }
 
 
+def _partner(partner: Named | None) -> Cells:
+    if partner is None:
+        return {}
+    label, version, play = partner
+    return {"partner": label, "partner_version": version, "partner_play": play}
+
+
 def _counts(tally: Tally) -> Cells:
     low, high = tally.ci95
     counts = {"games": tally.games, "wins": tally.wins, "win_rate": tally.win_rate}
@@ -110,5 +118,5 @@ def _counts(tally: Tally) -> Cells:
 
 
 def _result(result: Summary) -> Cells:
-    agents = _agents(agent_of(result), opponent_of(result))
+    agents = _agents(agent_of(result), opponent_of(result)) | _partner(partner_of(result))
     return agents | _counts(result) | {"side": result.side, "points": result.points}

@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from ...agents.loading import built_in_agents, make_agent, run_of
-from ...agents.names import IMPORT_PATH, is_self, parse_agent
+from ...agents.names import IMPORT_PATH, is_self, names_sb3_file, parse_agent
+from ...agents.sb3_choices import checksum_of, model_file
 from ...envs.engine.config import Config
 from ...envs.engine.spec import Spec
-from ...envs.kit.errors import plain_name
+from ...envs.kit.errors import as_path, plain_name
 from ...envs.registry import find_mission
 from ...storage.runs import MANIFEST, Run, weights_file
 from ...storage.sweeps import CellFolder
@@ -38,6 +39,8 @@ class CellAgents:
         name, options, label = parse_agent(agent, self._home)
         if IMPORT_PATH.fullmatch(name):  # it may be installed only where the cell runs
             return agent
+        if names_sb3_file(agent):
+            return _pinned_model(options, label, self._home)
         given = "".join(f",{key}={json.dumps(value)}" for key, value in options.items())
         built_in = plain_name(name) in built_in_agents(mission)
         run = None if built_in else run_of(self._home / name, mission)
@@ -48,6 +51,18 @@ class CellAgents:
         key = hashlib.sha256(_weights(run).read_bytes()).hexdigest()[:12]
         self.runs[key] = f"{run.folder.resolve()}@{_weights(run).stem}"
         return f"agents/{key}{given},label={label.replace(',', ' ')}"  # a comma starts an option
+
+
+def _pinned_model(given: dict[str, Any], label: str, home: Path) -> str:
+    """Planning runs no code, so an SB3 model is known by its files. The cell must reach them."""
+    options = {plain_name(key): value for key, value in given.items()}
+    file = model_file(options["path"], home).resolve()
+    options["path"] = str(file)
+    if isinstance(options.get("normalize"), str):
+        options["normalize"] = str((home / as_path("normalize", options["normalize"])).resolve())
+    options.setdefault("checksum", checksum_of(file, options.get("normalize")))
+    parts = [f"{key}={json.dumps(value, ensure_ascii=False)}" for key, value in options.items()]
+    return ",".join(["sb3", *parts, f"label={label.replace(',', ' ')}"])
 
 
 def _spelt_plainly(name: str, options: dict[str, Any], label: str | None) -> str:

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from ...agents.loading import import_named
-from ...agents.names import names_code, parse_agent
+from ...agents.names import names_code, names_sb3_file, parse_agent
 from ...envs.engine.view import AgentChoice
 from ...envs.kit.errors import UsageError
 from ...envs.registry import find_mission
@@ -52,7 +52,7 @@ def work(cell: Cell, folder: CellFolder, device: str) -> None:
 @contextmanager
 def _noting_code(record: Path, cell: Cell, names: Sequence[str | None]) -> Iterator[None]:
     """Before the work, in case it is stopped, and after it, for what it imported later."""
-    code = [parse_agent(name).name for name in names if name and names_code(name)]
+    code = [parse_agent(n).name for n in names if n and names_code(n) and not names_sb3_file(n)]
     for name in code:
         import_named("code", name)
     modules = [name.partition(":")[0] for name in code]

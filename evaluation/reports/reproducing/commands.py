@@ -15,7 +15,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from ....agents.loading import built_in_agents
-from ....agents.names import is_self, names_code, parse_agent
+from ....agents.names import is_self, names_code, names_sb3_file, parse_agent
 from ....envs.kit.errors import UsageError, plain_name
 from ....envs.kit.mission import BOTH, Mission
 from ....envs.registry import find_mission
@@ -23,7 +23,7 @@ from ....storage.evaluations import StoredEvaluation
 from ....storage.runs import HASHED, MANIFEST, Manifest, read_manifest
 from ....storage.sweeps import CellFolder, SweepIndex
 from ....storage.tournaments import Standings
-from ...naming import Named, agent_of, opponent_of, validation_opponent_of
+from ...naming import Named, agent_of, opponent_of, partner_of, validation_opponent_of
 from ..budgets import Budget, budgets_of, was_interrupted
 from ..sources import Sources
 from .finding import RunFinder, folder_in
@@ -160,10 +160,14 @@ class _Planner:
         mission = find_mission(stored.mission_id)
         first = stored.results[0]
         flags = []
-        for result in stored.results:
-            if result.scenario == first.scenario:
+        in_one_scenario = [r for r in stored.results if r.scenario == first.scenario]
+        for result in in_one_scenario:
+            if result.partner == first.partner:
                 given = _given(result, "given", agent_of(result), stored.command)
                 flags += ["--agent", self._agent(mission, given, agent_of(result), near=file)]
+        for result in in_one_scenario:
+            if result.agent == first.agent and (partner := partner_of(result)):
+                flags += ["--partner", self._agent(mission, result.partner_given, partner, file)]
         given = _given(first, "opponent_given", opponent_of(first), stored.command)
         flags += ["--opponent", self._agent(mission, given, opponent_of(first), near=file)]
         flags += ["--side", first.side, "--games", str(first.games)]
@@ -204,7 +208,9 @@ class _Planner:
             return "self"
         typed, options, _ = parse_agent(given)
         name = typed
-        if names_code(given):
+        if names_sb3_file(given):
+            self.script.warn(f"No command makes the SB3 model of {given}, so copy it there first.")
+        elif names_code(given):
             self.script.warn(f"{name} is your own code, which must be there to import.")
         elif plain_name(name) not in built_in_agents(mission):
             if agent.version and not agent.version.startswith(HASHED):

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from ....storage.evaluations import StoredEvaluation, Summary
+from ....storage.evaluations import StoredEvaluation, Summary, team_label
 from ....storage.headings import OfGames
 from ....storage.sweeps import describe_choices
-from ...naming import agent_of, describe_opposition, opponent_of, same_opposition
+from ...crossplay import cross_play_table, pairs_by_scenario
+from ...naming import agent_of, describe_opposition, opponent_of, partner_of, same_opposition
 from ...statistics import paired_interval
 from ...tables import percent_range
 from .. import figures
@@ -19,6 +20,10 @@ _PAIRED = (
     "In points of win rate, with a 95% interval. Both played the same list of games, so the "
     "games are compared in pairs. Results against different opponents are not compared."
 )
+_CROSS_PLAY = (
+    "The win rate, with the 95% interval over games. In each game the agent took one of the "
+    "side's pieces, in turn, and its partner took the rest."
+)
 
 
 def _opposition(result: Summary) -> str:
@@ -29,10 +34,11 @@ def _results(
     results: Sequence[Summary], games: Sequence[OfGames], setups: Sequence[str]
 ) -> list[Block]:
     """`games` are those of each result. `setups` tell apart the rows of one agent, or are empty."""
-    several_agents = len({result.agent for result in results}) > 1
+    teams = [team_label(result.agent, result.partner) for result in results]
+    several_teams = len(set(teams)) > 1
     labels = [
-        ", ".join(filter(None, (setup, result.agent if several_agents or not setup else "")))
-        for result, setup in zip(results, setups, strict=True)
+        ", ".join(filter(None, (setup, team if several_teams or not setup else "")))
+        for team, setup in zip(teams, setups, strict=True)
     ]
     scenarios = [heading.scenario_label for heading in games]
     only_scenarios = all(
@@ -42,6 +48,7 @@ def _results(
         "Choices": [] if only_scenarios else list(setups),
         "Scenario": scenarios,
         "Agent": [str(agent_of(result)) for result in results],
+        "Partner": [str(partner_of(result) or "") for result in results],
         "Playing": [_opposition(result) for result in results],
     }
     numbers = {
@@ -55,12 +62,36 @@ def _results(
         [(s, f"scenario {short_scenario(g)}") for s, g in zip(setups, games, strict=True)],
         zip(labels, map(_opposition, results), strict=True),
     )
-    lines += list_agents("Agents", [agent_of(result) for result in results])
+    lines += _list_players(results)
     rows = list(zip(labels, results, strict=True))
     marks = [Estimate(label, result.win_rate, result.ci95) for label, result in rows]
     figure = figures.estimates(marks, "Win rate, with the 95% interval over games", lines)
     block = Block("Results", figure=figure, table=table_of(words, numbers))
     return [block, *balance([(label, [result]) for label, result in rows])]
+
+
+def _list_players(results: Sequence[Summary]) -> list[str]:
+    partners = [partner for result in results if (partner := partner_of(result))]
+    agents = [agent_of(result) for result in results]
+    return list_agents("Agents", agents) + list_agents("Partners", partners)
+
+
+def _cross_play(evaluation: StoredEvaluation) -> list[Block]:
+    headings = evaluation.headings()
+    names = _scenario_names(list(headings))
+    blocks = []
+    for scenario, pairs in pairs_by_scenario(evaluation.results).items():
+        results = list(pairs.values())
+        lines = fine_print(
+            evaluation.mission_id,
+            [("", f"scenario {short_scenario(headings[scenario])}")],
+            [(result.agent, _opposition(result)) for result in results],
+        )
+        rates = {pair: result.win_rate for pair, result in pairs.items()}
+        figure = figures.heat_map(rates, ("Agent", "Partner"), lines + _list_players(results))
+        title = f"Cross-play in {names[scenario]}" if len(headings) > 1 else "Cross-play"
+        blocks.append(Block(title, _CROSS_PLAY, figure, cross_play_table(pairs, "Agent")))
+    return blocks
 
 
 def evaluation_section(file: Path, evaluation: StoredEvaluation) -> Section:
@@ -76,7 +107,7 @@ def evaluation_section(file: Path, evaluation: StoredEvaluation) -> Section:
         setups = [names[result.scenario] if len(headings) > 1 else "" for result in results]
         games = [headings[result.scenario] for result in results]
         table, *rest = _results(results, games, setups)
-        section.blocks = [table, *_stored_differences(evaluation), *rest]
+        section.blocks = [*_cross_play(evaluation), table, *_stored_differences(evaluation), *rest]
     return section
 
 
@@ -87,21 +118,23 @@ def _scenario_names(scenarios: Sequence[str]) -> dict[str, str]:
 
 
 def _stored_differences(evaluation: StoredEvaluation) -> list[Block]:
-    results = {(result.agent, result.scenario): result for result in evaluation.results}
+    results = {(r.agent, r.partner, r.scenario): r for r in evaluation.results}
     several = len(evaluation.headings()) > 1
     between_agents = []
     between_scenarios = []
     for pair in evaluation.differences:
-        later = results.get((pair.agent, pair.scenario))
-        earlier = results.get((pair.baseline, pair.baseline_scenario))
+        later = results.get((pair.agent, pair.partner, pair.scenario))
+        earlier = results.get((pair.baseline, pair.partner, pair.baseline_scenario))
         if not (later and earlier and same_opposition(later, earlier)):
             continue
         points = in_points(pair.difference, pair.ci95)
+        team = team_label(pair.agent, pair.partner)
         if pair.scenario == pair.baseline_scenario:
             scenario = pair.scenario if several else ""
-            between_agents.append([scenario, pair.agent, pair.baseline, "", points])
+            baseline = team_label(pair.baseline, pair.partner)
+            between_agents.append([scenario, team, baseline, "", points])
         else:
-            names = [pair.agent, pair.scenario, pair.baseline_scenario]
+            names = [team, pair.scenario, pair.baseline_scenario]
             between_scenarios.append([*names, _extra_cost(later, earlier), points])
     return _difference_blocks("Scenario", between_scenarios, between_agents)
 
