@@ -10,7 +10,7 @@ CONSTRAINTS ?= constraints.txt
 # Or each of the tests' many processes would compile torch's source again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: install demo test lint types pytest generated soak kills ecosystem oldest newest
+.PHONY: install demo test lint types pytest generated soak kills ecosystem benchmarl oldest newest
 
 install: $(VENV)/installed
 
@@ -58,10 +58,15 @@ soak: install
 kills: install
 	$(BIN)/python -m tests.kills
 
-# These three each install an environment of their own.
+# These four each install an environment of their own.
 ecosystem:
 	$(MAKE) install VENV=build/ecosystem EXTRAS=dev,ecosystem
-	build/ecosystem/bin/pytest -m ecosystem
+	build/ecosystem/bin/pytest -m 'ecosystem or torchrl'
+
+# BenchMARL needs an older TorchRL, and torchvision, which picks its own torch.
+benchmarl: build/newest.txt
+	$(MAKE) install VENV=build/benchmarl EXTRAS=dev,benchmarl CONSTRAINTS=$<
+	build/benchmarl/bin/pytest -m 'benchmarl or torchrl'
 
 oldest newest: %: build/%.txt
 	$(MAKE) pytest VENV=build/$@ CONSTRAINTS=$<

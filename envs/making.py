@@ -8,6 +8,7 @@ from .adapters.parallel import MissionParallelEnv
 from .adapters.single import MissionEnv
 from .adapters.vector import MissionVectorEnv
 from .engine.batch import Batch
+from .engine.config import Config
 from .engine.opponents import build_batch, from_agents
 from .engine.options import BatchOptions
 from .kit.errors import UsageError, whole_number
@@ -36,10 +37,18 @@ def make_batch(
     **keywords: Any,
 ) -> Batch:
     """Many games on the compiled engine. Keywords are options, or else override settings."""
+    config, options = read_batch_keywords(mission, threads, scenario, keywords)
+    return build_batch(config, num_games, seed, options)
+
+
+def read_batch_keywords(
+    mission: str, threads: int, scenario: ScenarioChoice, keywords: dict[str, Any]
+) -> tuple[Config, BatchOptions]:
+    keywords = dict(keywords)
     version = keywords.pop("version", None)
     found = batch_mission(mission, version, keywords.get("opponent"), scenario)
     config, options = factory.split_keywords(found, scenario, keywords, _BATCH_OPTIONS)
-    return build_batch(config, num_games, seed, BatchOptions(threads=threads, **options))
+    return config, BatchOptions(threads=threads, **options)
 
 
 def batch_mission(name: str, version: int | None, opponent: object, scenario: object) -> Mission:

@@ -1,55 +1,62 @@
-"""TorchRL's PPO on the Parallel form, with one policy for all ships. It needs `torchrl`."""
+"""MAPPO from TorchRL's parts: one policy for all ships, and a critic on the state.
+
+It needs `torchrl`.
+"""
 
 import sys
 
 import torch
 from tensordict.nn import TensorDictModule
 from torch import nn
-from torchrl.envs import PettingZooWrapper, check_env_specs
+from torchrl.collectors import Collector
 from torchrl.modules import MLP, MaskedCategorical, ProbabilisticActor
 from torchrl.objectives import ClipPPOLoss
 from torchrl.objectives.value import GAE
 
-from hullbreach.envs import ghost_in_the_machine
+from hullbreach.evaluation import evaluate
+from hullbreach.training import make_torchrl_agent, make_torchrl_env
 
-rounds = int(sys.argv[1]) if len(sys.argv) > 1 else 30
+MISSION = "ghost_in_the_machine"
+SCENARIO = "default"
+frames = int(sys.argv[1]) if len(sys.argv) > 1 else 500_000
 torch.manual_seed(0)
-game = ghost_in_the_machine.parallel_env(mask="info", reward="shaped")
-env = PettingZooWrapper(game, use_mask=True, categorical_actions=True, seed=0)
-check_env_specs(env)
+env = make_torchrl_env(MISSION, num_games=500, seed=0, scenario=SCENARIO, reward="shaped")
 
 
-def network(outputs, name):
-    features = len(game.game_spec.feature_names)
+def network(source, outputs, target):
+    features = env.observation_spec[source].shape[-1]
     layers = MLP(features, outputs, num_cells=[64, 64], activation_class=nn.ReLU)
-    return TensorDictModule(layers, [("ship", "observation")], [("ship", name)])
+    return TensorDictModule(layers, [source], [target])
 
 
-# TorchRL groups the agents ship_0, ship_1 and so on under "ship".
+# Each side is a group. Here the rules play the hijackers, so there is only "players".
+actions = len(env.game_spec.action_names)
 policy = ProbabilisticActor(
-    network(len(game.game_spec.action_names), "logits"),
-    in_keys={"logits": ("ship", "logits"), "mask": ("ship", "action_mask")},
+    network(("players", "observation"), actions, ("players", "logits")),
+    in_keys={"logits": ("players", "logits"), "mask": ("players", "action_mask")},
     out_keys=[env.action_key],
     distribution_class=MaskedCategorical,
     return_log_prob=True,
 )
-critic = network(1, "value")
-keys = {name: ("ship", name) for name in ("value", "reward", "done", "terminated")}
-advantage = GAE(gamma=0.99, lmbda=0.7, value_network=critic, time_dim=0)
-loss = ClipPPOLoss(policy, critic, normalize_advantage=True, normalize_advantage_exclude_dims=[-2])
-advantage.set_keys(**keys)
-loss.set_keys(action=env.action_key, **keys)
+critic = network("state", 1, "state_value")
+advantage = GAE(gamma=0.99, lmbda=0.75, value_network=critic, average_gae=True)
+loss = ClipPPOLoss(policy, critic, entropy_coeff=0.003)
+loss.set_keys(action=env.action_key, advantage=("players", "advantage"))
 optimizer = torch.optim.Adam(loss.parameters(), 2e-3)
 
-for number in range(rounds):
+for steps in Collector(env, policy, frames_per_batch=10_000, total_frames=frames):
+    # The ships share their mean reward, and so one advantage.
+    steps["next", "reward"] = steps["next", "players", "reward"].mean(dim=-2)
     with torch.no_grad():
-        steps = advantage(env.rollout(1000, policy, break_when_any_done=False))
-    for _ in range(32):
-        terms = loss(steps[torch.randint(len(steps), (250,))])
+        advantage(steps)
+    steps["players", "advantage"] = steps["advantage"][..., None].expand(*steps["players"].shape, 1)
+    steps = steps.reshape(-1)
+    for _ in range(40):
+        terms = loss(steps[torch.randint(len(steps), (500,))])
         optimizer.zero_grad()
         (terms["loss_objective"] + terms["loss_critic"] + terms["loss_entropy"]).backward()
         optimizer.step()
-    after = steps["next", "ship"]
-    reward = after["reward"].sum() / after["done"].sum()
-    illegal = after["info", "illegal_actions"].max()
-    print(f"round {number}: reward {reward:.2f} a game, {illegal:.0f} illegal actions")
+    print(f"reward {steps['next', 'reward'].sum() / steps['next', 'done'].sum():.2f} a game")
+
+agents = {"random": "random", "torchrl": make_torchrl_agent(policy, env)}
+print(evaluate(MISSION, agents, scenario=SCENARIO, games=500))

@@ -23,12 +23,21 @@ ID = f"hullbreach/{GHOST}-v0"
 
 
 @pytest.mark.ecosystem
-@pytest.mark.parametrize(("library", "budget"), [("torchrl", "15"), ("tianshou", "8000")])
-def test_it_learns_through_its_own_pettingzoo_wrapper(library, budget):
-    command = [sys.executable, ROOT / f"examples/with_{library}.py", budget]
+def test_tianshou_learns_through_its_own_pettingzoo_wrapper():
+    command = [sys.executable, ROOT / "examples/with_tianshou.py", "8000"]
     output = subprocess.check_output(command, text=True)
     assert float(re.findall(r"reward (\S+) a game", output)[-1]) > 0.4  # random play gets 0.24
     assert set(re.findall(r"(\d+) illegal", output)) <= {"0"}
+
+
+@pytest.mark.torchrl
+def test_torchrls_own_pettingzoo_wrapper_passes_the_masks_on():
+    from torchrl.envs import PettingZooWrapper, check_env_specs
+
+    game = ghost_in_the_machine.parallel_env(mask="info", illegal="raise")
+    env = PettingZooWrapper(game, use_mask=True, categorical_actions=True, seed=0)
+    check_env_specs(env)
+    assert env.rollout(60, break_when_any_done=False)["next", "done"].any()
 
 
 def play_on(batch, view):

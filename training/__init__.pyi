@@ -2,8 +2,20 @@ from .benchmark import bench
 from .exploiting import exploit
 from .sweeps.listing import Sweep
 from .sweeps.running import sweep
+from .torchrl.making import make_benchmarl_task, make_torchrl_agent, make_torchrl_env
 from .trainer import train
 from .vec_env import make_vec_env
 from .writer import RunWriter
 
-__all__ = ["RunWriter", "Sweep", "bench", "exploit", "make_vec_env", "sweep", "train"]
+__all__ = [
+    "RunWriter",
+    "Sweep",
+    "bench",
+    "exploit",
+    "make_benchmarl_task",
+    "make_torchrl_agent",
+    "make_torchrl_env",
+    "make_vec_env",
+    "sweep",
+    "train",
+]

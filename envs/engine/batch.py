@@ -87,11 +87,11 @@ class Batch(WritableWhenUnpickled):
             self.key = GameKey(seed, self._options.stream)
         return self.start_games(first + np.arange(self.num_games))
 
-    def start_games(self, game_ids: Ints) -> View:
-        """One in each row."""
-        self._state.next_id[:] = game_ids
+    def start_games(self, game_ids: Ints, rows: Bools | None = None) -> View:
+        """One in each row, or only in the `rows` that are true."""
         step, seen = self._begin_idle()
-        step.first[:] = True
+        step.first[:] = True if rows is None else rows
+        np.copyto(self._state.next_id, game_ids, where=step.first)
         self._restart(step, seen)
         self._run(OBSERVE, step, seen)
         return self._view(step, seen)

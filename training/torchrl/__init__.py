@@ -1,0 +1,1 @@
+"""TorchRL and BenchMARL, which are optional. Only `making` can be imported without them."""
