@@ -144,4 +144,5 @@ def find_mission(name: str, stored: Iterable[str | None] = ()) -> Mission:
             "It needs a newer hullbreach"
         )
     error = unknown("mission", name, dict.fromkeys(mission.name for mission in MISSIONS))
-    raise UsageError(" ".join([str(error), *_failures]))
+    advice = _failures or ["A mission of your own must be installed, or registered."]
+    raise UsageError(" ".join([str(error), *advice]))

@@ -107,11 +107,16 @@ class OfGames(Stored):
         return f"{self.mission_id}, {scenario}, seed {self.seed}"
 
 
+def is_our_command() -> bool:
+    """Whether this process is the command `hullbreach`, and not a user's program."""
+    program = Path(sys.argv[0] if sys.argv else "")
+    return program.stem == "hullbreach" or program.parts[-2:] == ("cli", "__main__.py")
+
+
 def command_line() -> str:
     """Ours goes by its plain name, since results are shared and its path is this machine's."""
     program, *arguments = sys.argv or [""]
-    ours = Path(program).stem == "hullbreach" or Path(program).parts[-2:] == ("cli", "__main__.py")
-    return shlex.join(["hullbreach" if ours else program, *arguments])
+    return shlex.join(["hullbreach" if is_our_command() else program, *arguments])
 
 
 class Citable(OfGames):

@@ -182,7 +182,7 @@ def test_the_first_use_may_come_from_several_threads():
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ("game.cuont = 1", "cuont"),
+        ("game.cuont = 1", "no field 'cuont'"),
         ("game.count = game.gaol", "gaol"),
         ("game.count = helper(2)", "marked @rule"),
         ("game.count = len([1, game.count])", "cannot make a list"),

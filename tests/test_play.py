@@ -299,8 +299,15 @@ def test_it_serves_where_an_event_loop_runs_already_and_stops_at_ctrl_c():
     assert statuses == [200]
 
 
-@pytest.mark.parametrize(("part", "words"), [("draw", "no picture"), ("guide", "no guide")])
-def test_a_mission_that_cannot_be_played_says_what_it_lacks(part, words):
-    mission = replace(find_mission(GHOST), **{part: None})
-    with pytest.raises(UsageError, match=words):
+def test_a_mission_that_cannot_be_played_says_what_it_lacks():
+    mission = replace(find_mission(GHOST), draw=None)
+    with pytest.raises(UsageError, match="no picture"):
         Session(load_config(mission, "default", {}))
+
+
+def test_a_mission_without_a_guide_gets_a_button_for_each_legal_action():
+    mission = replace(find_mission(GHOST), guide=None)
+    game = Session(load_config(mission, "default", {}), seed=0).game
+    legal = next(iter(game.waiting().values()))
+    buttons = [choice["button"] for choice in game.describe()["offer"]["choices"]]
+    assert buttons == [mission.action_names[action] for action in legal]

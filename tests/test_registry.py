@@ -14,6 +14,7 @@ from pydantic import Field
 from hullbreach.agents import make_agent
 from hullbreach.cli import main
 from hullbreach.envs import UsageError, kit, list_missions, make_batch, register, registry
+from hullbreach.envs.drawing.svg import markup
 from hullbreach.envs.kit.identity import identity, with_implied
 from hullbreach.envs.kit.settings import check
 from hullbreach.evaluation import check_mission, evaluate, tournament, write_dataset
@@ -150,6 +151,18 @@ def past_the_end(game, scenario, agent, mask):
     return True
 
 
+def divide_by_zero(game, scenario, agent):
+    return 1 / 0
+
+
+def offer_nothing(decision):
+    return kit.Offer("", "", {})
+
+
+def no_standing(game, scenario):
+    return []
+
+
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
@@ -159,7 +172,9 @@ def past_the_end(game, scenario, agent, mask):
         ({"legal": one_choice}, "two or more legal actions"),
         ({"legal": past_the_end}, "IndexError.*test_registry.py, line \\d+:\n    mask"),
         ({"report": lambda games, scenario: {}}, '"ending"'),
-        ({"describe": lambda game, scenario, agent: 1 / 0}, "ZeroDivisionError"),
+        ({"describe": divide_by_zero}, "ZeroDivisionError"),
+        ({"describe": lambda game, scenario, agent: ""}, "at the top level of a module"),
+        ({"guide": kit.Guide(((1, 2, 3),) * 2, None, offer_nothing, no_standing)}, "each legal"),
     ],
 )
 def test_check_finds_a_broken_promise(changes, message, capsys):
@@ -168,6 +183,10 @@ def test_check_finds_a_broken_promise(changes, message, capsys):
     with pytest.raises(SystemExit, match="1"):
         main(["check", "tug"])
     assert re.search(message, capsys.readouterr().out)
+
+
+def test_a_colour_may_be_a_plain_tuple():
+    assert 'fill="#dc5050"' in markup([kit.Circle((0, 0), 1, (220, 80, 80))])
 
 
 def test_check_passes_a_sound_mission_and_compile_compiles_it(capsys):

@@ -82,7 +82,7 @@ def _describe(session: Session) -> dict[str, Any]:
         "title": mission.title,
         "sides": [
             {"name": name, "agent": "you" if name == game.side else game.label, "colour": css(c)}
-            for name, c in zip(mission.sides, mission.require("guide").colours, strict=True)
+            for name, c in zip(mission.sides, mission.guide_or_plain.colours, strict=True)
         ],
         "playable": session.sides,
         "advisers": session.advisers,

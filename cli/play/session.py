@@ -25,7 +25,6 @@ class Session:
     ) -> None:
         mission = config.mission
         mission.require("draw")
-        mission.require("guide")
         self.config = config
         self._opponent = opponent
         self._device = device

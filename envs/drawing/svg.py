@@ -7,7 +7,8 @@ from ..kit.scene import Circle, Colour, Label, Line, Point, Shape
 
 
 def css(colour: Colour) -> str:
-    return f"#{bytes(colour if colour.alpha < 255 else colour[:3]).hex()}"
+    full = Colour(*colour)  # a mission may give a plain tuple
+    return f"#{bytes(full if full.alpha < 255 else full[:3]).hex()}"
 
 
 def _number(value: float) -> str:

@@ -56,6 +56,8 @@ def explaining_failure(function: Any) -> Iterator[None]:
         file = function.__code__.co_filename
         line = _line_of(error, function)
         cause = first_cause(error)
+        if isinstance(error, KeyError):  # Numba gives only the name
+            cause = f"The record has no field {cause}."
         lines = [
             f"the rule {function.__name__} does not compile, at {file}, line {line}:",
             f"    {linecache.getline(file, line).strip()}",

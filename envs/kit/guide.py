@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from .events import Event
 from .records import Records
 from .scene import Circle, Colour, Label, Point, Polygon, Shape, rectangle
-from .theme import HEIGHT, SPACE, TEXT
+from .theme import BLUE, HEIGHT, ORANGE, SPACE, TEXT
 
 _PIN = 11
 _AROUND = [(math.cos(n * math.tau / 12), math.sin(n * math.tau / 12)) for n in range(12)]
@@ -52,6 +52,29 @@ class Guide(NamedTuple):
     name_action: Callable[[Any, Any, int, int], str]  # game, scenario, agent and a legal action
     offer: Callable[[Decision], Offer]
     standing: Callable[[Any, Any], list[Measure]]  # game and scenario; nothing in it is secret
+
+
+def plain_guide(
+    actions: Mapping[str, str], explain: Callable[[Any, Any, int, int], str] | None
+) -> Guide:
+    """For a mission that has none: a button for each legal action."""
+    names = list(actions)
+
+    def choice(decision: Decision, action: int) -> Choice:
+        detail = actions[names[action]]
+        if explain:
+            detail = explain(decision.game, decision.scenario, decision.agent, action)
+        return Choice("Actions", names[action], detail)
+
+    def offer(decision: Decision) -> Offer:
+        return Offer("Choose an action", "", {a: choice(decision, a) for a in decision.legal})
+
+    return Guide(
+        colours=(BLUE, ORANGE),
+        name_action=lambda game, scenario, agent, action: names[action],
+        offer=offer,
+        standing=lambda game, scenario: [],
+    )
 
 
 class Pins:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from .errors import UsageError, one_of
 from .events import Event, Log
 from .game import ANY_SIDE
-from .guide import Guide
+from .guide import Guide, plain_guide
 from .observers import EMPTY_OBSERVER, NO_FEATURES, Observer
 from .records import Floats, Mask, Records
 from .scene import Scene
@@ -85,7 +85,6 @@ def _report_nothing(games: Records, scenario: Any) -> dict[str, NDArray[Any]]:
 _OPTIONAL_PARTS = {
     "draw": "picture",
     "narrate": "narration",
-    "guide": "guide for the play page",
     "state_features": "state",
 }
 
@@ -138,6 +137,10 @@ class Mission:
     def action_names(self) -> tuple[str, ...]:
         return tuple(self.actions)
 
+    @property
+    def guide_or_plain(self) -> Guide:
+        return self.guide or plain_guide(self.actions, self.explain_action)
+
     def observer_name(self, name: str | None) -> str:
         """None means the default."""
         if name is None:
@@ -147,7 +150,7 @@ class Mission:
     def observer(self, name: str | None = None) -> Observer:
         return self.observers.get(self.observer_name(name), EMPTY_OBSERVER)
 
-    def require(self, part: Literal["draw", "narrate", "guide", "state_features"]) -> Any:
+    def require(self, part: Literal["draw", "narrate", "state_features"]) -> Any:
         """One of the optional parts, for what cannot do without it."""
         if getattr(self, part) is None:
             raise UsageError(

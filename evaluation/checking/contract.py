@@ -19,6 +19,7 @@ from ...envs.kit.records import record_at
 from .playing import (
     MOST_STEPS,
     SEED,
+    ContractError,
     differing_feature,
     differing_fields,
     make,
@@ -28,6 +29,7 @@ from .playing import (
 )
 
 _TOLERANCE = 1e-6  # of float32 features and rewards, between plain and compiled arithmetic
+_USUAL_CAUSES = "Use only `kit.roll` and `kit.uniform` for chance, and `int(flag)` to count a flag"
 
 
 def check_plain_rules(config: Config, observe_every: int = 40) -> None:
@@ -42,7 +44,7 @@ def check_plain_rules(config: Config, observe_every: int = 40) -> None:
     for step in range(MOST_STEPS):
         promise = f"plain and compiled rules must agree, but at step {step} they differ in"
         fields = differing_fields(plain.games.records, compiled.games.records)
-        require(not fields, f"{promise} {', '.join(fields)}")
+        require(not fields, f"{promise} {', '.join(fields)}. {_USUAL_CAUSES}")
         require(plain.games.events == compiled.games.events, f"{promise} their events")
         require(plain_view.action_mask == view.action_mask, f"{promise} the legal actions")
         if step % observe_every < 3 or view.terminated[0]:
@@ -155,11 +157,15 @@ def check_results(config: Config, games: int = 8) -> None:
     columns = config.mission.report(records, record_at(config.record))
     require("ending" in columns, '`report` must give a column "ending"')
     for name, column in columns.items():
-        is_column = isinstance(column, np.ndarray) and column.shape == (games,)
-        require(is_column, f"`report` must give {name!r} as an array with a value for each game")
+        require(np.shape(column) == (games,), f"`report` must give {name!r} a value for each game")
 
 
 def check_copies(config: Config, steps: int = 30) -> None:
+    try:
+        pickle.dumps(config.mission)
+    except (pickle.PicklingError, AttributeError) as error:
+        promise = "a mission's functions must be at the top level of a module, so that it pickles"
+        raise ContractError(f"{promise}: {error}") from None
     original = make(config, 4, reward="shaped")
     view = original.reset()
     for _ in range(3):

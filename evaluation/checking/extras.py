@@ -3,8 +3,10 @@
 import contextlib
 import io
 import warnings
+from collections.abc import Mapping
 from functools import partial
 
+import numpy as np
 from gymnasium.utils.env_checker import check_env
 
 from ...agents.loading import make_agent
@@ -14,9 +16,12 @@ from ...envs.adapters.single import MissionEnv
 from ...envs.drawing.svg import markup
 from ...envs.engine.config import Config
 from ...envs.kit.game import ANY_SIDE
+from ...envs.kit.guide import Choice, Measure, Offer
 from ...envs.kit.observers import NO_FEATURES
 from ...envs.kit.records import record_at
-from .playing import MOST_STEPS, make, random_actions, require
+from ..replays.offering import decision_of
+from ..replays.playback import Playback
+from .playing import MOST_STEPS, SEED, make, random_actions, require
 
 
 def check_script(config: Config, steps: int = 100, games: int = 16) -> None:
@@ -50,6 +55,33 @@ def check_words_and_pictures(config: Config, show_every: int = 50) -> None:
         if view.terminated[0]:
             return
         view = batch.step(random_actions(view))
+
+
+def check_guide(config: Config, steps: int = 4) -> None:
+    """What the play page would show of the first decisions."""
+    guide = config.mission.guide_or_plain
+    playback = Playback(config, SEED, "training", 0)
+    for _ in range(steps):
+        standing = guide.standing(playback.game, playback.scenario)
+        require([isinstance(m, Measure) for m in standing], "`standing` must give `Measure`s")
+        if playback.over:
+            return
+        legal = {agent: np.flatnonzero(mask).tolist() for agent, mask in playback.masks().items()}
+        agent = next(iter(legal))
+        decision = decision_of(playback, agent, legal[agent], {})
+        offer = guide.offer(decision)
+        require(isinstance(offer, Offer), "the guide's `offer` must give an `Offer`")
+        choices = offer.choices if isinstance(offer.choices, Mapping) else {}
+        require(
+            set(choices) == set(legal[agent])
+            and all(isinstance(c, Choice) for c in choices.values()),
+            "an offer's `choices` must be a dict from each legal action to a `Choice`",
+        )
+        for action, choice in choices.items():
+            markup([*choice.mark, *choice.preview])
+            name = guide.name_action(decision.game, decision.scenario, agent, action)
+            require(isinstance(name, str), "the guide's `name_action` must give words")
+        playback.step([actions[-1] for actions in legal.values()])
 
 
 def check_official_tests(config: Config) -> None:

@@ -1,5 +1,6 @@
 """Running every check on a mission's scenarios."""
 
+import threading
 import traceback
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ from ..progress import progress_bar
 from . import contract, extras, secrecy
 from .playing import ContractError
 
+_PATIENCE = 90  # seconds, which is more than compiling takes
 CHECKS: dict[str, Callable[[Config], None]] = {
     "plain and compiled rules": contract.check_plain_rules,
     "features, masks and rewards": contract.check_views,
@@ -24,6 +26,7 @@ CHECKS: dict[str, Callable[[Config], None]] = {
     "the batch and the PettingZoo forms": contract.check_forms_agree,
     "the script": extras.check_script,
     "words and pictures": extras.check_words_and_pictures,
+    "the guide": extras.check_guide,
     "PettingZoo's and Gymnasium's tests": extras.check_official_tests,
 }
 
@@ -63,20 +66,28 @@ def check_mission(
         task = bar.add_task("Checking", total=len(configs), note="")
         for config in configs:
             bar.update(task, note=config.scenario)
-            errors[config.scenario] = _first_failure(config)
+            errors[config.scenario] = _first_failure(config, bar.console.print)
             bar.advance(task)
     return Checkup(found.id, errors)
 
 
-def _first_failure(config: Config) -> str | None:
+def _first_failure(config: Config, say: Callable[[str], None]) -> str | None:
     """Later checks count on the earlier ones, without which compiled rules might crash or hang."""
     for name, check in CHECKS.items():
+        # Compiled code cannot be interrupted, but it lets other threads run.
+        slow = (
+            f"The check of {name} has taken {_PATIENCE} seconds. A rule may be in an endless loop."
+        )
+        reminder = threading.Timer(_PATIENCE, say, [slow])
+        reminder.start()
         try:
             check(config)
         except (ContractError, UsageError) as error:
             return f"failed the check of {name}: {error}"
         except Exception as error:
             return f"failed the check of {name}: {_with_place(error, config)}"
+        finally:
+            reminder.cancel()
     return None
 
 

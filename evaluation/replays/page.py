@@ -12,7 +12,6 @@ from ...envs.engine.config import Config
 from ...envs.kit.game import ANY_SIDE
 from ...envs.kit.records import record_at
 from ...envs.kit.scene import Scene
-from ...envs.kit.theme import BLUE, ORANGE
 from ...storage.replays import ReplayFile, Thought
 from ..naming import player_of
 from .playback import Playback
@@ -49,9 +48,7 @@ def _decisions(playback: Playback, actions: list[int], thoughts: dict[int, Thoug
     known = record_at(playback.games.as_known(playback.mover, playback.games.rows))
 
     def name(agent: int, action: int) -> str:
-        if mission.guide is None:
-            return mission.action_names[action]
-        return mission.guide.name_action(known, playback.scenario, agent, action)
+        return mission.guide_or_plain.name_action(known, playback.scenario, agent, action)
 
     decisions = []
     for (agent, mask), action in zip(playback.masks().items(), actions, strict=True):
@@ -67,7 +64,7 @@ def _decisions(playback: Playback, actions: list[int], thoughts: dict[int, Thoug
 def as_page(stored: ReplayFile, config: Config, side: int) -> str:
     mission = config.mission
     draw = mission.require("draw")
-    guide = mission.guide
+    guide = mission.guide_or_plain
     thoughts = defaultdict[int, dict[int, Thought]](dict)
     for thought in stored.thoughts:
         thoughts[thought.step][thought.agent] = thought
@@ -75,7 +72,7 @@ def as_page(stored: ReplayFile, config: Config, side: int) -> str:
     frames = []
     for step, (playback, actions) in enumerate(walk(stored, config)):
         scenes = [draw(playback.game, playback.scenario, viewer) for viewer in _VIEWERS]
-        standing = guide.standing(playback.game, playback.scenario) if guide else []
+        standing = guide.standing(playback.game, playback.scenario)
         frames.append(
             {
                 "scenes": [table.add(scene) for scene in scenes],
@@ -88,9 +85,7 @@ def as_page(stored: ReplayFile, config: Config, side: int) -> str:
     game = {
         "sides": [
             {"name": name, "agent": player_of(stored, name), "colour": css(colour)}
-            for name, colour in zip(
-                mission.sides, guide.colours if guide else (BLUE, ORANGE), strict=True
-            )
+            for name, colour in zip(mission.sides, guide.colours, strict=True)
         ],
         "viewpoint": _VIEWERS.index(side),
         "winner": stored.ending.winner,
