@@ -108,7 +108,7 @@ def test_a_sweep_with_a_failed_cell_exits_with_1(run, tmp_path):
     (tmp_path / "s.toml").write_text(f'mission = "{GHOST}"\nsteps = 1\ntrainer = "nowhere:train"')
     assert run("sweep s.toml --dry-run")[0] == 0
     status, out, _ = run("sweep s.toml")
-    assert (status, "failed: cannot load the trainer 'nowhere:train'" in out) == (1, True)
+    assert (status, "failed: cannot load the code 'nowhere:train'" in out) == (1, True)
     assert run("report runs/s")[0] == 0
     assert "Left out: default, seed 0" in (tmp_path / "report.html").read_text("utf-8")
 

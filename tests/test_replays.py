@@ -67,10 +67,9 @@ def test_only_losses_or_the_first_few(tmp_path):
     assert kept == lost
     assert min(lost) < 10 <= max(lost)
     assert ids("first", record_first=3)[0] == [0, 1, 10]
-    assert ids("both", record_first=3, record_losses=True)[0] == [
-        *lost[:2],
-        next(game for game in lost if game >= 10),
-    ]
+    as_attacker = [game for game in lost if game < 10][:2]
+    as_defender = [game for game in lost if game >= 10]
+    assert ids("both", record_first=3, record_losses=True)[0] == (as_attacker + as_defender)[:3]
 
 
 def test_a_tournament_keeps_each_pair_or_the_first_agents_losses(tmp_path):

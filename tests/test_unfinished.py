@@ -106,7 +106,7 @@ def test_a_resumed_evaluation_equals_an_uninterrupted_one(error, raised, finishe
 def test_an_error_names_the_agent_or_the_opponent_and_keeps_its_cause():
     breaks(0, RuntimeError("bug"))
     with pytest.raises(
-        UsageError, match=r"agent mine failed as attacker: .*bug \(test_res"
+        UsageError, match=r"agent mine failed as attacker: .*bug \(test_unfinished"
     ) as stop:
         evaluate(BOARDING, {"random": "random", "mine": Fragile}, **GAME)
     assert stop.value.__cause__ is Fragile.error
