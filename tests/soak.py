@@ -62,7 +62,7 @@ def require_bounds_checks(mission):
     batch = build_batch(load_config(mission, "default", {}), 1, 0, BatchOptions())
     batch.reset()
     try:
-        batch.games.observe(np.array([[10**6]]))
+        batch.games.observe(np.array([[10**6]]), mission.observer())
     except IndexError:
         return
     sys.exit("an agent that is not there went unnoticed, so bounds are not checked")

@@ -40,10 +40,10 @@ def test_the_missions_have_one_shape(mission):
     parts = {file.relative_to(folder).as_posix() for file in folder.rglob("*")}
     assert {part.removesuffix(".py") for part in parts} >= {
         *("state", "events", "actions", "play", "forecast", "rewards", "narration"),
-        *("mission", "script", "presets.toml"),
+        *("mission", "script", "text/position", "observation/entities"),
         *("rules/setup", "rules/ending", "observation/features", "observation/surroundings"),
         *("scenario/settings", "scenario/record", "scenarios/default.toml"),
-        *(f"scene/{name}" for name in ("board", "pieces", "panel", "style", "choices", "briefing")),
+        *(f"scene/{name}" for name in ("board", "pieces", "panel", "style", "choices")),
     }
 
 

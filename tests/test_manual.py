@@ -96,7 +96,7 @@ def shrunk(words):
         words[1] = str(min(Path(words[1]).parent.iterdir()))
     if words[0] == "sweep" and (ROOT / words[1]).exists():
         words[1] = str(ROOT / words[1])
-    return words + SMALL.get(words[0], [])
+    return words + [word for word in SMALL.get(words[0], []) if word not in words]
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if commands(page)], ids=lambda p: p.name)

@@ -74,7 +74,8 @@ def test_some_actions_point_at_pieces(mission, name):
 @pytest.mark.parametrize("mission", [GHOST, BOARDING, DOWNLOAD])
 def test_entities_holds_no_forecast(mission):
     spec = make_batch(mission, observation="entities").spec
-    assert not {name.partition(".")[0] for name in spec.feature_names} & set(spec.action_names)
+    assert not any(group.actions for group in spec.groups.values())
+    assert any(group.actions for group in spec.with_observation("forecast").groups.values())
 
 
 class Asks:

@@ -239,7 +239,7 @@ def test_the_odds_of_fire_and_of_a_charge_are_those_of_the_dice():
                 continue
             results = []
             for trial in range(60):
-                game = record_at(playback.snapshot())
+                game = record_at(playback.snapshot().records)
                 game.action, game.dice.key = action, trial
                 with np.errstate(over="ignore"):
                     carry_out(game, playback.scenario, log)
@@ -260,7 +260,7 @@ def test_the_odds_of_fire_and_of_a_charge_are_those_of_the_dice():
         (BOARDING, {"setup": "random"}, "place the objectives"),
         (DOWNLOAD, {"data_cache": False}, "cache"),
         (DOWNLOAD, {"subroutines_inferior": False}, "Subroutine"),
-        (DOWNLOAD, {"noise": {"damage": 0}}, "hurts"),
+        (DOWNLOAD, {"noise": {"damage": 0}}, "activation in the Noise"),
     ],
 )
 def test_the_reminder_leaves_out_a_rule_that_is_off(mission, settings, words):

@@ -113,7 +113,7 @@ def test_a_failed_cell_stops_no_other_and_a_rerun_does_what_is_missing(run, tmp_
     cell = result.cells[1]
     _, other = (CellFolder.of(result.folder, cell).read(test) for test in cell.tests)
     direct = evaluate(GHOST, "scripted", games=20, players=3)
-    assert (other.scenario, other.config_hash) == ("mine.toml", direct.config.hash)
+    assert (other.scenario, other.config_hash) == ("mine.toml", direct.to_dict()["config_hash"])
     assert other.games_won().tolist() == (direct.entries[0].columns["outcome"] > 0).tolist()
 
 

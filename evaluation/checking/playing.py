@@ -40,8 +40,8 @@ def require_same_view(first: View, second: View, promise: str) -> None:
 
 
 def differing_fields(first: Any, second: Any) -> list[str]:
-    """Of two arrays of records."""
-    return [name for name in first.dtype.names if first[name].tobytes() != second[name].tobytes()]
+    """Of two arrays of records. Values are compared, since a copy does not keep the padding."""
+    return [name for name in first.dtype.names if (first[name] != second[name]).any()]
 
 
 def differing_feature(view: View, other: View, tolerance: float = 0.0) -> str | None:

@@ -11,7 +11,7 @@ from hullbreach.envs import digital_download, make_batch
 from hullbreach.envs.digital_download import MISSION
 from hullbreach.envs.digital_download.actions import FIRST_CARD
 from hullbreach.envs.digital_download.state import Phase
-from hullbreach.envs.kit.records import record_at
+from hullbreach.envs.kit.records import bytes_of, record_at
 from tests.support import DOWNLOAD
 
 
@@ -117,7 +117,7 @@ def test_a_side_sees_its_own_order_and_a_spectator_both(viewpoint, hidden):
 def all_that_a_side_gets(view):
     sim = view.simulate(copies=2, seed=1)
     given = [view.with_observation(name).observation for name in MISSION.observers]
-    given += [view.action_mask, sim.games.records.copy()]
+    given += [view.action_mask, bytes_of(sim.games.records).copy()]
     for _ in range(6):
         given.append(sim.step(sim.view.action_mask.argmax(axis=-1)).observation)
     return [array.tobytes() for array in given], view.text(0)
