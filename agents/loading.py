@@ -37,17 +37,24 @@ def built_in_agents(mission: Mission) -> list[str]:
     ]
 
 
-def make_agent(agent: AgentChoice, spec: Spec, device: str = "cpu") -> Agent:
-    """Build one from a name with options, a run, a class, a function of a view or an SB3 model."""
+def make_agent(agent: AgentChoice, spec: Spec, device: str = "cpu", **options: Any) -> Agent:
+    """Build one from a name, a run, a class, a function of a view or an SB3 model.
+
+    `options` are like those that follow commas in a name, but may be any object.
+    """
     if not isinstance(spec, Spec):
         raise UsageError(f"spec must be a batch.spec or an env.game_spec, not {spec!r}")
     if isinstance(agent, str | os.PathLike):
-        name, options, _ = parse_agent(agent)
-        return _build(name, _find_builder(agent, name, spec, device), spec, options)
+        name, typed, _ = parse_agent(agent)
+        if twice := typed.keys() & options.keys():
+            raise UsageError(f"{min(twice)!r} is given twice for the agent {name!r}")
+        return _build(name, _find_builder(agent, name, spec, device), spec, typed | options)
     if isinstance(agent, Agent) and not inspect.isclass(agent):
+        if options:
+            raise UsageError(f"the agent {label_of(agent)} is already built, and takes no options")
         return agent
     if callable(agent) or is_sb3_model(agent):
-        return _build(label_of(agent), agent, spec, {})
+        return _build(label_of(agent), agent, spec, options)
     raise UsageError(f"{agent!r} is not an agent: it has no act(view) method")
 
 

@@ -28,7 +28,14 @@ class AgentName(NamedTuple):
 
 def names_code(agent: str) -> bool:
     """Only a user may name code. A stored file may not."""
-    return IMPORT_PATH.fullmatch(parse_agent(agent).name) is not None or names_sb3_file(agent)
+    return bool(imports_of(agent)) or names_sb3_file(agent)
+
+
+def imports_of(agent: str) -> list[str]:
+    """Each `module:name` that building the agent imports: its own, or its network's."""
+    name, options, _ = parse_agent(agent)
+    networks = [str(value) for key, value in options.items() if plain_name(key) == "network"]
+    return [path for path in (name, *networks) if IMPORT_PATH.fullmatch(path)]
 
 
 def names_sb3_file(agent: object) -> bool:

@@ -14,11 +14,15 @@ from ..envs.kit.errors import UsageError
 from ..envs.kit.mission import BOTH
 from ..envs.kit.records import Floats, Ints
 from ..storage.runs import Run, weights_file, weights_version
-from .network import Network, find_device
+from .devices import find_device
+from .networks.base import Network
+from .networks.building import build_network
+from .networks.naming import own_module_of
+from .networks.own import ModuleBuilder
 from .sampling import sample_actions
 
 
-class NeuralAgent:
+class PolicyAgent:
     stateless = True
 
     def __init__(self, network: Network, greedy: bool = True, version: str = "") -> None:
@@ -27,16 +31,12 @@ class NeuralAgent:
         self.version = version
         self.observation = network.preprocessor.observation
 
-    def policy_and_value(self, view: View) -> tuple[Floats, Floats]:
-        """For each active seat, the chance of each action, and the value."""
-        log_probs, values = self._forward(view)
-        return log_probs.softmax(dim=1).cpu().numpy(), values.cpu().numpy()
-
     def act(self, view: View) -> Ints:
+        log_probs = self._forward(view)[0]
         if not self.greedy:
-            return sample_actions(view, self.policy_and_value(view)[0])
+            return sample_actions(view, log_probs.softmax(dim=1).cpu().numpy())
         actions = np.zeros(view.active.shape, np.int64)
-        actions[view.active] = self._forward(view)[0].argmax(dim=1).cpu().numpy()
+        actions[view.active] = log_probs.argmax(dim=1).cpu().numpy()
         return actions
 
     def _forward(self, view: View) -> tuple[torch.Tensor, torch.Tensor]:
@@ -44,6 +44,17 @@ class NeuralAgent:
         with torch.no_grad(), torch.autocast(self.network.device.type, enabled=False):
             log_probs, values = self.network(inputs)
         return log_probs, values
+
+
+class ActorCriticAgent(PolicyAgent):
+    def policy_and_value(self, view: View) -> tuple[Floats, Floats]:
+        """For each active seat, the chance of each action, and the value."""
+        log_probs, values = self._forward(view)
+        return log_probs.softmax(dim=1).cpu().numpy(), values.cpu().numpy()
+
+
+def agent_of(network: Network, greedy: bool = True, version: str = "") -> PolicyAgent:
+    return (ActorCriticAgent if network.has_value else PolicyAgent)(network, greedy, version)
 
 
 def all_finite(tensors: Iterable[torch.Tensor]) -> bool:
@@ -60,14 +71,21 @@ def read_tensors(file: Path) -> dict[str, torch.Tensor]:
     return tensors
 
 
-def load_weights(network: Network, file: Path) -> None:
+def load_weights(network: torch.nn.Module, file: Path) -> None:
     try:
         network.load_state_dict(read_tensors(file))
-    except RuntimeError:
-        raise UsageError(f"{file} does not fit the network that its run describes") from None
+    except RuntimeError as error:
+        cause = str(error).splitlines()[1].strip().removesuffix(".")  # the first is a heading
+        raise UsageError(f"{file} does not fit the run's network: {cause}") from None
 
 
-def load_agent(run: Run, device: str, spec: Spec, greedy: bool = True) -> NeuralAgent:
+def load_agent(
+    run: Run,
+    device: str,
+    spec: Spec,
+    greedy: bool = True,
+    network: str | ModuleBuilder | None = None,
+) -> PolicyAgent:
     if not isinstance(greedy, bool):
         raise UsageError(f"greedy must be true or false, not {greedy!r}")
     if run.checkpoint is None:
@@ -78,9 +96,10 @@ def load_agent(run: Run, device: str, spec: Spec, greedy: bool = True) -> Neural
             "Choose the side with --side"
         )
     file = weights_file(run.folder, run.checkpoint.steps)
-    network = Network(spec.with_observation(run.manifest.observation), run.network)
+    own = own_module_of(run, network, advice=f"{run.folder},network=MODULE:CLASS")
+    built = build_network(spec.with_observation(run.manifest.observation), run.network, own)
     try:
-        load_weights(network, file)
+        load_weights(built, file)
     except UsageError as error:
         raise UsageError(f"{error}. {run.folder}@STEP names another checkpoint") from None
-    return NeuralAgent(network.to(find_device(device)), greedy, weights_version(file))
+    return agent_of(built.to(find_device(device)).eval(), greedy, weights_version(file))

@@ -60,7 +60,7 @@ def load_sb3_agent(
     file = model_file(path)
     if checksum is not None and checksum != (found := checksum_of(file, normalize)):
         raise UsageError(f"{file} has changed: its checksum is {found}, and not {checksum}")
-    from .network import find_device
+    from .devices import find_device
     from .sb3 import Sb3Agent
     from .sb3_models import from_file
 

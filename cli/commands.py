@@ -1,8 +1,6 @@
 """Each command parses its flags, calls its Python twin and prints the result."""
 
 import json
-import shlex
-import sys
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
@@ -13,35 +11,27 @@ from typer import Argument, Option
 
 from .. import evaluation, training
 from ..envs import list_missions
-from ..envs.registry import find_mission
 from ..envs.scenarios.overrides import parse_assignments
-from ..storage.runs import read_manifest
-from . import listing, missions, research, watching
+from . import learning, listing, missions, research, watching
 from .options import (
     Agents,
     Device,
-    Hp,
     Json,
     JsonFile,
-    Minutes,
     Mission,
     Observation,
     Opponent,
     Partners,
-    Preset,
     Record,
     RecordFirst,
     RecordLosses,
-    Resume,
     ResumeGames,
     Scenario,
     Scenarios,
     Seed,
     Settings,
     Side,
-    Steps,
     Threads,
-    TrainingSeed,
 )
 from .repeats import NoFlagDropped
 from .showing import show
@@ -84,53 +74,6 @@ def list_(
     else:
         tables = listing.full_tables(mission)
         print("\n\n".join(f"{title.capitalize()}\n\n{table}" for title, table in tables.items()))
-
-
-@app.command()
-def train(
-    mission: Mission,
-    out: Annotated[Path, Option(metavar="DIR", help="A new or empty folder for the run.")],
-    steps: Steps = None,
-    minutes: Minutes = None,
-    scenario: Scenario = None,
-    settings: Settings = None,
-    side: Side = None,
-    opponent: Opponent = None,
-    observation: Observation = None,
-    preset: Preset = None,
-    hp: Hp = None,
-    resume: Resume = False,
-    seed: TrainingSeed = None,
-    threads: Threads = 1,
-    device: Device = "cpu",
-) -> None:
-    """Train a policy with MaskablePPO. Ctrl-C saves first."""
-    folder = training.train(
-        mission,
-        out,
-        steps=steps,
-        minutes=minutes,
-        scenario=scenario,
-        settings=parse_assignments(settings or []),
-        side=side,
-        opponent=opponent,
-        observation=observation,
-        preset=preset,
-        hp=parse_assignments(hp or []),
-        seed=seed,
-        threads=threads,
-        device=device,
-        resume=resume,
-        progress=True,
-    )
-    run = str(folder) if len(folder.parts) > 1 else f"./{folder}"  # `search` would be the planner
-    manifest = read_manifest(folder)
-    baseline = "scripted" if manifest.scripted_validation else "random"
-    compare = ["hullbreach", "evaluate", mission, "--agent", baseline, "--agent", run]
-    if manifest.side != find_mission(manifest.mission_id).pick_side(None):
-        compare += ["--side", manifest.side]
-    print(f"Learning curve: {folder / 'learning_curve.png'}", file=sys.stderr)
-    print(f"Compare: {shlex.join(compare)}", file=sys.stderr)
 
 
 @app.command()
@@ -179,6 +122,7 @@ def evaluate(
     show(work, as_json, record)
 
 
+app.add_typer(learning.app)
 app.add_typer(watching.app)
 app.add_typer(research.app)
 app.add_typer(missions.app)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ..agents.names import is_self, parse_agent
 from ..storage.evaluations import Summary
 from ..storage.replays import ReplayFile
-from ..storage.runs import HASHED, Manifest, weights_file, weights_version
+from ..storage.runs import HASHED, Manifest, Player, weights_file, weights_version
 
 
 class Named(NamedTuple):
@@ -68,12 +68,28 @@ def policy_of(folder: Path, manifest: Manifest, steps: int) -> Named:
     return Named("trained", weights_version(file) if file.is_file() else None, "greedy")
 
 
-def validation_opponent_of(manifest: Manifest) -> Named:
-    _, options, label = parse_agent(manifest.validation_opponent)
+def met_in_training(player: Player) -> Named:
+    _, options, label = parse_agent(player.name)
     play = None
-    if (manifest.opponent_version or "").startswith(HASHED):
+    if (player.version or "").startswith(HASHED):
         play = "greedy" if options.get("greedy", True) else "sampled"
-    return Named(label, manifest.opponent_version, play)
+    return Named(label, player.version, play)
+
+
+def validation_opponent_of(manifest: Manifest) -> Named:
+    rival = Player(name=manifest.validation_opponent, version=manifest.opponent_version)
+    return met_in_training(rival)
+
+
+def validation_partner_of(manifest: Manifest) -> Named | None:
+    return met_in_training(manifest.partners[0]) if manifest.partners else None
+
+
+def describe_validation(manifest: Manifest) -> str:
+    """The side, the opponent and any partner."""
+    words = describe_opposition(manifest.side, validation_opponent_of(manifest))
+    partner = validation_partner_of(manifest)
+    return f"{words}, beside {partner}" if partner else words
 
 
 def describe_opposition(side: str, opponent: Named) -> str:

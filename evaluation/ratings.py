@@ -95,7 +95,9 @@ def _gradient_spread(design: Matrix, scores: Scores) -> Matrix:
     for start in range(0, games, at_once):
         gradients = design.T @ (scores[:, start : start + at_once] - means)
         spread += gradients @ gradients.T
-    return spread * games / max(games - 1, 1) + _PRIOR_DRAWS * design.T @ design
+    spread *= games / max(games - 1, 1)
+    spread += _PRIOR_DRAWS * design.T @ design
+    return spread
 
 
 def _on_elo_scale(log_odds: float, error: float) -> Rating:

@@ -1,7 +1,6 @@
 """The format of a training run's folder. Reading one never runs code from it."""
 
 import hashlib
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -17,6 +16,9 @@ from .headings import OfGames, read_stored
 MANIFEST = "run.json"
 _FIRST_OBSERVATION = "forecast"  # the only observer of format 1
 HASHED = "sha256:"  # starts the version of a trained agent
+NETWORKS = ("mlp", "attention", "conv")  # any other name is that of a user's own module
+USUAL_ALGORITHM = "MaskablePPO"
+SHARED = "shared"  # the critic that is a head on the policy's network
 
 
 Width = Annotated[int, Field(ge=1, le=4096)]
@@ -30,6 +32,12 @@ class Architecture(BaseModel):
     action_width: Width
     only: list[str]
     ignore: list[str]
+    name: str = NETWORKS[0]
+    critic: str = SHARED
+
+    @property
+    def is_own(self) -> bool:
+        return self.name not in NETWORKS
 
 
 class Score(BaseModel):
@@ -46,6 +54,26 @@ class Checkpoint(BaseModel):
     seconds: float
     games: int  # every training game so far has a lower id
     validation: dict[str, Score] = {}  # by side; empty if the run was interrupted here
+    parts: dict[str, dict[str, Score]] = {}  # the same for each part of a mixture, by its label
+
+
+class Player(BaseModel):
+    """An agent as it was named, and its version once it has been built."""
+
+    name: str
+    version: str | None = None
+
+
+class StoredScenario(BaseModel):
+    name: str
+    settings: dict[str, Any]
+
+
+class Mixture(BaseModel):
+    """A run's scenarios, and the values of the settings that vary in each of them."""
+
+    scenarios: list[StoredScenario] = Field(min_length=1)
+    vary: dict[str, list[Any]]
 
 
 class Launch(BaseModel):
@@ -66,35 +94,46 @@ def budget_spent(budget: "Launch | Manifest", steps: int, seconds: float) -> flo
     return seconds / (60 * budget.minutes) if budget.minutes else 1.0
 
 
-def run_format(observation: str, also_settings: Mapping[str, Any]) -> int:
-    """The oldest format whose readers get such a run right."""
-    return 1 if observation == _FIRST_OBSERVATION and not also_settings else 2
-
-
 class Manifest(OfGames):
     kind: str = "run"
-    format: int = 2  # the newest; see `run_format`
+    format: int = 2  # the newest; see `in_oldest_format`
     settings: dict[str, Any]
     # Of each scenario in the hyperparameter `also` that an override has changed.
     also_settings: dict[str, dict[str, Any]] = Field(default_factory=dict)
+    mixture: Mixture | None = None  # the heading is then that of its first part
     observation: str = _FIRST_OBSERVATION
     side: str  # or "both"
     opponent: str  # or "self"
     validation_opponent: str
     opponent_version: str | None = None  # of that one
-    algorithm: str = "MaskablePPO"
+    more_opponents: list[Player] = Field(default_factory=list)
+    partners: list[Player] = Field(default_factory=list)
+    init: Player | None = None  # whose weights it started from
+    algorithm: str = USUAL_ALGORITHM
     preset: str | None  # this and `network` are None for a user's own algorithm
     hyperparameters: dict[str, Any]
     network: Architecture | None
     steps: int | None  # the budget is one of these two
     minutes: float | None
-    warm_start: str | None = None
     commands: list[str]  # the first, then each that resumed it
     launches: list[Launch] = Field(default_factory=list)  # early releases kept none
     versions: dict[str, str]
     scripted_validation: dict[str, Score] = Field(default_factory=dict)  # in the same games
+    scripted_parts: dict[str, dict[str, Score]] = Field(default_factory=dict)
     checkpoints: list[Checkpoint] = Field(default_factory=list)
     divergence: str | None = None  # why training stopped, if its numbers ceased to be finite
+
+    def in_oldest_format(self) -> "Manifest":
+        """With the oldest format whose readers get this run right."""
+        network = self.network
+        usual_network = network is None or (network.name, network.critic) == (NETWORKS[0], SHARED)
+        news = self.also_settings, self.mixture, self.more_opponents, self.partners, self.init
+        is_old = usual_network and self.observation == _FIRST_OBSERVATION and not any(news)
+        return self.model_copy(update={"format": 1 if is_old else 2})
+
+    @property
+    def opponents(self) -> list[Player]:
+        return [Player(name=self.opponent, version=self.opponent_version), *self.more_opponents]
 
     @property
     def has_budget(self) -> bool:

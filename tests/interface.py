@@ -30,7 +30,7 @@ def functions():
         package, types = import_module(f"hullbreach.{name}"), []
         for public in package.__all__:
             thing = getattr(package, public)
-            if inspect.isfunction(thing) or public == "RunWriter":
+            if inspect.isfunction(thing) or public in ("RunWriter", "MissionPPO"):
                 rows.append(f"| `{name}` | `{public}{signature(thing)}` |")
             elif inspect.isclass(thing):
                 types.append(f"`{public}`")

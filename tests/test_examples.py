@@ -15,6 +15,9 @@ EXAMPLES = {
     "plain_sb3.py": (["4096"], "| sb3 - random "),
     "cross_play.py": (["2000"], " with runs/captain_1 |"),
     "own_loop.py": (["2000"], "own_loop.html"),
+    "own_network.py": (["1", "8"], "| mine - random "),
+    "fine_tuning.py": (["1", "8"], "| fine-tuned - pretrained "),
+    "central_critic.py": (["1", "8"], "| state - shared "),
     "ablation.py": (["2000", "1"], "2 done, 0 failed"),
 }
 

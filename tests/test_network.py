@@ -5,12 +5,11 @@ import pytest
 import torch
 
 from hullbreach.agents import make_agent
-from hullbreach.agents.inputs import Preprocessor
-from hullbreach.agents.network import Network
-from hullbreach.agents.neural import NeuralAgent
+from hullbreach.agents.networks.building import build_network
+from hullbreach.agents.neural import agent_of
 from hullbreach.envs import make_batch
 from hullbreach.envs.engine.view import narrowed
-from hullbreach.envs.registry import MISSIONS
+from hullbreach.envs.registry import MISSIONS, find_mission
 from hullbreach.training.hyperparameters import Hyperparameters, load_hyperparameters
 
 each_mission = pytest.mark.parametrize("mission", MISSIONS, ids=lambda mission: mission.id)
@@ -28,18 +27,18 @@ def midgame(mission):
     return view
 
 
-def agent_with(mission, hp):
+def agent_with(mission, hp, observation=None):
     generator = torch.Generator().manual_seed(0)
-    network = Network(spec_of(mission), hp.architecture)
-    network.initialize(generator)
+    spec = spec_of(mission).with_observation(observation)
+    network = build_network(spec, hp.architecture, generator=generator)
     torch.nn.init.normal_(network.query.weight, std=0.1, generator=generator)
-    return NeuralAgent(network)
+    return agent_of(network)
 
 
 @each_mission
 def test_a_row_holds_the_features_that_are_named_after_its_action(mission):
     view, names = midgame(mission), list(mission.observer().features)
-    inputs = Preprocessor(spec_of(mission), Hyperparameters(ignore=["enemy_*"]).architecture).read(
+    inputs = agent_with(mission, Hyperparameters(ignore=["enemy_*"])).network.preprocessor.read(
         view
     )
     parts = [name.partition(".") for name in names]
@@ -67,8 +66,15 @@ def test_a_row_holds_the_features_that_are_named_after_its_action(mission):
 
 
 @each_mission
-def test_a_policy_weighs_only_legal_actions_whatever_else_is_in_the_batch(mission):
-    view, agent = midgame(mission), agent_with(mission, Hyperparameters())
+@pytest.mark.parametrize(
+    ("network", "observation"),
+    [("mlp", "forecast"), ("attention", "forecast"), ("attention", "entities")],
+)
+def test_a_policy_weighs_only_legal_actions_whatever_else_is_in_the_batch(
+    mission, network, observation
+):
+    view = midgame(mission)
+    agent = agent_with(mission, Hyperparameters(network=network), observation)
     chances, values = agent.policy_and_value(view)
     np.testing.assert_array_equal(chances > 0, view.action_mask[view.active])
     last = narrowed(view, np.arange(20, 24))
@@ -78,8 +84,9 @@ def test_a_policy_weighs_only_legal_actions_whatever_else_is_in_the_batch(missio
 
 
 @each_mission
-def test_the_blind_preset_reads_one_feature_and_the_mask(mission):
-    view, hp = midgame(mission), load_hyperparameters(mission, "blind", {})
+@pytest.mark.parametrize("network", ["mlp", "attention"])
+def test_the_blind_preset_reads_one_feature_and_the_mask(mission, network):
+    view, hp = midgame(mission), load_hyperparameters(mission, "blind", {"network": network})
     agent, (clock,) = agent_with(mission, hp), hp.only
     noise = np.random.default_rng(0).random(view.observation.shape, np.float32)
     scrambled = np.where(
@@ -90,6 +97,26 @@ def test_the_blind_preset_reads_one_feature_and_the_mask(mission):
         agent.policy_and_value(replace(view, observation=scrambled))[0], chances
     )
     assert not np.array_equal(agent.policy_and_value(replace(view, observation=noise))[0], chances)
+
+
+def test_attention_follows_a_piece_to_another_slot():
+    mission = find_mission("digital_download")
+    view = midgame(mission).with_observation("entities")
+    agent = agent_with(mission, Hyperparameters(network="attention"), "entities")
+    agent.network.word.data.zero_()  # so that only their pieces tell the attacks apart
+    first, second = (mission.action_names.index(f"attack_enemy_{slot}") for slot in (0, 1))
+    masks = np.zeros_like(view.action_mask)
+    masks[..., [0, first, second]] = 1
+    view = replace(view, action_mask=masks)
+    swapped = view.observation.copy()
+    enemies = view.spec.unpack(swapped)["enemy"]
+    enemies[..., [0, 1], :] = enemies[..., [1, 0], :]
+
+    chances, values = agent.policy_and_value(view)
+    other_chances, other_values = agent.policy_and_value(replace(view, observation=swapped))
+    assert np.abs(chances[:, first] - chances[:, second]).max() > 0.01
+    np.testing.assert_allclose(other_chances[:, first], chances[:, second], atol=1e-5)
+    np.testing.assert_allclose(other_values, values, atol=1e-5)
 
 
 @pytest.mark.parametrize("score", [-1e9, -1e38, 1e38, -np.inf, np.inf, np.nan])

@@ -6,7 +6,7 @@ import torch
 from sb3_contrib.common.maskable.evaluation import evaluate_policy
 from stable_baselines3.common.callbacks import BaseCallback
 
-from hullbreach.agents.inputs import Inputs
+from hullbreach.agents.networks.inputs import Inputs
 from hullbreach.storage.runs import Launch
 from hullbreach.training import make_vec_env
 from hullbreach.training.hyperparameters import Hyperparameters
@@ -28,6 +28,7 @@ def test_forced_steps_take_no_time_and_stay_out_of_the_loss(ending):
             np.arange(2),
             np.full((2, 1), number),
             np.empty((1, 0)),
+            np.empty((1, 0)),
         )
         ends = (np.array([number == 4 and ending == kind]) for kind in ("game", "truncation"))
         step = Transition(slots, slots, slots, np.array(values), np.array([reward]), *ends)
@@ -41,6 +42,25 @@ def test_forced_steps_take_no_time_and_stay_out_of_the_loss(ending):
     numbers = minibatch.inputs.situation[:, 0]
     assert dict(zip(numbers, minibatch.returns.tolist(), strict=True)) == pytest.approx(expected)
     assert minibatch.inputs.rows[:, 0].tolist() == numbers.repeat(2).tolist()
+
+
+def test_a_decision_that_waits_past_its_rollout_is_carried_into_the_next():
+    """One slot decides, and then a partner plays for it through three rollouts, to the end."""
+    buffer = DecisionBuffer(1, gamma=0.9, gae_lambda=0.5, carry_over=True)
+    nothing = np.empty((1, 0))
+    inputs = Inputs(np.array([[7]]), np.array([2]), np.arange(2), np.ones((2, 1)), nothing, nothing)
+    for number, (values, reward) in enumerate([([10], 1), ([], 2), ([], 4)]):
+        assert not len(buffer.usable)
+        buffer.reset()
+        slots = np.arange(len(values))
+        ends = np.array([number == 2]), np.array([False])
+        step = Transition(slots, slots + 1, slots, np.array(values), np.array([reward]), *ends)
+        buffer.add(inputs.take(slots), step)
+        buffer.compute_returns(np.arange(0), np.zeros(0))
+
+    (minibatch,) = buffer.minibatches(8, np.random.default_rng(0), torch.device("cpu"))
+    assert minibatch.returns.tolist() == pytest.approx([1 + 0.9 * (2 + 4)])
+    assert (minibatch.inputs.situation.tolist(), minibatch.actions.tolist()) == ([[7]], [1])
 
 
 def test_each_stage_anneals_over_its_own_share():

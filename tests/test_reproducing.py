@@ -160,3 +160,16 @@ def test_cross_play_of_a_run_and_scripts():
     assert len(Page(Path("report.html")).tables["Cross-play"][0]) == 5
     again = run_again(Path("report.html"))
     assert (again / "report.html").read_bytes() == Path("report.html").read_bytes()
+
+
+def test_a_mixture_beside_a_partner_from_the_weights_of_another_run():
+    Path("short.toml").write_text("rounds = 6")
+    hp = TINY | {"validation_games": 2, "critic": "state"}
+    train(GHOST, "first", steps=1, hp=hp, network="attention")
+    mixture = {"scenario": ["default", "short.toml"], "vary": {"players": [3, 2]}}
+    players = {"opponent": ["hijack", "random"], "partner": "first"}
+    changes = {"asteroids.count": 2}
+    train(GHOST, "mixed", steps=1, hp=hp, init="first", settings=changes, **mixture, **players)
+    page = report("mixed", csv="all.csv")
+    numbers = numbers_in(Path("all.csv"))
+    assert numbers_in(run_again(page) / "all.csv") == numbers

@@ -7,8 +7,8 @@ import pytest
 import torch
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
-from hullbreach.agents.network import Network
-from hullbreach.agents.neural import NeuralAgent, read_tensors
+from hullbreach.agents.networks.building import build_network
+from hullbreach.agents.neural import agent_of, read_tensors
 from hullbreach.agents.sampling import RandomAgent
 from hullbreach.envs import UsageError, make_batch
 from hullbreach.envs.engine.options import BatchOptions
@@ -18,6 +18,7 @@ from hullbreach.evaluation import evaluate
 from hullbreach.training import learner, train
 from hullbreach.training.hyperparameters import Hyperparameters, load_hyperparameters
 from hullbreach.training.learner import Learner
+from hullbreach.training.mixtures import Part
 from hullbreach.training.selfplay import SCRIPTED, Member, Pool
 from hullbreach.training.vec_env import MissionVecEnv
 from tests.support import BOARDING, DOWNLOAD, GHOST, TINY
@@ -33,7 +34,7 @@ def make_pool(spec, *past, rows=1, **changes):
     hp = Hyperparameters(hidden=[4], **changes)
     pool = Pool(spec, rows, hp, np.random.default_rng(0))
     for steps in past:
-        pool.add(steps, NeuralAgent(Network(spec, hp.architecture)))
+        pool.add(steps, agent_of(build_network(spec, hp.architecture)))
     return pool
 
 
@@ -150,10 +151,10 @@ def test_against_itself_each_agent_meets_its_own_copy():
 def test_imitation_teaches_the_scripts_play_and_then_hands_over_to_ppo():
     config = load_config(find_mission(DOWNLOAD), "duel", {})
     hp = load_hyperparameters(config.mission, "quick", {"num_games": 128, "batch_size": 128})
-    learner = Learner([config], hp, 0, BatchOptions("both", "self"))
+    learner = Learner([Part(config, "self")], hp, 0, BatchOptions("both"))
     for _ in range(30):
         assert "train/imitation_loss" in learner.update(0.1)
     assert "train/imitation_loss" not in learner.update(0.99)
-    agent = NeuralAgent(learner.network)
+    agent = agent_of(learner.network)
     (result,) = evaluate(DOWNLOAD, agent, opponent="random", scenario="duel", games=100).results
     assert min(side["win_rate"] for side in result["by_side"].values()) > 0.9

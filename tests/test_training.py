@@ -12,7 +12,7 @@ from hullbreach.envs import UsageError
 from hullbreach.envs.registry import MISSIONS, find_mission
 from hullbreach.envs.scenarios.files import load_config
 from hullbreach.evaluation import evaluate
-from hullbreach.training import learner, train
+from hullbreach.training import MissionPPO, learner, train
 from hullbreach.training.hyperparameters import load_hyperparameters, presets_of
 from hullbreach.training.optimizer import OPTIMIZERS
 from tests.support import GHOST, TINY, contents
@@ -63,7 +63,7 @@ def test_ctrl_c_saves_and_resume_goes_on_with_new_games(tmp_path, monkeypatch):
     def watched(self, spent):
         if not starts:
             starts.append({k: v.clone() for k, v in self.network.state_dict().items()})
-            starts.append(float(next(iter(self.optimizer.state.values()))["step"]))
+            starts.append(float(next(iter(self.policy.optimizer.state.values()))["step"]))
         measures = update(self, spent)
         starts.append(self.batches[0].games.records["game_id"].min())
         return measures
@@ -125,16 +125,16 @@ def test_a_budget_in_minutes_ends(tmp_path):
     assert manifest(tmp_path)["checkpoints"][-1]["seconds"] >= 0.3
 
 
-def test_the_device_reaches_torch(monkeypatch, tmp_path):
+def test_the_device_reaches_torch(tmp_path):
     devices = []
 
-    def build(env, hp, seed, device):
-        devices.append(device)
-        raise InterruptedError
+    class Watched(MissionPPO):
+        def __init__(self, env, hp, seed, device, network):
+            devices.append(device)
+            raise InterruptedError
 
-    monkeypatch.setattr(learner, "MissionPPO", build)
     with pytest.raises(InterruptedError):
-        train(GHOST, tmp_path, device="cpu:1")
+        train(GHOST, tmp_path, device="cpu:1", algorithm=Watched)
     assert devices == ["cpu:1"]
 
 

@@ -1,13 +1,15 @@
 from .benchmark import bench
 from .exploiting import exploit
+from .launching import train
+from .ppo import MissionPPO
 from .sweeps.listing import Sweep
 from .sweeps.running import sweep
 from .torchrl.making import make_benchmarl_task, make_torchrl_agent, make_torchrl_env
-from .trainer import train
 from .vec_env import make_vec_env
 from .writer import RunWriter
 
 __all__ = [
+    "MissionPPO",
     "RunWriter",
     "Sweep",
     "bench",

@@ -26,6 +26,7 @@ from ..envs.scenarios.overrides import combined
 from ..evaluation.progress import progress_bar
 from ..storage.headings import changed_settings, scenario_label
 from .hyperparameters import load_hyperparameters
+from .mixtures import Part
 
 TRIES = 5
 _START = "from hullbreach.envs import make_batch; make_batch({!r}, observation={!r}).reset()"
@@ -174,7 +175,7 @@ def _aec(env: MissionAECEnv, seed: int) -> Work:
 
 def _train(config: Config, seconds: float, seed: int, options: BatchOptions) -> float:
     """PPO's rollouts and updates with the default preset, without validation."""
-    from ..agents.network import find_device
+    from ..agents.devices import find_device
     from .learner import Learner
     from .torch_settings import torch_settings
 
@@ -188,7 +189,8 @@ def _train(config: Config, seconds: float, seed: int, options: BatchOptions) -> 
         return learner.steps - before, time.perf_counter() - start
 
     with torch_settings(options.threads, find_device(options.device)):
-        learner = Learner([config], hp, seed, options)
+        part = Part(config, config.mission.default_opponent(str(options.side)))
+        learner = Learner([part], hp, seed, options)
         return _rate(work, seconds)
 
 

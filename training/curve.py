@@ -1,6 +1,7 @@
 """The learning-curve picture."""
 
 import io
+import textwrap
 import threading
 from pathlib import Path
 
@@ -13,8 +14,11 @@ from ..agents.names import is_self
 from ..evaluation.statistics import wilson
 from ..storage.files import write_atomically
 from ..storage.runs import Manifest
+from .validation import win_rate
 
 _COLOURS = ("#0072B2", "#D55E00")
+_MOST_NAMED = 10  # parts: as many as there are colours
+_LEGEND_WIDTH = 48
 _STYLE_LOCK = threading.Lock()
 
 
@@ -31,6 +35,20 @@ def _draw_side(axes: Axes, manifest: Manifest, side: str, colour: str) -> None:
         axes.axhline(scripted.rate, color=colour, linestyle="--", label=f"scripted as {side}")
 
 
+def _draw_parts(axes: Axes, manifest: Manifest) -> None:
+    """With both sides, a part's line is over both."""
+    points = [point for point in manifest.checkpoints if point.parts]
+    labels = list(points[-1].parts)
+    for label in labels:
+        rates = {p.steps: win_rate(p.parts[label]) for p in points if label in p.parts}
+        name = textwrap.fill(label, _LEGEND_WIDTH) if len(labels) <= _MOST_NAMED else None
+        (line,) = axes.plot(list(rates), list(rates.values()), ".-", label=name, clip_on=False)
+        if scripted := manifest.scripted_parts.get(label):
+            axes.axhline(win_rate(scripted), color=line.get_color(), linestyle="--", linewidth=1)
+    if manifest.scripted_parts:
+        axes.plot([], [], "--", color="grey", linewidth=1, label="scripted, in each part")
+
+
 def draw_curve(folder: Path, manifest: Manifest) -> None:
     if any(point.validation for point in manifest.checkpoints):
         with _STYLE_LOCK, matplotlib.style.context("default"):
@@ -42,25 +60,37 @@ def _picture(manifest: Manifest) -> bytes:
     points = [point for point in manifest.checkpoints if point.validation]
     figure = Figure(figsize=(7.2, 4.4), dpi=130, layout="constrained")
     axes = figure.subplots()
-    for side, colour in zip(points[-1].validation, _COLOURS, strict=False):
-        _draw_side(axes, manifest, side, colour)
+    if parts := points[-1].parts:
+        _draw_parts(axes, manifest)
+        subject = f"a mixture of {len(parts)} parts, as {manifest.side}"
+        opposition = ""
+        axes.set_ylabel("Wins in validation games")
+    else:
+        for side, colour in zip(points[-1].validation, _COLOURS, strict=False):
+            _draw_side(axes, manifest, side, colour)
+        subject = f"scenario {manifest.scenario_label}"
+        opposition = f", against {manifest.validation_opponent}"
+        opposition += "".join(f", beside {partner.name}" for partner in manifest.partners)
+        games = sum(score.games for score in points[-1].validation.values())
+        axes.set_ylabel(f"Wins in {games:,} validation games, with 95% intervals")
     axes.set_title(
-        f"{manifest.mission_id}, scenario {manifest.scenario_label}\n"
-        f"observing {manifest.observation}, against {manifest.validation_opponent}",
+        f"{manifest.mission_id}, {subject}\nobserving {manifest.observation}{opposition}",
         fontsize="medium",
         parse_math=False,
         wrap=True,
     )
     training = "Self-play" if is_self(manifest.opponent) else "Training"
-    games = sum(score.games for score in points[-1].validation.values())
     axes.set_xlabel(f"{training} steps ({points[-1].seconds / 60:.1f} minutes in all)")
-    axes.set_ylabel(f"Wins in {games:,} validation games, with 95% intervals")
     axes.set(xlim=(0, None), ylim=(0, 1))
     axes.xaxis.set_major_formatter(EngFormatter(sep=""))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.spines[["top", "right"]].set_visible(False)
     axes.grid(alpha=0.25)
-    figure.legend(loc="outside lower center", ncols=2, frameon=False)
+    if axes.get_legend_handles_labels()[0]:
+        size = "small" if parts else "medium"
+        legend = figure.legend(loc="outside lower center", ncols=2, frameon=False, fontsize=size)
+        for text in legend.get_texts():
+            text.set_parse_math(False)
     picture = io.BytesIO()
     figure.savefig(picture, format="png")
     return picture.getvalue()

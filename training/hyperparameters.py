@@ -5,13 +5,24 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
-from ..envs.kit.errors import UsageError, one_of
-from ..envs.kit.identity import with_implied
+from ..agents.names import IMPORT_PATH
+from ..agents.networks.naming import name_of
+from ..envs.kit.errors import UsageError, one_of, plain_name, unknown
+from ..envs.kit.identity import Implied, with_implied
 from ..envs.kit.mission import Mission
 from ..envs.kit.settings import AnyCase, OneOrMore, Section, check, merge
-from ..storage.runs import Architecture, Manifest, Width, Widths
+from ..envs.scenarios.overrides import as_table
+from ..storage.runs import NETWORKS, Architecture, Manifest, Width, Widths
+
+
+def _network_name(name: str) -> str:
+    if IMPORT_PATH.fullmatch(name):
+        return name
+    if plain_name(name) not in NETWORKS:
+        raise ValueError(f"{unknown('network', name, NETWORKS)} Name your own as module:Class.")
+    return plain_name(name)
 
 
 class Hyperparameters(Section):
@@ -30,6 +41,12 @@ class Hyperparameters(Section):
     ent_coef: float = Field(0.01, ge=0, description="Weight of the entropy bonus")
     vf_coef: float = Field(0.5, ge=0, description="Weight of the value loss")
     max_grad_norm: float = Field(0.5, gt=0, description="Gradient clipping")
+    network: Annotated[str, AfterValidator(_network_name), Implied("mlp")] = Field(
+        "mlp", description='"mlp", "attention", "conv" for a board, or your own `module:Class`'
+    )
+    critic: Annotated[Literal["shared", "separate", "state"], AnyCase, Implied("shared")] = Field(
+        "shared", description='"shared", "separate", or "state" for a central one, as in MAPPO'
+    )
     hidden: Annotated[Widths, OneOrMore] = Field(
         [128, 128], description="Widths of the trunk's ReLU layers"
     )
@@ -61,7 +78,8 @@ class Hyperparameters(Section):
 
     @property
     def architecture(self) -> Architecture:
-        return Architecture(**self.model_dump(include=set(Architecture.model_fields)))
+        shared = self.model_dump(include=set(Architecture.model_fields))
+        return Architecture(name=self.network, **shared)
 
 
 def presets_of(mission: Mission, observation: str | None = None) -> dict[str, dict[str, Any]]:
@@ -71,6 +89,8 @@ def presets_of(mission: Mission, observation: str | None = None) -> dict[str, di
         preset: _for_observer(mission, values, name)
         for preset, values in _written_presets(mission).items()
     }
+    if mission.observer(name).board:
+        presets["default"] = {"network": "conv"} | presets["default"]
     return {preset: presets["default"] | values for preset, values in presets.items()}
 
 
@@ -89,6 +109,18 @@ def _for_observer(mission: Mission, preset: Mapping[str, Any], observation: str)
     return shared | dict(preset.get(observation, {}))
 
 
+def with_network_named(hp: object, network: Any) -> tuple[dict[str, Any], Any]:
+    """The changes, with any network by its name, and that network as it was given."""
+    changes = dict(as_table("hp", hp))
+    for key in [key for key in changes if plain_name(str(key)) == "network"]:
+        if network is not None:
+            raise UsageError("'network' is given twice")
+        network = changes.pop(key)
+    if network is not None:
+        changes["network"] = name_of(network) if callable(network) else network
+    return changes, network
+
+
 def load_hyperparameters(
     mission: Mission, preset: str, changes: Mapping[str, Any], observation: str | None = None
 ) -> Hyperparameters:
@@ -101,7 +133,28 @@ def load_hyperparameters(
             f"the preset {preset} picks features of the observation "
             f"{mission.observer_name(None)}. For {observation}, give --hp only=PATTERN as well"
         )
-    return check(Hyperparameters, values, "hyperparameter")
+    hp = check(Hyperparameters, values, "hyperparameter")
+    check_fit(hp, mission, observation)
+    return hp
+
+
+def check_fit(hp: Hyperparameters, mission: Mission, observation: str | None) -> None:
+    """A network must not leave a part of its observation unread without a word."""
+    name = mission.observer_name(observation)
+    has_board = mission.observer(name).board is not None
+    if hp.network == "conv" and not has_board:
+        boards = [other for other, observer in mission.observers.items() if observer.board]
+        advice = (
+            f"Add --observation {boards[0]}" if boards else f"No observer of {mission.name} has"
+        )
+        raise UsageError(f"the network conv reads a board, and {name} has none. {advice}")
+    if has_board and hp.network in NETWORKS and hp.network != "conv":
+        raise UsageError(
+            f"the network {hp.network} cannot read the planes of the observation {name}. "
+            "Use network=conv, or another observation"
+        )
+    if hp.critic == "state":
+        mission.require("state_features")
 
 
 def stored_hyperparameters(manifest: Manifest) -> Hyperparameters:

@@ -28,6 +28,8 @@ class Soap(torch.optim.Optimizer):
     def step(self, closure: Any = None) -> Any:
         for group in self.param_groups:
             for weights in group["params"]:
+                if weights.grad is None:  # frozen, or of a head that no loss reaches
+                    continue
                 state = self.state[weights]
                 gradient = weights.grad.flatten(1) if weights.dim() > 2 else weights.grad
                 if not state:

@@ -8,10 +8,12 @@ from gymnasium.spaces import Space
 from stable_baselines3.common.policies import BaseModel
 from torch import Tensor
 
-from ..agents.inputs import Inputs
-from ..agents.network import Network
+from ..agents.networks.base import Network
+from ..agents.networks.inputs import Inputs
+from ..envs.engine.view import View
 from ..envs.kit.errors import UsageError
 from ..envs.kit.records import Floats, Ints
+from .critics import Critic
 
 _LEAST_LOG_PROB = -1e4  # its chance is 0 too, and 0 times this is a number
 
@@ -30,26 +32,41 @@ class Judgement(NamedTuple):
     log_probs: Tensor
     entropies: Tensor
     values: Tensor
+    # Beside a critic, the network's own estimates, which replays show. They steer nothing.
+    shown_values: Tensor | None = None
 
 
 class Policy(BaseModel):
+    """Without a `critic`, the network gives the values too."""
+
     def __init__(
         self,
         observation_space: Space[Any],
         action_space: Space[Any],
         network: Network,
-        optimizer: torch.optim.Optimizer,
+        critic: Critic | None,
         rng: np.random.Generator,
     ) -> None:
         super().__init__(observation_space, action_space)
         self.network = network
-        self.optimizer = optimizer
+        self.critic = critic
         self.rng = rng
 
+    def read(self, view: View) -> Inputs:
+        inputs = self.network.preprocessor.read(view)
+        return inputs if self.critic is None else self.critic.add_inputs(inputs, view)
+
+    def forward(self, inputs: Inputs) -> tuple[Tensor, Tensor, Tensor | None]:
+        """Each action's log-probability, the values, and any that are only shown."""
+        log_probs, values = self.network(inputs)
+        if self.critic is None:
+            return log_probs, values, None
+        return log_probs, self.critic(inputs), values if self.network.has_value else None
+
     @torch.no_grad()
-    def choose(self, inputs: Inputs, greedy: bool = False) -> Choices:
-        log_probs, values = (tensor.cpu() for tensor in self.network(inputs))
-        actions = log_probs.argmax(dim=1) if greedy else self._sample(log_probs)
+    def choose(self, inputs: Inputs) -> Choices:
+        log_probs, values = (tensor.cpu() for tensor in self(inputs)[:2])
+        actions = self._sample(log_probs)
         chosen = log_probs.gather(1, actions[:, None])[:, 0]
         return Choices(actions.numpy(), chosen.numpy(), values.numpy())
 
@@ -61,14 +78,16 @@ class Policy(BaseModel):
 
     @torch.no_grad()
     def predict_values(self, inputs: Inputs) -> Floats:
-        values: Floats = self.network(inputs)[1].cpu().numpy()
+        values: Floats = self(inputs)[1].cpu().numpy()
         return values
 
     def evaluate_actions(self, inputs: Inputs, actions: Tensor) -> Judgement:
-        log_probs, values = self.network(inputs)
+        log_probs, values, shown_values = self(inputs)
         entropies = -(log_probs.softmax(dim=1) * log_probs.clamp(min=_LEAST_LOG_PROB)).sum(dim=1)
-        return Judgement(log_probs.gather(1, actions[:, None])[:, 0], entropies, values)
+        chosen = log_probs.gather(1, actions[:, None])[:, 0]
+        return Judgement(chosen, entropies, values, shown_values)
 
+    @torch.no_grad()
     def predict(
         self,
         observation: Any,
@@ -82,4 +101,6 @@ class Policy(BaseModel):
             raise UsageError("this policy reads the legal actions, so give it action_masks")
         slots = np.ones(np.shape(observation)[:-1], np.bool_)
         inputs = self.network.preprocessor.read_arrays(observation, action_masks, slots)
-        return self.choose(inputs, deterministic).actions.reshape(slots.shape), state
+        log_probs = self.network(inputs)[0].cpu()
+        actions = log_probs.argmax(dim=1) if deterministic else self._sample(log_probs)
+        return actions.numpy().reshape(slots.shape), state

@@ -4,32 +4,44 @@ It differs from `MaskablePPO` in three ways. It reads the batches' views, and ru
 for the slots that have a choice, so a timestep is one unforced decision. It can start by imitating
 `scripted`. And it draws only on generators of its own.
 
-To change the method, subclass it and override `build_network`, a loss, or either half of the loop.
+To change the method, subclass it and override a loss, a `build_` method, or a half of the loop.
 """
 
 import math
+import operator
+import os
 from collections import defaultdict
+from collections.abc import Mapping
 from functools import cached_property
 from statistics import fmean
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import torch
 from sb3_contrib import MaskablePPO
 from stable_baselines3.common.callbacks import BaseCallback
 from stable_baselines3.common.logger import Logger
+from stable_baselines3.common.save_util import load_from_zip_file
 from stable_baselines3.common.type_aliases import MaybeCallback
 from stable_baselines3.common.utils import explained_variance, update_learning_rate
 from torch import Tensor
+from torch.nn.functional import mse_loss
 
-from ..agents.inputs import Inputs
+from ..agents.devices import find_device
 from ..agents.loading import make_agent
-from ..agents.network import Network, find_device
-from ..agents.neural import all_finite
-from ..envs.engine.view import Agent
+from ..agents.networks.base import Network
+from ..agents.networks.building import build_network
+from ..agents.networks.inputs import Inputs
+from ..agents.networks.naming import imported
+from ..agents.networks.own import ModuleBuilder
+from ..agents.neural import agent_of, all_finite
+from ..envs.engine.view import Agent, View
 from ..envs.kit.errors import UsageError
 from ..envs.kit.records import Ints
-from .hyperparameters import Hyperparameters
+from ..storage.runs import SHARED
+from .critics import Critic, SeparateCritic, StateCritic
+from .hyperparameters import Hyperparameters, load_hyperparameters, with_network_named
+from .memory import check_memory
 from .optimizer import OPTIMIZERS
 from .policy import Judgement, Policy
 from .rollouts import DecisionBuffer, Minibatch, Transition
@@ -44,16 +56,36 @@ class DivergenceError(UsageError):
 
 
 class MissionPPO(MaskablePPO):
-    """`seed` decides the first weights, the sampling and the shuffling, but not the games."""
+    """`env` comes from `make_vec_env`, and `hp` changes the default preset of its mission.
+
+    `seed` decides the first weights, the sampling and the shuffling, but not the games. `network`
+    is a name, or the class of a user's own module.
+    """
 
     env: MissionVecEnv
     policy: Policy  # type: ignore[assignment]
     rollout_buffer: DecisionBuffer  # type: ignore[assignment]
 
     def __init__(
-        self, env: MissionVecEnv, hp: Hyperparameters, seed: int | None = None, device: str = "cpu"
+        self,
+        env: MissionVecEnv,
+        hp: Hyperparameters | Mapping[str, Any] | None = None,
+        seed: int | None = None,
+        device: str = "cpu",
+        network: str | ModuleBuilder | None = None,
     ) -> None:
+        if not isinstance(env, MissionVecEnv):
+            raise UsageError(f"MissionPPO takes what make_vec_env returns, unwrapped, not {env!r}")
+        self.spec = env.game_spec
+        if not isinstance(hp, Hyperparameters):
+            changes, network = with_network_named(hp, network)
+            hp = load_hyperparameters(
+                self.spec.config.mission, "default", changes, self.spec.observation
+            )
         self.hp = hp
+        self.own_module: ModuleBuilder | None = None
+        if hp.architecture.is_own:
+            self.own_module = imported("network", network)
         self.spent = 0.0  # the share of the budget
         self.stage = stage_at(hp, self.spent)
         self.rng = np.random.default_rng(seed)
@@ -74,21 +106,37 @@ class MissionPPO(MaskablePPO):
         self.set_logger(Logger(folder=None, output_formats=[]))
 
     def _setup_model(self) -> None:
+        hp = self.hp
         generator = torch.Generator().manual_seed(int(self.rng.integers(2**63)))
-        network = self.build_network(generator).to(self.device)
-        optimizer = OPTIMIZERS[self.hp.optimizer](network.parameters(), self.hp.learning_rate)
-        self.policy = Policy(
-            self.observation_space, self.action_space, network, optimizer, self.rng
+        network = build_network(self.spec, hp.architecture, self.own_module, generator)
+        check_memory(self.spec, hp, network, self.n_envs)
+        critic = self.build_critic(network, generator)
+        self.policy = Policy(self.observation_space, self.action_space, network, critic, self.rng)
+        self.policy.to(self.device).set_training_mode(False)
+        self.policy.optimizer = self.build_optimizer(list(self.policy.parameters()))
+        self.rollout_buffer = DecisionBuffer(
+            self.n_envs, self.gamma, self.gae_lambda, carry_over=bool(self.env.partners)
         )
-        self.rollout_buffer = DecisionBuffer(self.n_envs, self.gamma, self.gae_lambda)
+        self._dropout_seed = generator.initial_seed() // 2
 
-    def build_network(self, generator: torch.Generator) -> Network:
-        network = Network(self.env.game_spec, self.hp.architecture)
-        network.initialize(generator)
-        return network
+    def build_critic(self, network: Network, generator: torch.Generator) -> Critic | None:
+        """None lets the policy's network give the values."""
+        if self.hp.critic == "state":
+            width = network.preprocessor.situation_width
+            return StateCritic(self.spec, width, self.hp.hidden, generator)
+        if self.hp.critic == "separate":
+            twin = self.hp.architecture.model_copy(update={"critic": SHARED})
+            return SeparateCritic(build_network(self.spec, twin, self.own_module, generator))
+        return None
+
+    def build_optimizer(self, parameters: list[torch.nn.Parameter]) -> torch.optim.Optimizer:
+        return OPTIMIZERS[self.hp.optimizer](parameters, self.hp.learning_rate)
 
     def _setup_learn(self, *arguments: Any, **keywords: Any) -> tuple[int, BaseCallback]:
+        views = list(self.env.views)
         total, callback = super()._setup_learn(*arguments, **keywords)
+        if any(map(operator.is_not, views, self.env.views)):  # SB3 has reset the environment
+            self.rollout_buffer.forget_games()
         self._update_current_progress_remaining(self.num_timesteps, max(total, 1))
         return total, callback
 
@@ -126,7 +174,6 @@ class MissionPPO(MaskablePPO):
         if not use_masking:
             raise UsageError("this policy scores only legal actions, so masking must stay on")
         self.stage = stage_at(self.hp, self.spent)
-        self.policy.set_training_mode(False)
         rollout_buffer.reset()
         callback.on_rollout_start()
 
@@ -164,7 +211,7 @@ class MissionPPO(MaskablePPO):
         return True
 
     def _inputs(self, env: MissionVecEnv) -> Inputs:
-        return Inputs.join([self.policy.network.preprocessor.read(view) for view in env.views])
+        return Inputs.join([self.policy.read(view) for view in env.views])
 
     @cached_property
     def teachers(self) -> list[Agent]:
@@ -186,19 +233,21 @@ class MissionPPO(MaskablePPO):
         usable = buffer.usable
         if len(usable) < 2:  # advantages need a spread
             return
-        self.policy.set_training_mode(True)
         update_learning_rate(self.policy.optimizer, self.stage.learning_rate)
         policy_loss = self.imitation_loss if self.stage.imitating else self.ppo_loss
         self._measures.clear()
 
-        for _ in range(self.n_epochs):
-            for minibatch in buffer.minibatches(self.batch_size, self.rng, self.device):
-                judged = self.policy.evaluate_actions(minibatch.inputs, minibatch.actions)
-                loss = policy_loss(minibatch, judged)
-                loss = loss + self.vf_coef * self.value_loss(minibatch, judged)
-                self.measure("loss", loss)
-                self._descend(loss)
-            self._n_updates += 1
+        self.policy.set_training_mode(True)
+        with self.policy.network.randomness(self._dropout_seed + self.num_timesteps):
+            for _ in range(self.n_epochs):
+                for minibatch in buffer.minibatches(self.hp.batch_size, self.rng, self.device):
+                    judged = self.policy.evaluate_actions(minibatch.inputs, minibatch.actions)
+                    loss = policy_loss(minibatch, judged)
+                    loss = loss + self.vf_coef * self.value_loss(minibatch, judged)
+                    self.measure("loss", loss)
+                    self._descend(loss)
+                self._n_updates += 1
+        self.policy.set_training_mode(False)
 
         if not all_finite(self.policy.parameters()):
             raise DivergenceError("the weights are not finite")
@@ -231,8 +280,10 @@ class MissionPPO(MaskablePPO):
         return loss
 
     def value_loss(self, minibatch: Minibatch, judged: Judgement) -> Tensor:
-        loss = torch.nn.functional.mse_loss(judged.values, minibatch.returns)
+        loss = mse_loss(judged.values, minibatch.returns)
         self.measure("value_loss", loss)
+        if judged.shown_values is not None:
+            loss = loss + mse_loss(judged.shown_values, minibatch.returns)
         return loss
 
     def measure(self, name: str, value: Tensor) -> None:
@@ -244,5 +295,29 @@ class MissionPPO(MaskablePPO):
             raise DivergenceError("the loss is not finite")
         self.policy.optimizer.zero_grad()
         torch.autograd.backward(loss)
-        torch.nn.utils.clip_grad_norm_(self.policy.parameters(), self.max_grad_norm)
+        for module in self.policy.children():  # so a critic's gradients do not shrink the policy's
+            torch.nn.utils.clip_grad_norm_(module.parameters(), self.max_grad_norm)
         self.policy.optimizer.step()
+
+    @property
+    def observation(self) -> str:
+        """With this and `act`, the model is an agent."""
+        return self.spec.observation
+
+    def act(self, view: View) -> Ints:
+        return agent_of(self.policy.network).act(view)
+
+    def _excluded_save_params(self) -> list[str]:
+        return [*super()._excluded_save_params(), "teachers", "spec"]
+
+    @classmethod
+    def load(  # type: ignore[override]
+        cls, path: str | os.PathLike[str], env: MissionVecEnv, device: str = "cpu"
+    ) -> Self:
+        """Of what `save` wrote. Like every SB3 file it is a pickle, so open only your own."""
+        data, parameters, _ = load_from_zip_file(os.fspath(path), device=find_device(device))
+        assert data is not None
+        model = cls(env, data["hp"], device=device, network=data["own_module"])
+        model.set_parameters(parameters)
+        model.num_timesteps = data["num_timesteps"]
+        return model

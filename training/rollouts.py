@@ -1,13 +1,14 @@
 """A rollout's decisions. A step in which a slot could only pass takes no time, and is not kept."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 
-from ..agents.inputs import Inputs
+from ..agents.networks.inputs import Inputs
 from ..envs.kit.records import Bools, Floats, Ints
 
 
@@ -35,29 +36,46 @@ class Minibatch(NamedTuple):
 
 def _join_and_release(parts: list[Inputs]) -> Inputs:
     """Empties the list as it goes, so that a rollout is not in memory twice."""
-    ends = [sum(len(part[field]) for part in parts) for field in range(len(Inputs._fields))]
-    shapes = ((end, *array.shape[1:]) for end, array in zip(ends, parts[0], strict=True))
-    joined = Inputs(*map(np.empty, shapes, [array.dtype for array in parts[0]]))
-    while parts:
-        for field, array in enumerate(parts.pop()):
-            start = ends[field] - len(array)
-            joined[field][start : ends[field]] = array
-            ends[field] = start
-    return joined
+    columns: list[list[NDArray[Any]]] = [list(arrays) for arrays in zip(*parts, strict=True)]
+    parts.clear()
+    joined: list[Any] = []
+    for arrays in columns:
+        end = sum(map(len, arrays))
+        joined.append(np.empty((end, *arrays[0].shape[1:]), arrays[0].dtype))
+        while arrays:
+            array = arrays.pop()
+            joined[-1][end - len(array) : end] = array
+            end -= len(array)
+    return Inputs(*joined)
 
 
 class DecisionBuffer:
-    """`add` each step, `compute_returns`, and then take `minibatches`."""
+    """`add` each step, `compute_returns`, and then take `minibatches`.
 
-    def __init__(self, num_slots: int, gamma: float, gae_lambda: float) -> None:
+    With `carry_over`, a decision that still waits for its slot's next one at the end of a rollout
+    goes into the following rollout. Beside a partner such waits are long, and hold most rewards.
+    """
+
+    def __init__(
+        self, num_slots: int, gamma: float, gae_lambda: float, carry_over: bool = False
+    ) -> None:
         self.num_slots = num_slots
         self.gamma = gamma
         self.gae_lambda = gae_lambda
+        self.carry_over = carry_over
+        self._waiting: tuple[Inputs, Transition] | None = None
         self.reset()
+
+    def forget_games(self) -> None:
+        """When the environment starts anew, nothing of its old games may be carried over."""
+        self._waiting = None
 
     def reset(self) -> None:
         self._inputs: list[Inputs] = []
         self._steps: list[Transition] = []
+        if self._waiting:
+            self.add(*self._waiting)
+            self._waiting = None
         self.values: Floats = np.empty(0, np.float32)  # of each decision
         self.returns: Floats = np.empty(0, np.float32)  # NaN where it is not known
 
@@ -85,6 +103,34 @@ class DecisionBuffer:
         self.returns = np.concatenate(returns[::-1])
         self.values = np.concatenate([step.values for step in self._steps])
         self._inputs = [_join_and_release(self._inputs)]
+        if self.carry_over:
+            self._waiting = self._still_waiting(last_slots)
+
+    def _still_waiting(self, last_slots: Ints) -> tuple[Inputs, Transition]:
+        """As one step: each slot's open decision, and the rewards that it has had since."""
+        latest = np.full(self.num_slots, -1)
+        rewards = np.zeros(self.num_slots, np.float32)
+        count = 0
+        for step in self._steps:
+            latest[step.slots] = count + np.arange(len(step.slots))
+            count += len(step.slots)
+            rewards += self.gamma * step.rewards
+            rewards[step.slots] = step.rewards[step.slots]
+            latest[step.terminated | step.truncated] = -1
+        latest[last_slots] = -1
+        slots = np.flatnonzero(latest >= 0)
+        decisions = latest[slots]
+        no_slot = np.zeros(self.num_slots, np.bool_)
+        step = Transition(
+            slots=slots,
+            actions=np.concatenate([step.actions for step in self._steps])[decisions],
+            log_probs=np.concatenate([step.log_probs for step in self._steps])[decisions],
+            values=self.values[decisions],
+            rewards=rewards,
+            terminated=no_slot,
+            truncated=no_slot,
+        )
+        return self._inputs[0].take(decisions), step
 
     @property
     def usable(self) -> Ints:

@@ -1,158 +1,104 @@
 """A training run from start to finish: updates, validation, checkpoints and logs."""
 
-import os
 import threading
 import time
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from rich.progress import Progress
 
-from ..agents.copying import copy_agent
-from ..agents.loading import identity, mission_for
-from ..agents.names import is_self
-from ..agents.network import find_device
-from ..agents.neural import NeuralAgent, load_weights
+from ..agents.loading import label_of
+from ..agents.networks.naming import imported, own_module_of
+from ..agents.networks.own import ModuleBuilder
+from ..agents.neural import agent_of, load_weights
 from ..envs.engine.options import BatchOptions
-from ..envs.engine.threads import MAX_THREADS
 from ..envs.engine.view import AgentChoice
-from ..envs.kit.errors import UsageError, as_path, whole_number
+from ..envs.kit.errors import UsageError
 from ..envs.kit.mission import Mission
-from ..envs.registry import find_mission
-from ..envs.scenarios.files import ScenarioChoice, restore_config
-from ..envs.scenarios.overrides import as_table, combined
-from ..evaluation.match import Match, scores_of
-from ..evaluation.progress import progress_bar
-from ..storage.files import claim
-from ..storage.headings import command_line, scenario_label
-from ..storage.runs import (
-    Checkpoint,
-    Manifest,
-    Run,
-    Score,
-    budget_spent,
-    open_run,
-    read_manifest,
-    weights_file,
-)
+from ..storage.headings import name_some, scenario_label
+from ..storage.runs import Checkpoint, Manifest, Player, Run, budget_spent, weights_file
 from . import checkpoints
 from .curve import draw_curve
-from .folder import check_idle, check_resumable, check_unused, write_manifest
+from .folder import write_manifest
 from .hyperparameters import stored_hyperparameters
 from .interrupts import deferred_interrupt
 from .learner import Learner
 from .log import TensorBoardWriter
-from .plan import FROM_NOTHING, Request, also_configs, checked_budget, plan_new
-from .ppo import DivergenceError
-from .resuming import plan_resumed
+from .mixtures import parts_of
+from .plan import FROM_NOTHING, Request
+from .ppo import DivergenceError, MissionPPO
 from .schedule import imitation_share
-from .torch_settings import torch_settings
+from .starting import find_source, version_of
+from .validation import Scores, Validation, in_words, win_rate
 
 
-def train(
-    mission: str,
-    out: str | os.PathLike[str],
-    *,
-    steps: int | None = None,
-    minutes: float | None = None,
-    scenario: ScenarioChoice | None = None,
-    settings: Mapping[str, Any] | None = None,
-    side: str | None = None,
-    opponent: AgentChoice | None = None,
-    observation: str | None = None,
-    preset: str | None = None,
-    hp: Mapping[str, Any] | None = None,
-    seed: int | None = None,
-    threads: int = 1,
-    device: str = "cpu",
-    resume: bool = False,
-    progress: bool = False,
-    **more_settings: Any,
-) -> Path:
-    """Train one policy for all agents of a side or both. Its folder is returned, and names it.
-
-    The budget, `steps` or `minutes`, is for the whole run, so with `resume` it includes what is
-    done. `settings` and any further keywords override every scenario that it trains on. Ctrl-C
-    saves a checkpoint before it raises `KeyboardInterrupt`.
-    """
-    folder = as_path("out", out)
-    torch_device = find_device(device)
-    request = Request(
-        budget=checked_budget(steps, minutes),
-        scenario=scenario,
-        settings=combined(settings, more_settings),
-        side=side,
-        opponent=opponent,
-        observation=observation,
-        preset=preset,
-        hp=as_table("hp", hp),
-        seed=seed,
-        threads=whole_number("threads", threads, 1, MAX_THREADS),
-        device=str(torch_device),
-        command=command_line(),
-    )
-    check_idle(folder)
-    if resume:
-        check_resumable(folder)
-        found = find_mission(mission, [read_manifest(folder).mission_id])
-        run = open_run(folder, found)
-        manifest = plan_resumed(found, request, run)
-    else:
-        check_unused(folder)
-        found = mission_for(mission, [opponent], scenario)
-        run = None
-        manifest = plan_new(found, request)
-
-    rival = manifest.opponent if opponent is None else opponent
-    options = BatchOptions(
-        side=manifest.side,
-        opponent=rival,
-        observation=manifest.observation,
-        threads=request.threads,
-        device=request.device,
-    )
-    with torch_settings(request.threads, torch_device):
-        trainer = _Trainer(found, folder, manifest, options)
-        with claim(folder), progress_bar(progress) as bar:
-            _check_unchanged(found, folder, run)
-            trainer.run(bar)
-    return folder
+def _algorithm(choice: object) -> type[MissionPPO]:
+    algorithm = MissionPPO if choice is None else imported("algorithm", choice)
+    if not (isinstance(algorithm, type) and issubclass(algorithm, MissionPPO)):
+        raise UsageError(f"the algorithm must be a subclass of MissionPPO, not {choice!r}")
+    return algorithm
 
 
-def _check_unchanged(mission: Mission, folder: Path, run: Run | None) -> None:
-    """Another training may have come and gone between the plan and the lock."""
-    if run is None:
-        check_unused(folder)
-    elif open_run(folder, mission) != run:
-        raise UsageError(f"another run has just written to {folder}. Try again")
-
-
-class _Trainer:
+class Trainer:
     """Building one checks all that can be checked, and writes nothing."""
 
-    def __init__(self, mission: Mission, folder: Path, manifest: Manifest, options: BatchOptions):
+    def __init__(self, mission: Mission, folder: Path, manifest: Manifest, request: Request):
+        self.mission = mission
         self.folder = folder
         self.manifest = manifest
         hp = stored_hyperparameters(manifest)
         share = imitation_share(hp.imitation, manifest.launches)
         self.hp = hp.model_copy(update={"imitation": share})
-        self.config = restore_config(mission, manifest.scenario, manifest.settings)
-        self.configs = [self.config, *also_configs(mission, hp, manifest)]
         self.start = manifest.checkpoints[-1] if manifest.checkpoints else FROM_NOTHING
         self.seconds = self.start.seconds
 
-        self.validation_options = replace(options, stream="validation")
-        rival = options.opponent
-        if rival is None or is_self(rival):
-            rival = mission.default_opponent(manifest.side)
-        self.validation_opponent = copy_agent(rival)  # before it has any memory of training
+        opponents = request.opponents or [player.name for player in manifest.opponents]
+        partners = request.partners or [player.name for player in manifest.partners]
+        self.parts = parts_of(mission, manifest, opponents, partners)
+        options = BatchOptions(
+            side=manifest.side,
+            observation=manifest.observation,
+            threads=request.threads,
+            device=request.device,
+        )
+        self.validation = Validation(self.parts, hp.validation_games, manifest.seed, options)
 
-        self.learner = Learner(self.configs, self.hp, manifest.seed, options, self.start)
+        source = self._source()
+        self.learner = Learner(
+            self.parts,
+            self.hp,
+            manifest.seed,
+            options,
+            self.start,
+            _algorithm(request.algorithm),
+            self._own_module(request.network, source),
+        )
         if manifest.checkpoints:
             self._restore()
-        self._check_opponent()
+        elif source:
+            checkpoints.load_first_weights(source, hp.critic, self.learner.policy)
+
+        met = self._met("opponent", manifest.opponents, opponents, self.learner.opponent_versions)
+        manifest.opponent_version = met[0].version
+        manifest.more_opponents = met[1:]
+        manifest.partners = self._met(
+            "partner", manifest.partners, partners, self.learner.partner_versions
+        )
+
+    def _source(self) -> Run | None:
+        """The run whose weights are still to be loaded."""
+        init = self.manifest.init
+        if init is None or self.manifest.checkpoints:
+            return None
+        source = find_source(self.mission, init.name, self.manifest.side)
+        if version_of(source) != init.version:
+            raise UsageError(f"{init.name} has changed since {self.folder} started from it")
+        return source
+
+    def _own_module(self, given: object, source: Run | None) -> ModuleBuilder | None:
+        run = source or Run(self.folder, self.manifest, None)
+        return own_module_of(run, given, advice="--hp network=MODULE:CLASS")
 
     def _restore(self) -> None:
         learner = self.learner
@@ -160,18 +106,27 @@ class _Trainer:
             for checkpoint in self.manifest.checkpoints[-self.hp.pool_size :]:
                 load_weights(learner.network, weights_file(self.folder, checkpoint.steps))
                 learner.join_pools(checkpoint.steps)
-        checkpoints.load_checkpoint(self.folder, self.start, learner.network, learner.optimizer)
+        checkpoints.load_checkpoint(self.folder, self.start, learner.policy)
 
-    def _check_opponent(self) -> None:
-        manifest = self.manifest
-        version = identity(self.learner.batches[0].opponent)["version"]
-        resumed = len(manifest.launches) > 1
-        if resumed and version != manifest.opponent_version:
-            raise UsageError(
-                f"the opponent has changed since {self.folder} last trained: it met "
-                f"{manifest.opponent_version}, and {manifest.validation_opponent} is {version}"
-            )
-        manifest.opponent_version = version
+    def _met(
+        self,
+        role: str,
+        stored: Sequence[Player],
+        agents: Sequence[AgentChoice],
+        versions: Mapping[str, str | None],
+    ) -> list[Player]:
+        """The players with their versions, which must be the same as before."""
+        resumed = len(self.manifest.launches) > 1
+        players = []
+        for player, agent in zip(stored, agents, strict=True):
+            version = versions[label_of(agent)]
+            if resumed and version != player.version:
+                raise UsageError(
+                    f"the {role} has changed since {self.folder} last trained: it met "
+                    f"{player.version}, and {player.name} is {version}"
+                )
+            players.append(Player(name=player.name, version=version))
+        return players
 
     @property
     def spent(self) -> float:
@@ -186,8 +141,9 @@ class _Trainer:
             return
         write_manifest(self.folder, self.manifest)
         bar.console.print(self._introduction(), soft_wrap=True)
-        if self.config.mission.baselines.script and not self.manifest.scripted_validation:
-            self.manifest.scripted_validation = self._validate("scripted")
+        if self.mission.baselines.script and not self.manifest.scripted_validation:
+            scripted = self.validation.play("scripted")
+            self.manifest.scripted_validation, self.manifest.scripted_parts = scripted
         first_new_step = self.start.steps + bool(self.manifest.checkpoints)
         log = TensorBoardWriter(self.folder / "tensorboard", first_new_step)
         with deferred_interrupt() as interrupted:
@@ -204,11 +160,14 @@ class _Trainer:
 
     def _introduction(self) -> str:
         manifest = self.manifest
-        scenarios = "; ".join(map(scenario_label, self.configs))
-        return (
-            f"Training {manifest.mission_id} as {manifest.side} against {manifest.opponent}, "
-            f"observing {manifest.observation}, on {scenarios}"
-        )
+        opponents = ", ".join(player.name for player in manifest.opponents)
+        words = f"Training {manifest.mission_id} as {manifest.side} against {opponents}"
+        if manifest.partners:
+            words += f", beside {', '.join(player.name for player in manifest.partners)}"
+        if manifest.init:
+            words += f", from the weights of {manifest.init.name}"
+        scenarios = dict.fromkeys(scenario_label(part.config) for part in self.parts)
+        return f"{words}, observing {manifest.observation}, on {name_some([*scenarios])}"
 
     def _learn(self, bar: Progress, log: TensorBoardWriter, interrupted: threading.Event) -> None:
         task = bar.add_task("Training", total=1, note="")
@@ -226,7 +185,7 @@ class _Trainer:
             wins = measures.get("rollout/success_rate", 0.0)
             bar.update(task, completed=self.spent, note=f"{steps:,} steps, winning {wins:.0%}")
             if interrupted.is_set():
-                self._save({})
+                self._save({}, {})
                 return
             every = self.hp.validate_every
             if self.spent >= 1 or steps // every > self.manifest.checkpoints[-1].steps // every:
@@ -242,33 +201,32 @@ class _Trainer:
             "Start again with a lower learning_rate, or smaller weights for the losses"
         ) from None
 
-    def _validate(self, agent: AgentChoice) -> dict[str, Score]:
-        options = replace(self.validation_options, opponent=copy_agent(self.validation_opponent))
-        match = Match(self.config, agent, self.hp.validation_games, self.manifest.seed, options)
-        return scores_of(match.play())
-
     def _validate_and_save(self, bar: Progress, log: TensorBoardWriter) -> None:
+        manifest = self.manifest
         steps = self.learner.steps
-        scores = self._validate(NeuralAgent(self.learner.network))
-        wins = sum(score.wins for score in scores.values())
+        scores, parts = self.validation.play(agent_of(self.learner.network))
         rates = {f"validation/win_rate_as_{side}": score.rate for side, score in scores.items()}
-        log.add(steps, rates | {"validation/win_rate": wins / self.hp.validation_games})
-        self._save(scores)
+        rates |= {f"validation_by_part/{label}": win_rate(part) for label, part in parts.items()}
+        log.add(steps, rates | {"validation/win_rate": win_rate(scores)})
+        self._save(scores, parts)
+
         line = f"step {steps:>10,} {self.seconds:5.0f} s  validation"
-        for side, score in scores.items():
-            line += f"  {side} {score.rate:5.1%}"
-            if scripted := self.manifest.scripted_validation.get(side):
-                line += f" (scripted {scripted.rate:.1%})"
-        if self.manifest.changed_settings or len(self.configs) > 1:
-            line += f"  on {self.manifest.scenario_label}"
+        for label, part in parts.items():
+            line += f"\n  {in_words(part, manifest.scripted_parts.get(label, {}))}  on {label}"
+        if not parts:
+            line += f"  {in_words(scores, manifest.scripted_validation)}"
+            if manifest.changed_settings or manifest.partners:
+                line += f"  on {next(iter(self.validation.parts))}"
         bar.console.print(line, soft_wrap=True)
 
-    def _save(self, scores: dict[str, Score]) -> None:
+    def _save(self, scores: Scores, parts: dict[str, Scores]) -> None:
         learner = self.learner
         checkpoint = Checkpoint(
-            steps=learner.steps, seconds=self.seconds, games=learner.games, validation=scores
+            steps=learner.steps,
+            seconds=self.seconds,
+            games=learner.games,
+            validation=scores,
+            parts=parts,
         )
-        checkpoints.save_checkpoint(
-            self.folder, self.manifest, checkpoint, learner.network, learner.optimizer
-        )
+        checkpoints.save_checkpoint(self.folder, self.manifest, checkpoint, learner.policy)
         learner.join_pools(learner.steps)

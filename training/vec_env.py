@@ -13,12 +13,15 @@ from stable_baselines3.common.vec_env import VecEnv
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvStepReturn
 
 from ..agents.copying import copy_agent
+from ..agents.loading import make_agent
+from ..agents.teams import Member, check_room_for_partner, only_seats, own_seats
 from ..envs.adapters import spaces
 from ..envs.adapters.rendering import RENDER_FPS, Renderer
 from ..envs.engine.batch import Batch
 from ..envs.engine.games import MAX_BATCH_SIZE, MAX_GAME_ID
 from ..envs.engine.pickling import WritableWhenUnpickled
-from ..envs.engine.view import AgentChoice, View
+from ..envs.engine.spec import Spec
+from ..envs.engine.view import Agent, AgentChoice, View
 from ..envs.kit.errors import UsageError, one_of, whole_number
 from ..envs.kit.records import Bools, Floats, Ints
 from ..envs.making import batch_mission, make_batch
@@ -53,13 +56,22 @@ def _deal_slots(batches: Sequence[Batch]) -> list[Ints]:
 
 
 class MissionVecEnv(WritableWhenUnpickled, VecEnv):
-    """Observations are plain features. MaskablePPO asks for the masks; other algorithms do not."""
+    """Observations are plain features. MaskablePPO asks for the masks; other algorithms do not.
+
+    With `partners`, one for each batch, a slot can only pass while a partner's piece is in it.
+    """
 
     def __init__(
-        self, batches: Sequence[Batch], render_mode: str | None = None, first_game: int = 0
+        self,
+        batches: Sequence[Batch],
+        render_mode: str | None = None,
+        first_game: int = 0,
+        partners: Sequence[Agent] = (),
     ) -> None:
         self.batches = batches
-        self.views: list[View] = []
+        self.partners = [Member(partner) for partner in partners]
+        self.views: list[View] = []  # as the learner has them
+        self._side_views: list[View] = []
         self.game_spec = batches[0].spec
         self.render_mode = render_mode and one_of("render_mode", render_mode, ["rgb_array"])
         self._slots = _deal_slots(batches)
@@ -99,7 +111,8 @@ class MissionVecEnv(WritableWhenUnpickled, VecEnv):
 
     def reset(self) -> Floats:
         starts = zip(self.batches, self._first_games, strict=True)
-        self.views = [self._start(batch, first) for batch, first in starts]
+        self._side_views = [self._start(batch, first) for batch, first in starts]
+        self.views = [self._for_learner(view) for view in self._side_views]
         self._seed = None
         self.set_options(None)
         self._forget_episodes(np.ones(self.num_envs, np.bool_))
@@ -112,6 +125,17 @@ class MissionVecEnv(WritableWhenUnpickled, VecEnv):
             batch.reset(self._seed)
         return batch.start_games(games)
 
+    def _for_learner(self, view: View) -> View:
+        return only_seats(view, own_seats(view)) if self.partners else view
+
+    def _step_batch(self, number: int, actions: NDArray[Any]) -> View:
+        if self.partners:
+            view = self._side_views[number]
+            own = own_seats(view)
+            actions = np.where(own, actions, self.partners[number].act(view, ~own))
+        self._side_views[number] = self.batches[number].step(actions)
+        return self._for_learner(self._side_views[number])
+
     def deciding_slots(self) -> Ints:
         """Those with a real choice, in the order of the views' active seats."""
         pairs = zip(self._slots, self.views, strict=True)
@@ -123,14 +147,14 @@ class MissionVecEnv(WritableWhenUnpickled, VecEnv):
         terminated, truncated, won = np.empty((3, self.num_envs), np.bool_)
         for number, (batch, slots) in enumerate(zip(self.batches, self._slots, strict=True)):
             before = self.views[number]
-            view = self.views[number] = batch.step(actions[slots])
+            view = self.views[number] = self._step_batch(number, actions[slots])
             outcomes = np.take_along_axis(view.outcome, before.side, axis=1)
             rewards[slots] = np.take_along_axis(view.reward, before.agent, axis=1)
             terminated[slots] = view.terminated[:, None]
             truncated[slots] = view.truncated[:, None]
             won[slots] = outcomes > 0
             self._decisions[slots] += before.active
-            self._illegal_actions[slots] += view.illegal_actions
+            self._illegal_actions[slots] += view.illegal_actions & before.active
             if isinstance(batch.opponent, Pool):
                 ended = view.terminated
                 batch.opponent.note_results(before.game_id[ended], outcomes[ended, 0].astype(int))
@@ -236,7 +260,14 @@ class MissionVecEnv(WritableWhenUnpickled, VecEnv):
         return [wrapper_class is Monitor for _ in self._get_indices(indices)]
 
 
-def one_for_each(opponent: AgentChoice | None, count: int) -> list[AgentChoice | None]:
+def partner_in(batch: Batch, partner: AgentChoice, device: str) -> Agent:
+    """An object is copied, since it may have memory and may also be the opponent."""
+    spec = Spec(batch.spec.config, batch.spec.side)
+    check_room_for_partner(spec.config, str(spec.side))
+    return make_agent(copy_agent(partner), spec, device)
+
+
+def _one_for_each(opponent: AgentChoice | None, count: int) -> list[AgentChoice | None]:
     """An opponent for each of several batches: itself and then copies, as it may have memory."""
     return [
         opponent,
@@ -251,6 +282,7 @@ def make_vec_env(
     *,
     side: str | None = None,
     opponent: AgentChoice | None = None,
+    partner: AgentChoice | None = None,
     observation: str | None = None,
     render_mode: str | None = None,
     **keywords: Any,
@@ -267,6 +299,8 @@ def make_vec_env(
     shares = found.games_by_side(found.pick_side(side), num_games)
     batches = [
         make_batch(found.id, shares[own_side], seed, side=own_side, opponent=rival, **keywords)
-        for own_side, rival in zip(shares, one_for_each(opponent, len(shares)), strict=True)
+        for own_side, rival in zip(shares, _one_for_each(opponent, len(shares)), strict=True)
     ]
-    return MissionVecEnv(batches, render_mode)
+    device = keywords.get("device", "cpu")
+    partners = [] if partner is None else [partner_in(batch, partner, device) for batch in batches]
+    return MissionVecEnv(batches, render_mode, partners=partners)

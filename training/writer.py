@@ -19,9 +19,9 @@ from ..envs.scenarios.overrides import combined
 from ..evaluation.match import Match, scores_of
 from ..storage.files import claim
 from ..storage.headings import command_line, games_of
-from ..storage.runs import Checkpoint, Manifest, Score, run_format
+from ..storage.runs import Checkpoint, Manifest, Score
 from .folder import check_unused, write_manifest
-from .plan import checked_budget, opponent_name
+from .plan import checked_budget, player_name
 
 _ADVICE = "Give a new folder"
 
@@ -64,12 +64,11 @@ class RunWriter:
         except (TypeError, ValueError) as error:
             raise UsageError(f"hp must be what JSON can hold: {error}") from None
         self._manifest = Manifest(
-            format=run_format(observation, {}),
             **games_of(self._config, whole_number("seed", seed, 0)),
             observation=observation,
             side=side,
-            opponent=usual if opponent is None else opponent_name(opponent),
-            validation_opponent=opponent_name(rival),
+            opponent=usual if opponent is None else player_name(opponent),
+            validation_opponent=player_name(rival),
             algorithm=str(algorithm),
             preset=None,
             hyperparameters=values,
@@ -77,7 +76,7 @@ class RunWriter:
             **checked_budget(steps, minutes) or {"steps": None, "minutes": None},
             commands=[command_line()],
             versions={"python": platform.python_version(), "hullbreach": version("hullbreach")},
-        )
+        ).in_oldest_format()
         check_unused(self.folder, _ADVICE)
         if found.baselines.script:
             self._manifest.scripted_validation = self._validate("scripted")

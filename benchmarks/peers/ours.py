@@ -75,11 +75,14 @@ def training(mission: str) -> tuple[float, float]:
     from hullbreach.envs.scenarios.files import load_config
     from hullbreach.training.hyperparameters import load_hyperparameters
     from hullbreach.training.learner import Learner
+    from hullbreach.training.mixtures import Part
     from hullbreach.training.torch_settings import torch_settings
 
     config = load_config(find_mission(mission), "default", {})
     hp = load_hyperparameters(config.mission, "default", {"imitation": 0})
-    learner = Learner([config], hp, 0, BatchOptions(config.mission.pick_side(None)))
+    side = config.mission.pick_side(None)
+    part = Part(config, config.mission.default_opponent(side))
+    learner = Learner([part], hp, 0, BatchOptions(side))
     seconds = {"batch": 0.0, "all": 0.0}
 
     def timed(name: str, function):

@@ -68,6 +68,12 @@ class Observer:
             start = groups[name].stop
         return groups
 
+    @property
+    def board(self) -> Group | None:
+        """The group `board`, if it holds planes."""
+        group = self.groups.get("board")
+        return group if group is not None and len(group.shape) == 3 else None
+
     def __reduce__(self) -> tuple[Any, ...]:
         return Observer, (self.record, self.fill, self.targets)
 

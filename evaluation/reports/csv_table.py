@@ -7,7 +7,15 @@ from typing import Any
 from ...storage.evaluations import Summary, Tally
 from ...storage.headings import OfGames, describe_settings
 from ...storage.tournaments import Standings
-from ..naming import Named, agent_of, opponent_of, partner_of, policy_of, validation_opponent_of
+from ..naming import (
+    Named,
+    agent_of,
+    opponent_of,
+    partner_of,
+    policy_of,
+    validation_opponent_of,
+    validation_partner_of,
+)
 from ..statistics import wilson
 from .sources import Sources
 from .studies import Comparison, Group, Trial
@@ -60,6 +68,7 @@ def _trial_rows(group: Group, trial: Trial) -> Iterator[Cells]:
             interval = wilson(score.wins, score.games)
             tally = Tally(games=score.games, wins=score.wins, win_rate=score.rate, ci95=interval)
             agents = _agents(policy_of(trial.run, run, steps), validation_opponent_of(run))
+            agents |= _partner(validation_partner_of(run))
             yield source | training | agents | _counts(tally) | {"steps": steps, "side": run.side}
     for test in trial.tests:
         source = _source("evaluation", trial.source, test, True)

@@ -14,7 +14,7 @@ from ...envs.kit.errors import UsageError
 from ...envs.registry import find_mission
 from ...storage.headings import MAX_BYTES
 from ...storage.sweeps import describe_choices
-from ..naming import describe_opposition, opponent_of, policy_of, validation_opponent_of
+from ..naming import describe_validation, opponent_of, policy_of, validation_opponent_of
 from .sources import Sources
 from .studies import NEARLY_AS_LONG, Group, Study, Trial, method_of
 from .summaries import rates_at, shared_steps, validations_of
@@ -78,8 +78,9 @@ def _task_of(trial: Trial) -> str:
     opponent = validation_opponent_of(manifest)
     usual_side = mission.pick_side(None)
     words = manifest.scenario_label
-    if (manifest.side, opponent.label) != (usual_side, mission.default_opponent(usual_side)):
-        words += f" {describe_opposition(manifest.side, opponent)}"
+    usual = usual_side, mission.default_opponent(usual_side)
+    if (manifest.side, opponent.label) != usual or manifest.partners:
+        words += f" {describe_validation(manifest)}"
     if trial.tests and (last := opponent_of(trial.tests[0].results[-1])).label != opponent.label:
         words += f" and at the end against {last}"
     return words.replace(",", ";")

@@ -7,7 +7,7 @@ from pathlib import Path
 from ...agents.names import is_self, parse_agent
 from ...envs.kit.identity import digest
 from ...storage.evaluations import StoredEvaluation, Summary
-from ...storage.runs import HASHED, MANIFEST, Manifest, read_manifest
+from ...storage.runs import HASHED, MANIFEST, Manifest, Player, read_manifest
 from ...storage.sweeps import CellFolder, ListedCell, SweepIndex, describe_choices, read_code
 from ..lineup import unused_label
 from ..naming import opponent_of
@@ -19,6 +19,7 @@ NEARLY_AS_LONG = 0.9
 _NOT_THE_RECIPE = {
     *("format", "seed", "scenario", "settings", "preset", "opponent", "validation_opponent"),
     *("commands", "launches", "versions", "scripted_validation", "checkpoints", "divergence"),
+    *("scripted_parts", "more_opponents", "partners", "init"),  # `method_of` adds the last three
 }
 _THE_TASK = {"config_hash", "side", "opponent_version"}
 
@@ -170,20 +171,26 @@ def recipe_of(manifest: Manifest) -> str:
     """Equal for runs that differ in their seed and nothing else."""
     task = manifest.model_dump(mode="json", include=_THE_TASK)
     validation_games = [score.games for score in manifest.scripted_validation.values()]
-    return digest(task, _opponent_key(manifest), validation_games, method_of(manifest))
+    opponent = Player(name=manifest.validation_opponent, version=manifest.opponent_version)
+    return digest(task, _player_key(opponent), validation_games, method_of(manifest))
 
 
 def method_of(manifest: Manifest) -> str:
     """Equal for runs that were trained in the same way, whatever the game and the opponent."""
     values = manifest.model_dump(mode="json", exclude=_NOT_THE_RECIPE | _THE_TASK)
-    return digest(values, is_self(manifest.opponent), budgets_of(manifest))
+    if manifest.network:  # it holds these two, also in the runs of a release that lacked them
+        for key in ("network", "critic"):
+            values["hyperparameters"].pop(key, None)
+    casts = manifest.more_opponents, manifest.partners, filter(None, [manifest.init])
+    players = [[_player_key(player) for player in cast] for cast in casts]
+    return digest(values, players, is_self(manifest.opponent), budgets_of(manifest))
 
 
-def _opponent_key(manifest: Manifest) -> object:
-    """A trained opponent is known by its weights, wherever its folder was."""
-    name, options, _ = parse_agent(manifest.validation_opponent)
-    is_trained = (manifest.opponent_version or "").startswith(HASHED)
-    return None if is_trained else name, repr(sorted(options.items()))
+def _player_key(player: Player) -> object:
+    """A trained agent is known by its weights, wherever its folder was."""
+    name, options, _ = parse_agent(player.name)
+    is_trained = (player.version or "").startswith(HASHED)
+    return None if is_trained else name, player.version, repr(sorted(options.items()))
 
 
 def _why_unfinished(manifest: Manifest, siblings: Sequence[Manifest]) -> str:

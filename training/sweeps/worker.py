@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from ...agents.loading import import_named
-from ...agents.names import names_code, names_sb3_file, parse_agent
+from ...agents.names import imports_of, names_code
 from ...envs.engine.view import AgentChoice
 from ...envs.kit.errors import UsageError
 from ...envs.registry import find_mission
@@ -23,7 +23,7 @@ from ...evaluation import evaluate
 from ...evaluation.lineup import labelled, unused_label
 from ...storage.files import claim, write_atomically, write_json
 from ...storage.headings import read_stored
-from ...storage.runs import MANIFEST
+from ...storage.runs import MANIFEST, NETWORKS
 from ...storage.sweeps import CellFolder, Trained
 from .cell import Cell, Job, Test, Training
 from .local import INTERRUPTED
@@ -40,6 +40,8 @@ def work(cell: Cell, folder: CellFolder, device: str) -> None:
         trained = _remembered(folder) or _train(cell, cell.training, folder, device)
         baselines = cell.tests[0].baselines
         agents = labelled(baselines) if baselines else {}
+        if network := _own_network(cell.training):
+            trained = f"{trained},network={network}"
         agents[unused_label("trained", agents)] = trained
     for test in cell.tests:
         if not folder.result(test).exists():
@@ -49,10 +51,16 @@ def work(cell: Cell, folder: CellFolder, device: str) -> None:
             write_json(folder.result(test), results)
 
 
+def _own_network(training: Training) -> str | None:
+    """The sweep file names it, since the cell's run may not."""
+    network = training.hp["network"] if training.trainer is None else None
+    return None if network in NETWORKS else network
+
+
 @contextmanager
 def _noting_code(record: Path, cell: Cell, names: Sequence[str | None]) -> Iterator[None]:
     """Before the work, in case it is stopped, and after it, for what it imported later."""
-    code = [parse_agent(n).name for n in names if n and names_code(n) and not names_sb3_file(n)]
+    code = [path for name in names if name for path in imports_of(name)]
     for name in code:
         import_named("code", name)
     modules = [name.partition(":")[0] for name in code]
@@ -85,7 +93,8 @@ def _train(cell: Cell, training: Training, folder: CellFolder, device: str) -> A
     if training.observation:
         keywords["observation"] = training.observation
     agent: AgentChoice | None = None
-    with _noting_code(folder.training_code, cell, [training.trainer, training.opponent]):
+    names = [training.trainer, training.opponent, _own_network(training)]
+    with _noting_code(folder.training_code, cell, names):
         if training.trainer is None:
             _train_ppo(cell, training, folder.run, resume, keywords)
         else:
@@ -101,10 +110,11 @@ def _train(cell: Cell, training: Training, folder: CellFolder, device: str) -> A
 def _train_ppo(
     cell: Cell, training: Training, out: Path, resume: bool, keywords: dict[str, Any]
 ) -> None:
-    from ..trainer import train  # torch is slow to import, and other cells may not need it
+    from ..launching import train  # torch is slow to import, and other cells may not need it
 
     if resume:  # the run knows the rest
         keywords = {key: keywords[key] for key in ("opponent", "device")}
+        keywords["network"] = _own_network(training)
     else:
         keywords = keywords | {"preset": training.preset, "settings": cell.overrides}
     train(cell.mission, out, resume=resume, progress=True, **keywords)

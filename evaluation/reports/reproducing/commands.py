@@ -15,15 +15,24 @@ from typing import Any
 from pydantic import BaseModel
 
 from ....agents.loading import built_in_agents
-from ....agents.names import is_self, names_code, names_sb3_file, parse_agent
+from ....agents.names import imports_of, is_self, names_sb3_file, parse_agent
 from ....envs.kit.errors import UsageError, plain_name
 from ....envs.kit.mission import BOTH, Mission
 from ....envs.registry import find_mission
+from ....envs.scenarios.files import restore_config
 from ....storage.evaluations import StoredEvaluation
-from ....storage.runs import HASHED, MANIFEST, Manifest, read_manifest
+from ....storage.headings import games_of
+from ....storage.runs import HASHED, MANIFEST, USUAL_ALGORITHM, Manifest, read_manifest
 from ....storage.sweeps import CellFolder, SweepIndex
 from ....storage.tournaments import Standings
-from ...naming import Named, agent_of, opponent_of, partner_of, validation_opponent_of
+from ...naming import (
+    Named,
+    agent_of,
+    met_in_training,
+    opponent_of,
+    partner_of,
+    validation_opponent_of,
+)
 from ..budgets import Budget, budgets_of, was_interrupted
 from ..sources import Sources
 from .finding import RunFinder, folder_in
@@ -128,31 +137,54 @@ class _Planner:
                 f"{name} was trained by your own algorithm, {manifest.algorithm}"
             )
         mission = find_mission(manifest.mission_id)
-        opponent = "self"
-        if not is_self(manifest.opponent):
-            given = None if manifest.opponent.startswith("<") else manifest.opponent
-            opponent = self._agent(mission, given, validation_opponent_of(manifest), near=folder)
-        also = [
-            manifest.model_copy(update={"scenario": scenario, "settings": settings})
-            for scenario, settings in manifest.also_settings.items()
-        ]
-        flags = scenario_flags(self.script, [manifest], also)
-        flags += ["--side", manifest.side, "--opponent", opponent, "--seed", str(manifest.seed)]
+        again = self._named_again(mission, folder, manifest)
+        flags = _games_of_training(self.script, mission, manifest)
+        flags += ["--side", manifest.side, *again, "--seed", str(manifest.seed)]
+        if manifest.init:
+            start = met_in_training(manifest.init)
+            flags += ["--init", self._weights(manifest.init.name, start, folder)]
         if manifest.observation != mission.observer_name(None):
             flags += ["--observation", manifest.observation]
         flags += ["--preset", manifest.preset or "default"]
-        flags += assignments("--hp", manifest.hyperparameters)
+        hp = {key: value for key, value in manifest.hyperparameters.items() if key != "network"}
+        flags += assignments("--hp", hp)
         local = self.script.place(folder, name)
         train = ["train", mission.id, "--out", local]
         first, *later = budgets_of(manifest) or [Budget.of(manifest.steps, manifest.minutes)]
         self.script.run(*train, f"--{first.flag}", first.amount, *flags, *_hardware(manifest))
         for budget in later:
-            resume = [f"--{budget.flag}", budget.amount, "--resume", "--opponent", opponent]
+            resume = [f"--{budget.flag}", budget.amount, "--resume", *again]
             self.script.run(*train, *resume, *_hardware(manifest))
         if name in self._sources.runs and not manifest.finished:
             self._warn_of_unfinished(name)
         self._warn_of_drift(name, manifest)
         return local
+
+    def _named_again(self, mission: Mission, folder: Path, manifest: Manifest) -> list[str]:
+        """The flags that a resumed run may need too, since they can name code."""
+        assert manifest.network
+        flags = []
+        for flag, players in (("--opponent", manifest.opponents), ("--partner", manifest.partners)):
+            for player in players:
+                given = None if player.name.startswith("<") else player.name
+                flags += [flag, self._agent(mission, given, met_in_training(player), near=folder)]
+        flags += ["--hp", f"network={manifest.network.name}"]
+        if manifest.network.is_own:
+            self._need_code(manifest.network.name)
+        if manifest.algorithm != USUAL_ALGORITHM:
+            self._need_code(manifest.algorithm)
+            flags += ["--algorithm", manifest.algorithm]
+        return flags
+
+    def _need_code(self, name: str) -> None:
+        if name.startswith("__main__:"):
+            raise NotReproducibleError(f"{name} was a class in your own program")
+        self.script.warn(f"{name} is your own code, which must be there to import.")
+
+    def _weights(self, given: str, agent: Named, near: Path) -> str:
+        if plain_name(given) == "pretrained":
+            return given
+        return self._run(given, agent.version, near)
 
     def evaluate(self, file: Path, stored: StoredEvaluation) -> str:
         if stored.missing:
@@ -208,11 +240,11 @@ class _Planner:
             return "self"
         typed, options, _ = parse_agent(given)
         name = typed
+        for code in imports_of(given):
+            self._need_code(code)
         if names_sb3_file(given):
             self.script.warn(f"No command makes the SB3 model of {given}, so copy it there first.")
-        elif names_code(given):
-            self.script.warn(f"{name} is your own code, which must be there to import.")
-        elif plain_name(name) not in built_in_agents(mission):
+        elif name not in imports_of(given) and plain_name(name) not in built_in_agents(mission):
             if agent.version and not agent.version.startswith(HASHED):
                 raise NotReproducibleError(f"it keeps only the label of {agent.label}")
             name = self._run(typed, agent.version, near)
@@ -267,6 +299,20 @@ class _Planner:
                 f"Some sources are from hullbreach {release}. These commands are for "
                 f"{version('hullbreach')}, which may train other policies from the same seeds."
             )
+
+
+def _games_of_training(script: Script, mission: Mission, manifest: Manifest) -> list[str]:
+    """The flags for its scenarios, with their changed and varied settings."""
+
+    def heading(scenario: str, settings: Mapping[str, Any]) -> Manifest:
+        config = restore_config(mission, scenario, settings)
+        return manifest.model_copy(update=games_of(config, manifest.seed))
+
+    also = [heading(*scenario) for scenario in manifest.also_settings.items()]
+    if manifest.mixture is None:
+        return scenario_flags(script, [manifest], also)
+    own = [heading(scenario.name, scenario.settings) for scenario in manifest.mixture.scenarios]
+    return scenario_flags(script, own, also) + assignments("--vary", manifest.mixture.vary)
 
 
 def _has_had_minutes(manifest: Manifest) -> bool:

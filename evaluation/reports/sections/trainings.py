@@ -5,14 +5,15 @@ from collections.abc import Callable, Sequence
 from statistics import fmean
 
 from ....agents.names import parse_agent
+from ....storage.runs import Player
 from ...naming import (
     Named,
     agent_of,
     describe_opposition,
+    describe_validation,
     opponent_of,
     policy_of,
     same_opposition,
-    validation_opponent_of,
 )
 from ...statistics import Interval, seeds_difference, seeds_interval
 from ...tables import Table, percent_range, points_range
@@ -22,6 +23,7 @@ from ..fine_print import fine_print, list_agents, short_scenario
 from ..studies import Group, Study, Trial
 from ..summaries import ENOUGH_SEEDS, Row, curve_of, final_of, rows_of, validations_of
 from .blocks import Block, Section, balance, costs, table_of
+from .mixtures import parts_of_mixtures
 
 _TWO_INTERVALS = (
     "The interval over seeds says what training again would give in these games (Student's t). "
@@ -41,6 +43,7 @@ def study_section(study: Study) -> Section:
         section.blocks += balance([(row.group.label, row.trained) for row in own_scenario])
     else:
         section.blocks += _last_validations(study)
+    section.blocks += parts_of_mixtures(study)
     section.blocks += _learning_curves(study)
     section.blocks += _policies(study)
     return section
@@ -173,8 +176,7 @@ def _transfer(study: Study, by_group: Sequence[Sequence[Row]]) -> list[Block]:
 def _validation_facts(group: Group) -> tuple[str, str, str]:
     """The scenario in full and in short, and the opposition."""
     manifest = next(trial.manifest for trial in group.trials if trial.manifest)
-    opposition = describe_opposition(manifest.side, validation_opponent_of(manifest))
-    return manifest.scenario_label, short_scenario(manifest), opposition
+    return manifest.scenario_label, short_scenario(manifest), describe_validation(manifest)
 
 
 def _last_validations(study: Study) -> list[Block]:
@@ -226,6 +228,10 @@ def _learning_curves(study: Study) -> list[Block]:
     return [Block("Learning curves", caption, figure)]
 
 
+def _labels(players: Sequence[Player]) -> str:
+    return "; ".join(parse_agent(player.name).label for player in players)
+
+
 def _policies(study: Study) -> list[Block]:
     rows = []
     for group in study.groups:
@@ -233,18 +239,25 @@ def _policies(study: Study) -> list[Block]:
             tested = agent_of(trial.tests[0].results[-1]) if trial.tests else None
             policy = tested or _last_validated(trial) or Named("", None, None)
             manifest = trial.manifest
+            network = manifest.network if manifest else None
+            start = manifest.init if manifest else None
             rows.append(
                 {
                     "Training": group.label,
                     "Seed": str(trial.seed),
                     "Algorithm": manifest.algorithm if manifest else "",
                     "Observation": manifest.observation if manifest else "",
-                    "Trained against": parse_agent(manifest.opponent).label if manifest else "",
+                    "Network": network.name if network else "",
+                    "Critic": network.critic if network else "",
+                    "Started from": f"{start.name} ({start.version})" if start else "",
+                    "Trained against": _labels(manifest.opponents) if manifest else "",
+                    "Beside": _labels(manifest.partners) if manifest else "",
                     "Version": policy.version or "",
                     "Play": policy.play or "",
                 }
             )
     if not rows:
         return []
-    columns = {title: [row[title] for row in rows] for title in rows[0]}
+    unused = [title for title in ("Started from", "Beside") if not any(row[title] for row in rows)]
+    columns = {title: [row[title] for row in rows] for title in rows[0] if title not in unused}
     return [Block("The policies", table=table_of(columns, {}))]

@@ -1,12 +1,10 @@
 """What a network reads of a decision: the situation, a row for each legal action, and any board.
 
-A row holds the features named `ACTION.x`. Under an observer that has none, it holds the fields of
-the piece that the action points at. Few actions are legal at a time, so the rows are few.
+Few actions are legal at a time, so the rows are few.
 """
 
 import math
 from collections.abc import Sequence
-from fnmatch import fnmatchcase
 from functools import cache
 from itertools import chain
 from typing import Any, NamedTuple
@@ -15,13 +13,11 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from ..envs.engine.compiling import compile_kernel, type_of
-from ..envs.engine.spec import Spec
-from ..envs.engine.view import View
-from ..envs.kit.errors import UsageError
-from ..envs.kit.observers import Group
-from ..envs.kit.records import Bools, Floats, Ints, Mask
-from ..storage.runs import Architecture
+from ...envs.engine.compiling import compile_kernel, type_of
+from ...envs.engine.spec import Spec
+from ...envs.engine.view import View
+from ...envs.kit.records import Bools, Floats, Ints, Mask
+from .layouts import Layout, board_of
 
 
 class Inputs(NamedTuple):
@@ -30,6 +26,7 @@ class Inputs(NamedTuple):
     actions: Ints  # all of those, in order
     rows: Floats  # a row for each
     board: NDArray[np.float16]  # decisions, planes, height, width
+    state: Floats  # decisions, features: for a central critic alone, and otherwise empty
 
     @staticmethod
     def join(parts: Sequence["Inputs"]) -> "Inputs":
@@ -47,87 +44,27 @@ class Inputs(NamedTuple):
             self.actions[rows],
             self.rows.take(rows, axis=0),
             self.board.take(decisions, axis=0),
+            self.state.take(decisions, axis=0),
         )
-
-
-def _matches(name: str, patterns: Sequence[str]) -> bool:
-    return any(fnmatchcase(name, pattern) for pattern in patterns)
-
-
-def _board_of(spec: Spec) -> Group:
-    """The planes of the group `board`, or none. Any other planes are read as plain features."""
-    board = spec.groups.get("board")
-    if board is not None and len(board.shape) == 3:
-        return board
-    return Group(start=0, shape=(0, 1, 1), fields=())
-
-
-def _chosen(spec: Spec, features: Sequence[int], architecture: Architecture) -> list[int]:
-    """Those of the features that `only` and `ignore` let through."""
-    names = {feature: spec.feature_names[feature] for feature in features}
-    for pattern in (*architecture.only, *architecture.ignore):
-        if pattern != "*" and not any(fnmatchcase(name, pattern) for name in names.values()):
-            raise UsageError(
-                f"the pattern {pattern!r} matches no feature of {spec.mission}'s "
-                f"observation {spec.observation}"
-            )
-    return [
-        feature
-        for feature, name in names.items()
-        if _matches(name, architecture.only) and not _matches(name, architecture.ignore)
-    ]
-
-
-def _row_features(spec: Spec, features: Sequence[int]) -> list[dict[int, str]]:
-    """For each action, the features that are named after it, each with its column's name."""
-    rows: dict[str, dict[int, str]] = {action: {} for action in spec.action_names}
-    for feature in features:
-        owner, _, column = spec.feature_names[feature].partition(".")
-        if owner in rows:
-            rows[owner][feature] = column
-    return list(rows.values())
-
-
-def _target_features(spec: Spec) -> list[dict[int, str]]:
-    """The same for the piece that each action points at."""
-    groups = spec.groups
-    rows: list[dict[int, str]] = []
-    for target in spec.action_targets:
-        rows.append({})
-        if target is not None:
-            group = groups[target.group]
-            start = group.start + target.slot * len(group.fields)
-            for feature, field in enumerate(group.fields, start):
-                rows[-1][feature] = f"{target.group}.{field}"
-    return rows
 
 
 class Preprocessor:
     """Turns observations and masks into a network's `Inputs`."""
 
-    def __init__(self, spec: Spec, architecture: Architecture) -> None:
+    def __init__(self, spec: Spec, layout: Layout) -> None:
         self.observation = spec.observation
         self._feature_count = spec.observer.size
         self._action_count = len(spec.action_names)
 
-        # A plane is read or left out whole, by the name of its first square.
-        self._board = board = _board_of(spec)
-        first_squares = range(board.start, board.stop, math.prod(board.shape[1:]))
-        flat = [*range(board.start), *range(board.stop, self._feature_count)]
-        chosen = set(_chosen(spec, [*flat, *first_squares], architecture))
-        self._planes = [plane for plane, square in enumerate(first_squares) if square in chosen]
-        self.board_shape = (len(self._planes), board.shape[1], board.shape[2])
+        self._board = board_of(spec)
+        self._planes = list(layout.planes)
+        self.board_shape = (len(self._planes), self._board.shape[1], self._board.shape[2])
 
-        if any(group.actions for group in spec.groups.values()):
-            rows = _row_features(spec, flat)
-            situation = sorted(chosen.intersection(flat).difference(*rows))
-        else:
-            rows = _target_features(spec)
-            situation = sorted(chosen.intersection(flat))
-        self._situation = np.array(situation, np.uint32)
-        self.situation_width = len(situation)
+        self._situation = np.array(layout.situation, np.uint32)
+        self._blank = np.array(layout.blank, np.int64)
+        self.situation_width = len(self._situation)
 
-        rows = [{feature: row[feature] for feature in row if feature in chosen} for row in rows]
+        rows = layout.rows
         in_order = sorted(chain.from_iterable(row.items() for row in rows))
         names = dict.fromkeys(name for _, name in in_order)
         columns = {name: column for column, name in enumerate(names)}
@@ -147,10 +84,12 @@ class Preprocessor:
 
     def read_arrays(self, observation: Floats, action_mask: Mask, active: Bools) -> Inputs:
         seats = np.flatnonzero(active)
-        features = np.require(observation, np.float32, "CW").reshape(
+        features = np.require(observation, np.float32, ["C", "W"]).reshape(
             active.size, self._feature_count
         )
-        masks = np.require(action_mask, np.int8, "CW").reshape(active.size, self._action_count)
+        masks = np.require(action_mask, np.int8, ["C", "W"]).reshape(
+            active.size, self._action_count
+        )
         counts = np.count_nonzero(masks, axis=1)[seats]
         situation = np.empty((len(seats), self.situation_width), np.float32)
         actions = np.empty(counts.sum(), np.int64)
@@ -158,7 +97,10 @@ class Preprocessor:
         tables = self._situation, self._starts, self._cells
         arguments = features, masks, seats, *tables, situation, actions, rows
         _compiled_gather(*map(type_of, arguments))(*arguments)
-        return Inputs(situation, counts, actions, rows, self._read_planes(features, seats))
+        situation[:, self._blank] = 0
+        planes = self._read_planes(features, seats)
+        no_state = np.empty((len(seats), 0), np.float32)
+        return Inputs(situation, counts, actions, rows, planes, no_state)
 
     def _read_planes(self, features: Floats, seats: Ints) -> NDArray[np.float16]:
         """In half precision, which halves a rollout. torch converts far faster than NumPy."""

@@ -1,0 +1,1 @@
+"""The networks of trained policies, and what each reads of a decision."""
