@@ -1,9 +1,11 @@
 import os
+import signal
 
 import numpy as np
 import pytest
 from hypothesis import settings
 
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job would ignore it
 os.environ["SDL_VIDEODRIVER"] = "dummy"
 os.environ["OMP_NUM_THREADS"] = "1"  # or torch's threads fight the other worker for the cores
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
