@@ -10,7 +10,7 @@ from tensordict import TensorDict, TensorDictBase
 from torchrl.data import Bounded, Categorical, Composite, Unbounded
 from torchrl.envs import EnvBase
 
-from ...agents.network import find_device
+from ...agents.devices import find_device
 from ...envs.adapters.by_side import BatchBySide, Position, Seats
 from ...envs.adapters.rendering import Frame, Renderer
 from ...envs.engine.spec import Spec
