@@ -160,3 +160,15 @@ def test_a_cell_imports_nothing_from_its_own_folder(trap):
     Path("trap.py").unlink()
     Path("sweep.toml").write_text(Path("sweep.toml").read_text() + f'baselines = "{trap}"')
     assert "No module named 'trap'" in str(sweep("sweep.toml", "sweep").errors)
+
+
+def test_a_run_of_format_2_plays_is_reported_and_resumes():
+    """It has a mixture, a partner, the network `attention` and a central critic."""
+    run = shutil.copytree(Path(__file__).parent / "stored/format_2/mixed_run", "mixed")
+    result = evaluate(GHOST, run, games=20).results[0]
+    assert (result["version"], result["losses"]) == ("sha256:eec0c21c406d", 20)
+    assert "stock with players=3, against random, beside scripted" in report(run).read_text()
+    points = read("mixed/run.json")["checkpoints"]
+    train(GHOST, run, steps=210, resume=True)
+    *earlier, last = read("mixed/run.json")["checkpoints"]
+    assert (earlier, last["parts"].keys()) == (points, points[-1]["parts"].keys())
