@@ -1,5 +1,6 @@
 """Boarding Action: boarders against a ship's defenders."""
 
+from functools import partial
 from typing import Any
 
 from ..adapters.aec import MissionAECEnv
@@ -8,17 +9,27 @@ from ..making import aec_env, parallel_env_of
 from ..registry import register
 from ..scenarios.files import ScenarioChoice
 from . import script
-from .mission import FOLDER, V0
+from .mission import FOLDER, V0, V1
+from .styles import V0_COMMANDERS, V1_COMMANDERS
 
 __all__ = ["env", "parallel_env"]
 
-MISSION = register(
+# Both sides judge best just after a turn of the attacker's. One is too few for the defender.
+_SEARCH = {"budget": 224, "attacker": {"horizon": 3}, "defender": {"horizon": 4}}
+
+MISSION_V0 = register(
     V0,
-    script=script.build,
+    script=partial(script.build, V0_COMMANDERS),
     presets=FOLDER / "presets.toml",
     pretrained=FOLDER / "pretrained/v0",
-    # Both sides judge best just after a turn of the attacker's. One is too few for the defender.
-    search={"budget": 224, "attacker": {"horizon": 3}, "defender": {"horizon": 4}},
+    search=_SEARCH,
+)
+MISSION = register(
+    V1,
+    script=partial(script.build, V1_COMMANDERS),
+    presets=FOLDER / "presets.toml",
+    pretrained=FOLDER / "pretrained/v1",
+    search=_SEARCH,
 )
 
 

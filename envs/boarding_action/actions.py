@@ -6,7 +6,7 @@ from ..kit.game import PASS
 from ..kit.jit import rule
 from .rules import movement
 from .rules.arrival import deep_strike, enter_by_breach, open_landing_sites, walk_on
-from .rules.charges import charge, may_charge, may_charge_at
+from .rules.charges import chance_to_arrive, charge, may_charge, may_charge_at
 from .rules.objectives import name_objective
 from .rules.setup import deploy
 from .rules.shooting import may_shoot, may_shoot_at, shoot
@@ -80,6 +80,10 @@ def find_options(game: Game, scenario: Scenario) -> None:
         for target in range(targets):
             if may_charge_at(game, scenario, index, target):
                 game.orders |= 1 << (FIRST_CHARGE + target)
+                # The forecasts weigh a failed charge only where it leaves the unit exposed.
+                game.charge_chances[target] = 1.0
+                if scenario.short_charges_move:
+                    game.charge_chances[target] = chance_to_arrive(game, scenario, index, target)
 
 
 @rule

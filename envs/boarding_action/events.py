@@ -38,23 +38,26 @@ class Kind(IntEnum):
     DAMAGE = 20  # objective, the die, damage before it, damage after it or DESTROYED
     OBJECTIVE_DESTROYED = 21  # its number
     CHARGE = 22  # the objective if there is no target, 1 if it arrives
-    MELEE = 23  # wounds dealt by the attacker, and by the defender
+    COVER = 23  # models that strike first
+    FRAG = 24  # models that strike at the same time as those
+    MELEE = 25  # wounds dealt by the attacker, and by the defender
+    ROLL_OFF = 26  # the attacker's die, the defender's
 
     # Morale.
-    MORALE = 24  # dice, Leadership after the penalty, the penalty, the Reason
-    ALREADY_BROKEN = 25
-    PURSUIT = 26  # the dice of the actor, which falls back, and those of its pursuers
-    FALL_BACK = 27  # dice
-    REGROUP = 28
-    UNIT_LOST = 29  # the Fate, its models that were still outside
+    MORALE = 27  # dice, Leadership after the penalty, the penalty, the Reason
+    ALREADY_BROKEN = 28
+    PURSUIT = 29  # the dice of the actor, which falls back, and those of its pursuers
+    FALL_BACK = 30  # dice
+    REGROUP = 31
+    UNIT_LOST = 32  # the Fate, its models that were still outside
 
     # The end.
-    GAME_LENGTH = 30  # roll, roll needed
-    SETTLED = 31
-    STRANDED = 32  # models still outside at the end
-    UNIT_POINTS = 33  # the victory points that the actor gives up, doubled
-    OBJECTIVE_POINTS = 34  # objectives destroyed, objectives standing
-    END = 35  # the attacker's and the defender's victory points, doubled
+    GAME_LENGTH = 33  # roll, roll needed
+    SETTLED = 34
+    STRANDED = 35  # models still outside at the end
+    UNIT_POINTS = 36  # the victory points that the actor gives up, doubled
+    OBJECTIVE_POINTS = 37  # objectives destroyed, objectives standing
+    END = 38  # the attacker's and the defender's victory points, doubled
 
 
 class Move(IntEnum):

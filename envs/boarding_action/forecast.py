@@ -110,7 +110,17 @@ def wreck_from(game: Game, squad: Squad, models: int, place: Destination, advanc
 
 
 @rule
-def melee_kills(game: Game, scenario: Scenario, index: int, other: int) -> tuple[float, float]:
+def _blows_struck(
+    scenario: Scenario, squad: Squad, models: int, cover: float, losses: float
+) -> float:
+    """The share of a charge that is left once an enemy in cover has struck first."""
+    if not (scenario.cover_strikes_first and cover):
+        return 1.0
+    return 1 - cover * (1 - squad.frag_share) * min(losses / models, 1.0)
+
+
+@rule
+def _melee_odds(game: Game, scenario: Scenario, index: int, other: int) -> tuple[float, float]:
     """The models that a unit can expect to slay and to lose in a charge, if all get to fight."""
     squad = scenario.squads[index]
     enemy_squad = scenario.squads[other]
@@ -118,7 +128,23 @@ def melee_kills(game: Game, scenario: Scenario, index: int, other: int) -> tuple
     enemy_models = fighting_models(game.units[other])
     kills = squad.against[enemy_squad.slot].melee[own_models]
     losses = enemy_squad.against[squad.slot].melee[enemy_models]
-    return min(kills, enemy_models), min(losses, own_models)
+    kills *= _blows_struck(scenario, squad, own_models, cover_of(game.units[other]), losses)
+    return kills, losses
+
+
+@rule
+def melee_kills(game: Game, scenario: Scenario, index: int, other: int) -> tuple[float, float]:
+    """The same, but no more than either unit has."""
+    kills, losses = _melee_odds(game, scenario, index, other)
+    most_kills = fighting_models(game.units[other])
+    return min(kills, most_kills), min(losses, fighting_models(game.units[index]))
+
+
+@rule
+def wreck_by_charge(game: Game, scenario: Scenario, objective: int) -> float:
+    """The chance that the acting unit destroys it, if the charge arrives."""
+    models = fighting_models(game.units[game.acting])
+    return _chance(game, objective, scenario.squads[game.acting].against_objective.melee[models])
 
 
 @rule
@@ -138,17 +164,22 @@ def _exchange_with(
         shot = _worth(
             enemy_squad, enemy_models, _fire(ours, own_models, place.moved, inches, cover_of(enemy))
         )
-    net = _worth(enemy_squad, enemy_models, ours.melee[own_models]) - _worth(
-        squad, own_models, theirs.melee[enemy_models]
-    )
+    slain = ours.melee[own_models]
+    lost = theirs.melee[enemy_models]
+    gain = _worth(enemy_squad, enemy_models, slain)
+    loss = _worth(squad, own_models, lost)
     if seen and place.may_charge:
+        struck = _blows_struck(scenario, squad, own_models, cover_of(enemy), lost)
+        net = (gain if struck == 1 else _worth(enemy_squad, enemy_models, slain * struck)) - loss
         charge = net * _within(inches, CHARGE + 2 * _FRONTAGE)
     if not (enemy.contacts or enemy.falling_back):
         kills = _fire(theirs, enemy_models, True, inches - MOVE, place.cover)
         if seen:
             kills = max(kills, _fire(theirs, enemy_models, False, inches, place.cover))
         fire = _worth(squad, own_models, kills)
-        counter = max(-net, 0.0) * _within(inches, MOVE + CHARGE + (2 * _FRONTAGE if seen else 0))
+        struck = _blows_struck(scenario, enemy_squad, enemy_models, place.cover, slain)
+        net = (loss if struck == 1 else _worth(squad, own_models, lost * struck)) - gain
+        counter = max(net, 0.0) * _within(inches, MOVE + CHARGE + (2 * _FRONTAGE if seen else 0))
     return shot, charge, fire, counter
 
 
@@ -257,12 +288,10 @@ def _attack(
     squad = scenario.squads[game.acting]
     own_models = fighting_models(game.units[game.acting])
     if target < FIRST_ENEMY:
-        hits = (
-            _volley(game, scenario, target)
-            if shooting
-            else squad.against_objective.melee[own_models]
-        )
-        chance = _chance(game, target, hits)
+        if shooting:
+            chance = _chance(game, target, _volley(game, scenario, target))
+        else:
+            chance = wreck_by_charge(game, scenario, target)
         return 0.0, chance, 2 * scenario.objective_points * chance, 0.0
     other = enemy_at(scenario, game.acting, target)
     enemy = game.units[other]
@@ -270,12 +299,13 @@ def _attack(
     odds = squad.against[enemy_squad.slot]
     enemy_models = fighting_models(enemy)
     centre = centre_of(enemy)
-    kills = odds.melee[own_models]
-    losses = _worth(squad, own_models, enemy_squad.against[squad.slot].melee[enemy_models])
     if shooting:
         through = 1 + cover_of(enemy) * (odds.through_cover - 1)
         kills = _volley(game, scenario, target) * through
         losses = 0.0
+    else:
+        kills, lost = _melee_odds(game, scenario, game.acting, other)
+        losses = _worth(squad, own_models, lost)
     inches = distance(centre.x - place.x, centre.y - place.y)
     _, _, fire, counter = _exchange_with(game, scenario, other, place, inches, True)
     saved = wreck_from(
@@ -304,15 +334,16 @@ def forecast_of(game: Game, scenario: Scenario, action: int) -> Forecast:
         no_charge = Destination(place.x, place.y, place.moved, False, 0.0, 0.0)
         by_hand = here.wreck - wreck_from(game, squad, models, no_charge, 0)
         charge = max(charge, 2 * scenario.objective_points * by_hand)
-    locked = game.phase == Phase.ASSAULT and action >= FIRST_CHARGE + FIRST_ENEMY
+    arrives = game.charge_chances[action - FIRST_CHARGE] if action >= FIRST_CHARGE else 1.0
+    exposed = 1 - arrives if action >= FIRST_CHARGE + FIRST_ENEMY else 1.0  # melee is a shelter
     return Forecast(
         shot,
-        charge,
-        wreck,
-        points,
-        0.0 if locked else here.fire,
-        threat,
-        0.0 if locked else here.counter,
+        charge * arrives,
+        wreck * arrives,
+        points * arrives,
+        here.fire * exposed,
+        threat * arrives,
+        here.counter * exposed,
         0.0 if action >= FIRST_CHARGE else here.cover,
         here.objective,
         here.enemy,

@@ -1,5 +1,6 @@
 """The parts of the mission, put together."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from ..kit import Mission, Rules, turn_based
@@ -32,6 +33,7 @@ V0 = Mission(
     build=scenario.build,
     seating=scenario.seating,
     report=rewards.report,
+    points=scenario.points,
     draw=scene.draw,
     narrate=narration.narrate,
     describe=text.describe,
@@ -39,3 +41,4 @@ V0 = Mission(
     reminder=text.reminder,
     guide=scene.GUIDE,
 )
+V1 = replace(V0, version=1, scenarios=(*V0.scenarios, FOLDER / "scenarios/v1"))

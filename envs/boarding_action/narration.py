@@ -35,6 +35,9 @@ _SENTENCES = {
     Kind.DAMAGE: "      damage roll {result}",
     Kind.OBJECTIVE_DESTROYED: "  Objective {a} is destroyed",
     Kind.CHARGE: "  {actor} charges {result}",
+    Kind.COVER: "  {actor} has {a} in cover, who strike first",
+    Kind.FRAG: "  {actor} has {a} with frag grenades, who strike at the same time",
+    Kind.ROLL_OFF: "  In the roll-off the attacker rolls [{a}], and the defender [{b}]: {result}",
     Kind.MELEE: "  In that melee the attacker dealt {result}",
     Kind.MORALE: "  {actor} {result}",
     Kind.ALREADY_BROKEN: "  {actor} was already falling back, so it fails its test",
@@ -178,9 +181,12 @@ def _charge(scenario: Scenario, event: Event) -> str:
     return target if event.b else f"{target}, and falls short"
 
 
+def _winner(event: Event) -> str:
+    return "a draw" if event.a == event.b else f"{WINNERS[event.b > event.a].lower()} wins"
+
+
 def _melee(scenario: Scenario, event: Event) -> str:
-    winner = "a draw" if event.a == event.b else f"{WINNERS[event.b > event.a].lower()} wins"
-    return f"{counted(event.a, 'wound')}, and the defender {event.b}: {winner}"
+    return f"{counted(event.a, 'wound')}, and the defender {event.b}: {_winner(event)}"
 
 
 def _morale(scenario: Scenario, event: Event) -> str:
@@ -227,6 +233,7 @@ _RESULTS: dict[Kind, Callable[[Scenario, Event], str]] = {
     Kind.DAMAGE: _damage,
     Kind.CHARGE: _charge,
     Kind.MELEE: _melee,
+    Kind.ROLL_OFF: lambda _, event: _winner(event),
     Kind.MORALE: _morale,
     Kind.PURSUIT: _pursuit,
     Kind.FALL_BACK: lambda _, event: _inches(event.a),

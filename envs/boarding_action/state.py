@@ -58,6 +58,7 @@ class WeaponType(IntEnum):
     PISTOL = 4
     MELEE = 5
     GRENADE = 6
+    FRAG = 7
 
 
 class Entry(IntEnum):
@@ -110,6 +111,7 @@ class Profile:
     melee: Weapon
     plain: Weapon  # for supporting attacks
     grenade: Weapon
+    frag: Weapon
     badge: int  # the code of a letter that marks it in pictures, or 0
 
 
@@ -132,6 +134,7 @@ class Squad:
     count: int
     cost: int
     steadfast: bool
+    frag_share: float  # of its models
     models: Annotated[Array[Profile], MAX_MODELS]
     against: Annotated[Array[Odds], MAX_UNITS]
     against_objective: Odds
@@ -158,6 +161,7 @@ class Scenario(TurnScenario):
     objectives: int  # 0 to roll
     objective_margin: int
     objective_spacing: int
+    objective_zone: Bitboard  # all squares, or all but the breach areas
     armour: int
     objective_points: int
     glancing: DamageTable
@@ -171,6 +175,9 @@ class Scenario(TurnScenario):
     breach_depth: int
     deep_strike: bool
     on_target_from: int
+    cover_strikes_first: bool
+    roll_off_draws: bool
+    short_charges_move: bool
     unit_points: bool
     turns: int  # that are certain
     last_turn: int
@@ -205,6 +212,7 @@ class Unit:
     just_landed: bool
     fired_heavily: bool  # so that it may not charge
     charged: bool
+    strikes_first: int  # during a fight, by cover or by frag grenades
     falling_back: bool
     fled: bool
     contacts: int  # a bit for each enemy unit that it touches
@@ -263,6 +271,7 @@ class Game(TurnGame):
     turn: int  # 0 during set-up
     orders: int  # a bit for each legal action before the sites
     open_sites: int  # a bit for each legal site
+    charge_chances: Annotated[Array[float], TARGETS]  # of each legal charge, for its forecast
     objective_count: int
     objectives_named: int
     marker_count: int

@@ -2,7 +2,7 @@
 
 from ..kit.names import text_of
 from .rules.units import enemy_at
-from .state import FIRST_ENEMY, Objective, Phase, Profile, Scenario, Squad
+from .state import FIRST_ENEMY, Objective, Phase, Profile, Scenario, Squad, Weapon, WeaponType
 
 WINNERS = ("The attacker", "The defender")
 STAGES = {
@@ -31,10 +31,14 @@ def weapon_name(scenario: Scenario, number: int) -> str:
     return text_of(scenario.weapon_names[number])
 
 
+def carried(profile: Profile) -> list[Weapon]:
+    weapons = (profile.gun, profile.melee, profile.grenade, profile.frag)
+    return [weapon for weapon in weapons if weapon.kind != WeaponType.NONE]
+
+
 def model_name(scenario: Scenario, profile: Profile) -> str:
     """Its profile, and the weapons that the roster added."""
-    weapons = (profile.gun, profile.melee, profile.grenade)
-    added = [weapon_name(scenario, weapon.number) for weapon in weapons if weapon.added]
+    added = [weapon_name(scenario, weapon.number) for weapon in carried(profile) if weapon.added]
     return " + ".join([text_of(profile.name), *added])
 
 

@@ -106,6 +106,7 @@ def _fill_profile(profile: Profile, out: ProfileFacts) -> None:
     out.strikes_last = profile.melee.strikes_last
     out.grenade_strength = profile.grenade.strength * 0.2
     out.grenade_dice = profile.grenade.dice / 2
+    out.frag = profile.frag.kind == WeaponType.FRAG
 
 
 @rule

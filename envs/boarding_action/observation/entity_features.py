@@ -63,6 +63,7 @@ class ProfileFacts:
     strikes_last: Annotated[float, Feature("1 for a fist")]
     grenade_strength: Annotated[float, Feature("Its grenade's Strength / 5")]
     grenade_dice: Annotated[float, Feature("Its grenade's dice for penetration / 2")]
+    frag: Annotated[float, Feature("1 if it has frag grenades")]
 
 
 class UnitFacts(Located, Condition):

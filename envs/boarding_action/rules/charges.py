@@ -98,23 +98,49 @@ def _reaches(
 
 
 @rule
-def charge(game: Game, scenario: Scenario, index: int, target: int, log: Log) -> None:
-    """If difficult ground leaves every model short, none moves."""
+def _crosses_crates(game: Game, scenario: Scenario, index: int, target: int) -> bool:
     unit = game.units[index]
-    crates = any_in_crates(game, unit, unit.on_deck) or not _reaches(
-        game, scenario, index, target, CHARGE, False
-    )
+    if any_in_crates(game, unit, unit.on_deck):
+        return True
+    return not _reaches(game, scenario, index, target, CHARGE, False)
+
+
+@rule
+def chance_to_arrive(game: Game, scenario: Scenario, index: int, target: int) -> float:
+    """Of a legal charge."""
+    if not _crosses_crates(game, scenario, index, target):
+        return 1.0
+    too_short = CHARGE - 1  # the greatest roll that fails
+    while too_short > 0 and _reaches(game, scenario, index, target, too_short, True):
+        too_short -= 1
+    return 1 - too_short * too_short / 36
+
+
+@rule
+def charge(game: Game, scenario: Scenario, index: int, target: int, log: Log) -> None:
+    """It falls short if difficult ground lets no model reach the target."""
+    unit = game.units[index]
+    crates = _crosses_crates(game, scenario, index, target)
     inches = difficult_ground(game, index, log) if crates else CHARGE
     arrives = _reaches(game, scenario, index, target, inches, crates)
     enemy = enemy_at(scenario, index, target) if target >= FIRST_ENEMY else NOBODY
     emit(log, Kind.CHARGE, index, enemy, target, int(arrives))
+    if not (arrives or scenario.short_charges_move):
+        return
+    _flood_from_target(game, scenario, index, target, crates)
+    route_for(game, unit, unit.on_deck, game.work.passable, inches)
     if arrives:
         unit.charged = True
         unit.charged_at = 1 << target
-        _flood_from_target(game, scenario, index, target, crates)
-        route_for(game, unit, unit.on_deck, game.work.passable, inches)
-        move_each(game, scenario, index, unit.on_deck, inches * STEP)
-        end_move(game, scenario, index, Move.CHARGE.value, log)
+    else:  # so that it touches no other enemy on its way
+        mark_ground(game, side_of(scenario, index), crates, False)
+    move_each(game, scenario, index, unit.on_deck, inches * STEP)
+    end_move(game, scenario, index, Move.CHARGE.value, log)
+
+
+@rule
+def charged_an_enemy(unit: Unit) -> bool:
+    return unit.charged and unit.charged_at >= 1 << FIRST_ENEMY
 
 
 @rule

@@ -1,28 +1,21 @@
 """Fighting in the Assault phase. A melee is a set of units joined by contact, as bits."""
 
-from ...kit.bits import count_bits, has, lowest_bit, span
+from ...kit.bits import count_bits, has, lowest_bit
+from ...kit.dice import roll
 from ...kit.events import NOBODY, Log, emit
 from ...kit.jit import rule
 from ..events import Fate, Kind, Reason
-from ..state import FIRST_ENEMY, Engagement, Game, Profile, Scenario, Side
-from .charges import consolidate, pile_in
+from ..state import Engagement, Game, Scenario, Side
+from .charges import charged_an_enemy, consolidate, pile_in
 from .morale import fall_back, passes_morale
 from .objectives import hit_objective
 from .rolls import total_of, two_dice
-from .squares import CONTACT, squared
-from .units import gap_to, remove_unit, units_of, update_unit
+from .squares import squared
+from .strike_order import FIRST, LAST, engage, engagement_at, step_of
+from .units import of_side, remove_unit, update_unit
 from .wounds import report_attack, roll_to_hit, take_hit, to_hit_in_melee
 
-SUPPORT_RANGE = 3
-LAST = 0  # as an Initiative
 WORST_ODDS = 4
-
-
-@rule
-def engagement_at(gap: int) -> int:
-    if gap <= CONTACT:
-        return Engagement.CONTACT.value
-    return (Engagement.SUPPORT if gap <= SUPPORT_RANGE**2 else Engagement.NONE).value
 
 
 @rule
@@ -30,7 +23,7 @@ def strike_objective(game: Game, scenario: Scenario, index: int, log: Log) -> No
     """If the unit has charged one. Each model takes its blows or a grenade, as the odds say."""
     unit = game.units[index]
     squad = scenario.squads[index]
-    if not unit.charged or unit.charged_at >= 1 << FIRST_ENEMY:
+    if not unit.charged or charged_an_enemy(unit):
         return
     target = lowest_bit(unit.charged_at)
     objective = game.objectives[target]
@@ -63,10 +56,30 @@ def fight_melees(game: Game, scenario: Scenario, log: Log) -> None:
             emit(log, Kind.MELEE, NOBODY, NOBODY, attacker_dealt, defender_dealt)
             standing = _on_deck(game, scenario, melee)
             caught = False
-            if attacker_dealt != defender_dealt:
-                loser = int(attacker_dealt > defender_dealt)
+            lead = attacker_dealt - defender_dealt
+            if lead == 0 and scenario.roll_off_draws and _has_both_sides(scenario, standing):
+                lead = _roll_off(game, log)
+            if lead != 0 and _has_both_sides(scenario, standing):
+                loser = (Side.DEFENDER if lead > 0 else Side.ATTACKER).value
                 standing, caught = _test_losers(game, scenario, standing, loser, log)
             _pile_in_or_consolidate(game, scenario, standing, caught, log)
+
+
+@rule
+def _has_both_sides(scenario: Scenario, units: int) -> bool:
+    attackers = of_side(scenario, units, Side.ATTACKER.value)
+    return attackers != 0 and attackers != units
+
+
+@rule
+def _roll_off(game: Game, log: Log) -> int:
+    """The attacker's die less the defender's. Equal dice are rolled again."""
+    while True:
+        attacker = roll(game.dice, 6)
+        defender = roll(game.dice, 6)
+        emit(log, Kind.ROLL_OFF, NOBODY, NOBODY, attacker, defender)
+        if attacker != defender:
+            return attacker - defender
 
 
 @rule
@@ -82,12 +95,6 @@ def _melee_of(game: Game, scenario: Scenario, index: int) -> int:
 
 
 @rule
-def _of_side(scenario: Scenario, units: int, side: int) -> int:
-    start, stop = units_of(scenario, side)
-    return units & span(start, stop - 1)
-
-
-@rule
 def _on_deck(game: Game, scenario: Scenario, units: int) -> int:
     for index in range(scenario.units):
         if not game.units[index].on_deck:
@@ -96,48 +103,19 @@ def _on_deck(game: Game, scenario: Scenario, units: int) -> int:
 
 
 @rule
-def _initiative(profile: Profile, engagement: int) -> int:
-    last = engagement == Engagement.CONTACT and profile.melee.strikes_last
-    return LAST if last else profile.initiative
-
-
-@rule
-def _engage(game: Game, scenario: Scenario, melee: int) -> int:
-    """Settle who fights whom, before any falls. Gives a bit for each Initiative that strikes."""
-    steps = 0
-    for index in range(scenario.units):
-        unit = game.units[index]
-        squad = scenario.squads[index]
-        for number in range(squad.count if has(melee, index) else 0):
-            model = unit.models[number]
-            least = 1 << 30
-            enemies = _of_side(scenario, melee, 1 - squad.side) if has(unit.on_deck, number) else 0
-            while enemies:
-                gap = gap_to(game.units[lowest_bit(enemies)], model.x, model.y)
-                if gap < least:
-                    least = gap
-                    model.foe = lowest_bit(enemies)
-                enemies &= enemies - 1
-            model.engagement = engagement_at(least)
-            steps |= 1 << _initiative(squad.models[number], model.engagement)
-    return steps
-
-
-@rule
 def _exchange_blows(game: Game, scenario: Scenario, melee: int, log: Log) -> tuple[int, int]:
     """Gives the wounds that each side dealt."""
-    steps = _engage(game, scenario, melee)
+    steps = engage(game, scenario, melee, log)
     by_attacker = 0
     by_defender = 0
-    for step in range(10, LAST - 1, -1):
+    for step in range(FIRST, LAST - 1, -1):
         if not has(steps, step):
             continue
         for index in range(scenario.units):
             unit = game.units[index]
             squad = scenario.squads[index]
             for number in range(squad.count if has(melee, index) else 0):
-                engagement = unit.models[number].engagement
-                if engagement and _initiative(squad.models[number], engagement) == step:
+                if unit.models[number].engagement and step_of(unit, squad, number) == step:
                     wounds = _strike(game, scenario, index, number, log)
                     by_attacker += wounds if squad.side == Side.ATTACKER else 0
                     by_defender += wounds if squad.side == Side.DEFENDER else 0
@@ -204,10 +182,8 @@ def _test_losers(
     game: Game, scenario: Scenario, melee: int, loser: int, log: Log
 ) -> tuple[int, bool]:
     """Gives the units that are still in the fight, and whether a pursuit destroyed any."""
-    losers = _of_side(scenario, melee, loser)
-    winners = _of_side(scenario, melee, 1 - loser)
-    if not (losers and winners):
-        return melee, False
+    losers = of_side(scenario, melee, loser)
+    winners = of_side(scenario, melee, 1 - loser)
     penalty = outnumbering_penalty(_models_in(game, losers), _models_in(game, winners))
     caught = False
     for index in range(scenario.units):
@@ -238,8 +214,8 @@ def _pile_in_or_consolidate(
 ) -> None:
     """The side whose turn it is goes first. Winners that caught their enemy do not consolidate."""
     for side in (game.mover, 1 - game.mover):
-        own = _of_side(scenario, melee, side)
-        enemies = _of_side(scenario, melee, 1 - side)
+        own = of_side(scenario, melee, side)
+        enemies = of_side(scenario, melee, 1 - side)
         while own:
             index = lowest_bit(own)
             if enemies:

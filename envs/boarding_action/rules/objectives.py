@@ -64,6 +64,7 @@ def open_objective_sites(game: Game, scenario: Scenario) -> None:
     spacing = scenario.objective_spacing
     for x in range(game.deck.width):
         free[x] = objective_squares(game.deck, x, scenario.objective_margin)
+        free[x] &= scenario.objective_zone[x]
     for number in range(game.objectives_named):
         other = game.objectives[number]
         for x in range(max(other.x - spacing, 0), min(other.x + spacing, game.deck.width)):

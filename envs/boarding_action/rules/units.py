@@ -1,6 +1,6 @@
 """Units and their models on the deck."""
 
-from ...kit.bits import count_bits, has, lowest_bit, widen
+from ...kit.bits import count_bits, has, lowest_bit, span, widen
 from ...kit.events import NOBODY, Log, emit
 from ...kit.jit import rule
 from ..events import Fate, Kind
@@ -209,3 +209,10 @@ def main_body(deck: Deck, unit: Unit) -> int:
 @rule
 def cover_of(unit: Unit) -> float:
     return unit.models_in_cover / max(count_bits(unit.on_deck), 1)
+
+
+@rule
+def of_side(scenario: Scenario, units: int, side: int) -> int:
+    """Those of some units, as bits, that are on a side."""
+    start, stop = units_of(scenario, side)
+    return units & span(start, stop - 1)

@@ -21,8 +21,8 @@ Trait = Annotated[Literal["steadfast", "siege_armour", "rending"], AnyCase]
 
 class WeaponRow(Section):
     type: Annotated[
-        Literal["rapid_fire", "assault", "heavy", "pistol", "melee", "grenade"], AnyCase
-    ] = Field(description="rapid_fire, assault, heavy, pistol, melee or grenade")
+        Literal["rapid_fire", "assault", "heavy", "pistol", "melee", "grenade", "frag"], AnyCase
+    ] = Field(description="rapid_fire, assault, heavy, pistol, melee, grenade or frag")
     range: int = Field(0, ge=0, le=2 * (BANDS - 1), description="Of a gun, in inches")
     strength: int = Field(0, ge=0, le=10, description="A melee weapon uses its bearer's")
     ap: int = Field(0, ge=0, le=6, description="Of a gun; 0 for none")
@@ -35,15 +35,16 @@ class WeaponRow(Section):
 
     @property
     def slot(self) -> str:
-        """A model carries one gun, one melee weapon and one kind of grenade."""
-        return self.type if self.type in ("melee", "grenade") else "gun"
+        """A model carries one gun, one melee weapon, one grenade for objectives, and frags."""
+        return self.type if self.type in ("melee", "grenade", "frag") else "gun"
 
     @model_validator(mode="after")
     def _check_type(self) -> Self:
-        allowed = {"gun": _GUN_RULES, "melee": _MELEE_RULES, "grenade": set()}[self.slot]
+        allowed = {"gun": _GUN_RULES, "melee": _MELEE_RULES}.get(self.slot, set())
         if odd := sorted(set(self.special) - allowed):
             raise ValueError(f"a weapon of the type {self.type} cannot be {odd[0]}")
-        for key, needed in (("range", self.slot == "gun"), ("strength", self.slot != "melee")):
+        needs = {"range": self.slot == "gun", "strength": self.slot in ("gun", "grenade")}
+        for key, needed in needs.items():
             if needed != bool(getattr(self, key)):
                 verb = "needs a" if needed else "has no"
                 raise ValueError(f"a weapon of the type {self.type} {verb} {key}")

@@ -62,15 +62,15 @@ def _check_connected(floor: Bools) -> None:
         raise ValueError(f"the floor at {place(x, y)} is cut off from the rest")
 
 
-def _as_columns(squares: Bools) -> Ints:
+def as_columns(squares: Bools) -> Ints:
     columns: Ints = (squares.astype(np.int64) << np.arange(squares.shape[1])).sum(axis=1)
     return columns
 
 
 def fill_deck(deck: Deck, squares: np.ndarray) -> None:
     deck.width, deck.height = squares.shape
-    np.asarray(deck.floor)[: deck.width] = _as_columns(squares != BULKHEAD)
-    np.asarray(deck.crates)[: deck.width] = _as_columns(squares == CRATES)
+    np.asarray(deck.floor)[: deck.width] = as_columns(squares != BULKHEAD)
+    np.asarray(deck.crates)[: deck.width] = as_columns(squares == CRATES)
 
 
 def as_deck(squares: np.ndarray) -> Deck:
@@ -79,10 +79,11 @@ def as_deck(squares: np.ndarray) -> Deck:
     return deck
 
 
-def objectives_that_fit(deck: Deck, margin: int, spacing: int) -> int:
+def objectives_that_fit(squares: np.ndarray, zone: Bools, margin: int, spacing: int) -> int:
     """How many of three can be named, wherever the earlier ones are put."""
+    deck = as_deck(squares)
     columns = np.array([objective_squares(deck, x, margin) for x in range(deck.width)], np.int64)
-    spots = np.argwhere((columns[:, None] >> np.arange(deck.height)) & 1)
+    spots = np.argwhere((columns[:, None] >> np.arange(deck.height)) & zone)
     if len(spots) > 2 * (2 * spacing) ** 2:
         return 3
     apart = ((spots[:, None] - spots) ** 2).sum(axis=2) >= spacing**2

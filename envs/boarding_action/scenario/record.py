@@ -1,6 +1,8 @@
 """From settings to the scenario's record."""
 
-from statistics import mode
+from statistics import fmean, mode
+
+import numpy as np
 
 from ...kit.mission import Seating
 from ...kit.names import write_text
@@ -10,7 +12,7 @@ from ..rules.wounds import NO_ARMOUR
 from ..state import MAX_WEAPONS, NEVER, Profile, Scenario, Side, Squad, Weapon, WeaponType
 from . import odds
 from .armoury import Loadout
-from .plan import fill_deck
+from .plan import as_columns, fill_deck
 from .settings import Settings
 
 _BARE_HANDS = MAX_WEAPONS  # as a weapon's number
@@ -24,6 +26,12 @@ def unit_names(scenario: Scenario) -> tuple[str, ...]:
 
 def seating(settings: Settings) -> Seating:
     return seating_of(_PREFIXES, len(settings.rosters.attacker), len(settings.rosters.defender))
+
+
+def points(settings: Settings) -> int:
+    """What both rosters cost together."""
+    units = (unit for side in Side for unit in settings.units(side.name.lower()))
+    return sum(loadout.cost for unit in units for loadout in unit)
 
 
 def build(settings: Settings) -> Records:
@@ -46,6 +54,8 @@ def _build_objectives(scenario: Scenario, settings: Settings) -> None:
     scenario.objectives = objectives.count if isinstance(objectives.count, int) else 0
     scenario.objective_margin = objectives.margin
     scenario.objective_spacing = objectives.spacing
+    zone = as_columns(settings.objective_zone())
+    np.asarray(scenario.objective_zone)[: len(zone)] = zone
     scenario.armour = objectives.armour
     scenario.objective_points = objectives.points
     for table, row in (
@@ -67,6 +77,9 @@ def _build_special_rules(scenario: Scenario, settings: Settings) -> None:
         scenario.breach_depth = breach.depth
     scenario.deep_strike = settings.deep_strike.enabled
     scenario.on_target_from = settings.deep_strike.on_target_from
+    scenario.cover_strikes_first = settings.assault.cover_strikes_first
+    scenario.roll_off_draws = settings.assault.roll_off_draws
+    scenario.short_charges_move = settings.assault.short_charges_move
     scenario.unit_points = settings.victory_points.enabled
 
 
@@ -99,6 +112,7 @@ def _build_squads(scenario: Scenario, settings: Settings) -> None:
             squad.steadfast = all(
                 "steadfast" in settings.profiles[k.profile].special for k in loadouts
             )
+            squad.frag_share = fmean("frag" in loadout.weapons for loadout in loadouts)
             write_text(squad.name, mode(loadout.profile for loadout in loadouts))
             for number, loadout in enumerate(loadouts):
                 _fill_profile(scenario, settings, squad.models[number], loadout)

@@ -1,11 +1,14 @@
 """The settings, and the checks that a game can be set up with them."""
 
+from collections.abc import Iterator
 from typing import Annotated, Literal, Self
 
 import numpy as np
 from pydantic import AfterValidator, Field, field_validator, model_validator
 
+from ...kit.identity import Implied
 from ...kit.names import NamedRows
+from ...kit.records import Bools
 from ...kit.settings import AnyCase, OneOrMore, Section
 from ..rules.deck import SECTIONS, breach_area
 from ..state import MAX_HEIGHT, MAX_OBJECTIVES, MAX_UNITS, MAX_WEAPONS, MAX_WIDTH
@@ -66,6 +69,9 @@ class Objectives(Section):
     penetrating: DamageRow
     margin: int = Field(ge=0, le=20, description="Their least distance from an edge")
     spacing: int = Field(ge=2, le=12, description="Their least distance from one another")
+    avoid_breach: Annotated[bool, Implied(False)] = Field(
+        description="None stands where the breach may be"
+    )
 
 
 class HiddenSetup(Section):
@@ -85,6 +91,18 @@ class HullBreach(Section):
 class DeepStrike(Section):
     enabled: bool = Field(description="Units may enter by Deep Strike")
     on_target_from: int = Field(ge=1, le=7, description="A D6 of this or more does not scatter")
+
+
+class Assault(Section):
+    cover_strikes_first: Annotated[bool, Implied(False)] = Field(
+        description="Models in cover strike before chargers that have no frag grenades"
+    )
+    roll_off_draws: Annotated[bool, Implied(False)] = Field(
+        description="A drawn melee is rolled off, and the loser tests morale"
+    )
+    short_charges_move: Annotated[bool, Implied(False)] = Field(
+        description="A charge that falls short still moves as far as it rolled"
+    )
 
 
 class VictoryPoints(Section):
@@ -109,6 +127,7 @@ class Settings(Section):
     hidden_setup: HiddenSetup
     hull_breach: HullBreach
     deep_strike: DeepStrike
+    assault: Annotated[Assault, Implied(dict.fromkeys(Assault.model_fields, False))]
     victory_points: VictoryPoints
     random_game_length: RandomGameLength
     profiles: Annotated[dict[str, ProfileRow], NamedRows] = Field(max_length=64)
@@ -127,9 +146,9 @@ class Settings(Section):
                 "rosters.attacker cannot be deployed: hull_breach and deep_strike are both off"
             )
         squares = self.deck.squares()
+        self._check_breach_size(squares)
         self._check_zones(squares, self.units("defender"))
-        if self.hull_breach.enabled:
-            self._check_breach(squares)
+        self._check_breach_floor(squares)
         return self
 
     def units(self, side: str) -> list[list[Loadout]]:
@@ -140,6 +159,27 @@ class Settings(Section):
             except ValueError as error:
                 raise ValueError(f"rosters.{side}, unit {number} ({line}): {error}") from None
         return units
+
+    def objective_zone(self) -> Bools:
+        """At [x, y]: whether the breach lets an objective stand there."""
+        zone = np.ones(self.deck.squares().shape, np.bool_)
+        if self.objectives.avoid_breach:
+            for _, x, y in self._breach_squares():
+                zone[x, y] = False
+        return zone
+
+    def _breach_squares(self) -> Iterator[tuple[int, int, int]]:
+        """The section, x and y of each square that the breach area may have."""
+        breach = self.hull_breach
+        if not breach.enabled:
+            return
+        deck = as_deck(self.deck.squares())
+        every = range(1, SECTIONS + 1)
+        for section in [breach.section] if isinstance(breach.section, int) else every:
+            west, hull, inward = breach_area(deck, breach.width, section)
+            for y in range(hull, hull + inward * breach.depth, inward):
+                for x in range(west, west + breach.width):
+                    yield section, x, y
 
     def _check_zones(self, squares: np.ndarray, defenders: list[list[Loadout]]) -> None:
         objectives = self.objectives
@@ -164,30 +204,30 @@ class Settings(Section):
                 f"{largest} squares beside {count} objectives, and deck.plan ({size}) has {floor} "
                 f'that are {margin}" or more from every edge (hidden_setup.margin)'
             )
-        fit = objectives_that_fit(as_deck(squares), objectives.margin, objectives.spacing)
+        fit = objectives_that_fit(
+            squares, self.objective_zone(), objectives.margin, objectives.spacing
+        )
         if fit < count:
             raise ValueError(
                 f"deck.plan is sure to have room for only {fit} of {count} objectives. Each needs "
                 f'bare floor with no bulkhead beside it, {objectives.margin}" from every edge '
                 f'(objectives.margin) and {objectives.spacing}" from the others'
+                + (", outside the breach areas" if objectives.avoid_breach else "")
             )
 
-    def _check_breach(self, squares: np.ndarray) -> None:
+    def _check_breach_size(self, squares: np.ndarray) -> None:
         breach = self.hull_breach
-        (width, height) = squares.shape
-        if breach.width > width // 3 or breach.depth > height // 2:
+        width, height = squares.shape
+        if breach.enabled and (breach.width > width // 3 or breach.depth > height // 2):
             raise ValueError(
                 f"hull_breach: an area of {breach.width} x {breach.depth} does not fit in a "
                 f"section of {width // 3} x {height // 2}"
             )
-        deck = as_deck(squares)
-        every = range(1, SECTIONS + 1)
-        for section in [breach.section] if isinstance(breach.section, int) else every:
-            west, hull, inward = breach_area(deck, breach.width, section)
-            for y in range(hull, hull + inward * breach.depth, inward):
-                for x in range(west, west + breach.width):
-                    if squares[x, y] != FLOOR:
-                        raise ValueError(
-                            f"deck.plan: {place(x, y)} is in the breach area of section "
-                            f"{section}, and must be bare floor"
-                        )
+
+    def _check_breach_floor(self, squares: np.ndarray) -> None:
+        for section, x, y in self._breach_squares():
+            if squares[x, y] != FLOOR:
+                raise ValueError(
+                    f"deck.plan: {place(x, y)} is in the breach area of section {section}, "
+                    "and must be bare floor"
+                )

@@ -26,12 +26,13 @@ from ..actions import (
     target_of,
 )
 from ..events import Kind
-from ..forecast import forecast_of, melee_kills
+from ..forecast import melee_kills, wreck_by_charge
 from ..rules.arrival import LANDING_RADIUS
 from ..rules.deck import breach_area
+from ..rules.squares import edge_gap
 from ..rules.units import centre_of, enemy_at
 from ..state import FIRST_ENEMY, Game, Phase, Scenario, WeaponType
-from ..text.orders import PASSES
+from ..text.orders import PASSES, charge_warnings
 from ..words import target_name, unit_name
 from . import style
 
@@ -115,6 +116,8 @@ def _site(game: Game, scenario: Scenario, grid: Grid, site: int, pins: Pins) -> 
     mark = pins.add(place, str(site), colour)
     if game.phase == Phase.OBJECTIVES:
         detail = "The attacker scores by destroying it, and the defender by keeping it whole."
+        if edge_gap(game.deck, game.sites[site].x, game.sites[site].y) < scenario.defender_margin:
+            detail += " It is nearer to the edge than the defenders may set up."
         return Choice("", "", detail, mark, style.objective(place, 30, "", False))
     area = Circle(place, LANDING_RADIUS * grid.pitch, colour.faded(50), colour)
     if game.phase == Phase.DEPLOYMENT:
@@ -212,12 +215,18 @@ def _charge_odds(decision: Decision, action: int) -> tuple[str, str]:
     stories = decision.hear_out(action, _TRIALS)
     arrives = fmean(next(e.b for e in story if e.kind == Kind.CHARGE) for story in stories)
     crates = f"Crates: about {percent(arrives)} to get there. " * (arrives < 1)
+    warnings = "".join(
+        f" {warning.capitalize()}." for warning in charge_warnings(game, scenario, index, target)
+    )
     if target < FIRST_ENEMY:
-        chance = percent(arrives * forecast_of(game, scenario, action).wreck)
-        return f"{chance} to destroy", f"{crates}Roughly {chance} to destroy it in this phase."
+        chance = percent(arrives * wreck_by_charge(game, scenario, target))
+        return (
+            f"{chance} to destroy",
+            f"{crates}Roughly {chance} to destroy it in this phase.{warnings}",
+        )
     kills, losses = melee_kills(game, scenario, index, enemy_at(scenario, index, target))
     detail = f"If all get to fight, you slay roughly {kills:.1f} models, and lose {losses:.1f}."
-    return f"{kills:.1f} for {losses:.1f}", crates + detail
+    return f"{kills:.1f} for {losses:.1f}", crates + detail + warnings
 
 
 def _attack(decision: Decision, grid: Grid, action: int) -> Choice:

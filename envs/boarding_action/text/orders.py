@@ -112,7 +112,30 @@ def _attack_notes(
             cost = ""
         models = count_bits(game.units[other].on_deck)
         notes = [f"slays about {kills:.1f} of {models} models{cost}"]
-    if action < FIRST_CHARGE and may_charge(game.units[index]):
+    if action >= FIRST_CHARGE:
+        if game.charge_chances[target] < 1:
+            notes.append(f"{percent(game.charge_chances[target])} to get there through crates")
+        notes += charge_warnings(game, scenario, index, target)
+    elif may_charge(game.units[index]):
         still = destination_of(game, scenario, action).may_charge
         notes.append("it may still charge" if still else "it then cannot charge")
     return notes
+
+
+def charge_warnings(game: Game, scenario: Scenario, index: int, target: int) -> list[str]:
+    """The rules that bear on one legal charge."""
+    warnings = []
+    if game.charge_chances[target] < 1:
+        warnings.append("if it falls short, it still moves")
+    if target < FIRST_ENEMY:
+        return warnings
+    if (
+        scenario.cover_strikes_first
+        and game.units[enemy_at(scenario, index, target)].models_in_cover
+    ):
+        has_frags = scenario.squads[index].frag_share > 0
+        together = ", together with chargers that have frag grenades" if has_frags else ""
+        warnings.append(f"enemies in cover strike first{together}")
+    if scenario.roll_off_draws:
+        warnings.append("a draw is rolled off")
+    return warnings

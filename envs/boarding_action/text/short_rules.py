@@ -4,7 +4,7 @@ from ...kit.guide import percent
 from ...kit.names import text_of
 from ..rules.wounds import NO_ARMOUR
 from ..state import NEVER, DamageTable, Profile, Scenario, Weapon, WeaponType
-from ..words import game_length, weapon_name
+from ..words import carried, game_length, weapon_name
 
 _A_TURN = (
     "The attacker plays first. All of a side's units move, then shoot, then charge, and then every "
@@ -50,7 +50,7 @@ def reminder(scenario: Scenario) -> dict[str, str]:
         "Moving": _MOVING,
         "Shooting": _SHOOTING,
         "Wounds": _WOUNDS,
-        "Melee": _MELEE,
+        "Melee": _melee(scenario),
         "Morale": _MORALE,
         "Objectives": _objectives(scenario),
         "Models": _models(scenario),
@@ -77,11 +77,13 @@ def _goal(scenario: Scenario) -> str:
 
 
 def _set_up(scenario: Scenario) -> str:
+    margin = scenario.objective_margin
+    where = f' {margin}" or more from the edges' if margin else " anywhere on the deck"
     hidden = ", hidden until the boarders are in" if scenario.hidden_setup else ""
     return (
-        "The sides take turns to place the objectives, the defender first. The defender sets up "
-        f'{scenario.defender_margin}" or more from the edges{hidden}. Then each attacking unit '
-        "chooses how it comes aboard."
+        f"The sides take turns to place the objectives{where}, the defender first. The defender "
+        f'sets up {scenario.defender_margin}" or more from the edges{hidden}. Then each '
+        "attacking unit chooses how it comes aboard."
     )
 
 
@@ -103,6 +105,23 @@ def _deep_strike(scenario: Scenario) -> str:
     )
 
 
+def _melee(scenario: Scenario) -> str:
+    sentences = [
+        _MELEE,
+        "A charge that falls short still moves as far as it rolled."
+        if scenario.short_charges_move
+        else "A charge that falls short does not move.",
+    ]
+    if scenario.cover_strikes_first:
+        sentences.append(
+            "In the round of a charge, models in cover strike before the chargers, or together "
+            "with those that have frag grenades. Fists still strike last."
+        )
+    if scenario.roll_off_draws:
+        sentences.append("After a draw the sides roll off, and the loser tests.")
+    return " ".join(sentences)
+
+
 def _objectives(scenario: Scenario) -> str:
     def results(table: DamageTable) -> str:
         return f"damages on {table.damaged_from}+ and destroys on {table.destroyed_from}+"
@@ -120,14 +139,9 @@ def _profiles(scenario: Scenario) -> list[Profile]:
     return [squad.models[number] for squad in squads for number in range(squad.count)]
 
 
-def _carried(profile: Profile) -> list[Weapon]:
-    weapons = (profile.gun, profile.melee, profile.grenade)
-    return [weapon for weapon in weapons if weapon.kind != WeaponType.NONE]
-
-
 def _models(scenario: Scenario) -> str:
     # The model that kept the most of its profile's weapons stands for the profile.
-    profiles = sorted(_profiles(scenario), key=lambda p: -sum(w.added for w in _carried(p)))
+    profiles = sorted(_profiles(scenario), key=lambda p: -sum(w.added for w in carried(p)))
     lines = {text_of(profile.name): _profile(scenario, profile) for profile in profiles}
     listed = " ".join(f"{name.capitalize()}: {lines[name]}." for name in sorted(lines))
     return f"{listed} A weapon after a + replaces the one of its kind."
@@ -146,7 +160,7 @@ def _profile(scenario: Scenario, profile: Profile) -> str:
         "moves and charges with heavy guns": profile.siege_armour,
         "a 6 to hit in melee wounds through armour": profile.melee.rending,
     }
-    usual = [weapon_name(scenario, w.number) for w in _carried(profile) if not w.added]
+    usual = [weapon_name(scenario, w.number) for w in carried(profile) if not w.added]
     return ", ".join([numbers, *(trait for trait, holds in traits.items() if holds), *usual])
 
 
@@ -154,7 +168,7 @@ def _weapons(scenario: Scenario) -> str:
     weapons = {
         weapon_name(scenario, weapon.number): weapon
         for profile in _profiles(scenario)
-        for weapon in _carried(profile)
+        for weapon in carried(profile)
     }
     return " ".join(f"{name.capitalize()}: {_weapon(weapons[name])}." for name in sorted(weapons))
 
@@ -165,11 +179,12 @@ def _weapon(weapon: Weapon) -> str:
     parts = {
         kind.name.lower().replace("_", " "): True,
         f'{weapon.reach}"': weapon.reach,
-        f"Strength {weapon.strength}": not is_melee,
+        f"Strength {weapon.strength}": weapon.strength and not is_melee,
         f"AP {weapon.ap}": weapon.reach and weapon.ap != NEVER,
         f"{weapon.shots} shots": weapon.shots > 1,
         "double Strength, strikes last": weapon.strikes_last,
         "no armour save": is_melee and weapon.ap == NO_ARMOUR,
+        "for charging into cover": kind == WeaponType.FRAG,
         "only for objectives": kind == WeaponType.GRENADE,
         f"{weapon.dice} dice against objectives": weapon.dice > 1,
         "2 dice against objectives within half range": weapon.melta,

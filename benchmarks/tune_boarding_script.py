@@ -1,0 +1,75 @@
+"""Tunes the weights of Boarding Action's scripted commanders against one another.
+
+An evolution strategy: each trial nudges every weight of both sides at random, and plays the same
+training games with that nudge and with its opposite. It starts from version 0's weights.
+"""
+
+import argparse
+from itertools import cycle
+
+import numpy as np
+
+from hullbreach.envs import make_batch
+from hullbreach.envs.boarding_action.script import pick
+from hullbreach.envs.boarding_action.styles import V0_COMMANDERS, Style
+from hullbreach.envs.kit import Script
+
+MISSION = "boarding_action-v1"
+SCENARIOS = ("default", "skirmish", "default", "horde", "default", "swarm")
+TRIALS = 96  # in a generation
+GAMES = 24  # in a trial, each played twice
+NUDGE = 0.35  # as a share of a weight
+LEARNING_RATE = 12.0
+# A weight is nudged as if it were at least this large, so that it can leave zero.
+LEAST = dict.fromkeys(Style._fields, 0.5) | {"hold": 4.0, "reluctance": 10.0, "cover": 4.0}
+LEAST |= {"site_edge": 1.5, "site_hull": 1.5, "site_spread": 1.5, "site_cover": 6.0}
+LEAST |= {"start_edge": 2.0, "breach": 60.0, "threat": 0.2, "menace": 0.2}
+# The attacker's reward is the defender's loss.
+SIGNS = np.array([[1.0], [-1.0]])
+
+
+def styles_of(weights):
+    return tuple(Style(*side) for side in weights.tolist())
+
+
+def attackers_reward(start, weights):
+    games = start.copy()
+    games.play_out(lambda spec: Script(pick, "trial", styles_of(weights)))
+    return games.total_reward("shaped")[:, 0].mean()
+
+
+def next_generation(weights, batches, rng):
+    """Also gives the attacker's mean reward."""
+    scale = NUDGE * np.maximum(np.abs(weights), list(LEAST.values()))
+    gradient = np.zeros_like(weights)
+    rewards = []
+    for _ in range(TRIALS):
+        start = next(batches).reset(seed=int(rng.integers(2**31))).simulate()
+        nudge = rng.standard_normal(weights.shape)
+        ahead = attackers_reward(start, weights + scale * nudge)
+        behind = attackers_reward(start, weights - scale * nudge)
+        gradient += SIGNS * nudge * (ahead - behind) / (2 * TRIALS)
+        rewards += [ahead, behind]
+    return weights + LEARNING_RATE * scale * gradient, np.mean(rewards)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--generations", type=int, default=60)
+    generations = parser.parse_args().generations
+    batches = cycle(
+        [make_batch(MISSION, GAMES, scenario=name, observation="none") for name in SCENARIOS]
+    )
+    rng = np.random.default_rng(0)
+    history = [np.array([V0_COMMANDERS.attacker, V0_COMMANDERS.defender])]
+    for generation in range(generations):
+        weights, reward = next_generation(history[-1], batches, rng)
+        history.append(weights)
+        print(f"generation {generation}: the attacker's reward is {reward:+.2f}", flush=True)
+    # The mean of the last third is less noisy than the last.
+    for style in styles_of(np.mean(history[-len(history) // 3 :], axis=0)):
+        print(", ".join(f"{name}={float(f'{w:.2g}')}" for name, w in style._asdict().items()))
+
+
+if __name__ == "__main__":
+    main()
