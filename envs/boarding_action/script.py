@@ -1,6 +1,5 @@
 """The scripted commanders: each weighs the forecast of every legal action, as a sensible player."""
 
-
 from ..kit.errors import UsageError, one_of
 from ..kit.game import PASS
 from ..kit.jit import rule

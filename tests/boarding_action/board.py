@@ -1,6 +1,6 @@
 """A bare deck on which a test places models and gives orders, uncompiled."""
 
-from hullbreach.envs.boarding_action import MISSION, actions, play
+from hullbreach.envs.boarding_action import MISSION_V0, actions, play
 from hullbreach.envs.boarding_action.rules import setup, turns, units
 from hullbreach.envs.boarding_action.rules.objectives import name_objective
 from hullbreach.envs.boarding_action.state import Game, Phase
@@ -19,15 +19,18 @@ def as_dice(rolls):
 
 
 class Board:
-    """Units are numbered from the attacker's first. The game has not begun."""
+    """Units are numbered from the attacker's first. The game has not begun.
 
-    def __init__(self, attacker="1 marine", defender="1 armsman", **settings):
+    The rules that the versions share are tested under version 0.
+    """
+
+    def __init__(self, attacker="1 marine", defender="1 armsman", mission=MISSION_V0, **settings):
         settings = {
             "deck.plan": BARE,
             "rosters.attacker": attacker,
             "rosters.defender": defender,
         } | settings
-        self.config = load_config(MISSION, "default", settings)
+        self.config = load_config(mission, "default", settings)
         self.scenario = record_at(self.config.record)
         self.records = new_records(Game, 1)
         self.game = record_at(self.records)

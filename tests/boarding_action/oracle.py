@@ -48,6 +48,7 @@ VARIANTS = {
     ),
 }
 POINTS = ("north", "north_east", "east", "south_east", "south", "south_west", "west", "north_west")
+FIRST = 11  # as an Initiative
 STEPS = [step for step in product((-1, 0, 1), repeat=2) if step != (0, 0)]
 
 
@@ -114,10 +115,24 @@ class Deck:
 
         return any(1 + open_run(*way) + open_run(-way[0], -way[1]) <= 4 for way in ((1, 0), (0, 1)))
 
+    def breach_areas(self):
+        """All that the die may give."""
+        across, deep = self.scenario.breach_width, self.scenario.breach_depth
+        squares = set()
+        for section in (
+            [self.scenario.breach_section] if self.scenario.breach_section else range(1, 7)
+        ):
+            west = self.width * (1, 3, 5)[(section - 1) % 3] // 6 - across // 2
+            rows = range(deep) if section <= 3 else range(self.height - deep, self.height)
+            squares |= set(product(range(west, west + across), rows))
+        return squares
+
     def objective_squares(self):
+        avoids_breach = squares_in(self.scenario.objective_zone) != self.inner(0)
+        barred = self.crates | (self.breach_areas() if avoids_breach else set())
         return {
             square
-            for square in (self.inner(self.scenario.objective_margin) & self.floor) - self.crates
+            for square in (self.inner(self.scenario.objective_margin) & self.floor) - barred
             if beside([square]) <= self.floor
             and not self.in_doorway(*square)
             and all(
@@ -169,6 +184,72 @@ def can_charge(deck, side, own, squares, at_objective):
     free = passable - deck.held(side) - (beside(enemies) if at_objective else set())
     goals = beside(squares) & (free | set(own) if at_objective else free)
     return bool(distances(goals, passable, 6).keys() & set(own))
+
+
+def check_charge(before, after, scenario, index, other, inches=6):
+    """Of one unit at another, with a roll of some inches. Says if it arrived or fell short."""
+    deck = Deck(before, scenario)
+    side = scenario.squads[index].side
+    enemies = deck.held(1 - side)
+    passable = deck.walkable - enemies
+    starts, ends = models_of(before.units[index]), models_of(after.units[index])
+    target = models_of(before.units[other]).values()
+    to_contact = distances(beside(target) & passable - deck.held(side), passable)
+    arrived = min(to_contact[start] for start in starts.values()) <= inches
+    assert bool(beside(ends.values()) & enemies) == arrived == after.units[index].charged
+    if not (arrived or scenario.short_charges_move):
+        assert ends == starts
+        return "short"
+    for number, start in starts.items():
+        assert ends[number] in distances([start], passable, inches)
+    if not arrived:  # the first model to move takes the best square that it can reach
+        first = max(starts)
+        room = distances([starts[first]], passable, inches).keys() - beside(enemies)
+        room -= deck.held(side) - {starts[first]}
+        assert to_contact[ends[first]] == min(to_contact[square] for square in room)
+    return "arrived" if arrived else "short"
+
+
+def strike_steps(game, scenario):
+    """The Initiative at which each model that fights strikes, by unit and model."""
+    deck = Deck(game, scenario)
+    fighters = {}
+    for index in range(scenario.units):
+        enemies = deck.side(1 - scenario.squads[index].side)
+        for number, square in models_of(game.units[index]).items():
+            inches, foe = min(
+                (math.dist(square, there), enemy)
+                for enemy in enemies
+                for there in models_of(game.units[enemy]).values()
+            )
+            profile = scenario.squads[index].models[number]
+            if inches <= 3:
+                fist = inches < 2 and profile.melee.strikes_last
+                fighters[index, number] = square, foe, profile, fist
+    covered = {
+        model
+        for model, (square, foe, _, fist) in fighters.items()
+        if scenario.cover_strikes_first
+        and square in deck.crates
+        and game.units[foe].charged
+        and not fist
+    }
+    steps = {}
+    for model, (_, foe, profile, fist) in fighters.items():
+        throws = game.units[model[0]].charged and profile.frag.kind == WeaponType.FRAG
+        first = model in covered or (throws and any(unit == foe for unit, _ in covered))
+        steps[model] = 0 if fist else FIRST if first else profile.initiative
+    return steps
+
+
+def sides_that_test(wounds, roll_offs, scenario):
+    """After a melee that both sides survive. `wounds` and each roll-off are pairs, by side."""
+    *ties, decider = [wounds, *roll_offs]
+    assert all(attacker == defender for attacker, defender in ties)
+    if decider[0] == decider[1]:
+        assert not scenario.roll_off_draws
+        return []
+    return [decider.index(min(decider))]
 
 
 def legal_actions(game, scenario, agent):

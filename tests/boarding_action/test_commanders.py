@@ -7,8 +7,9 @@ from hullbreach.agents import make_agent
 from hullbreach.envs import make_batch
 from hullbreach.envs.boarding_action.actions import NAMES
 from hullbreach.envs.boarding_action.forecast import forecast_of
-from hullbreach.envs.boarding_action.script import ATTACKER, DEFENDER, pick
+from hullbreach.envs.boarding_action.script import pick
 from hullbreach.envs.boarding_action.state import Phase
+from hullbreach.envs.boarding_action.styles import V0_COMMANDERS
 from hullbreach.evaluation import evaluate
 from tests.boarding_action.board import Fight, block, column, row
 from tests.support import BOARDING
@@ -20,7 +21,7 @@ def forecast(fight, action):
 
 def choice(fight, index, phase):
     fight.options(index, phase)
-    return NAMES[fight.call(pick, index, ATTACKER, DEFENDER)]
+    return NAMES[fight.call(pick, index, *V0_COMMANDERS[1:])]
 
 
 def means(agent, side="attacker", **keywords):

@@ -16,10 +16,11 @@ from tests.support import BOARDING
 # The fields of the game record that the observer need not show, and why.
 UNSEEN = {
     "game_id setup dice agent_key steps": "the engine's own, and the dice to come",
-    "action work units.models.shots units.models.engagement units.models.foe": "scratch space",
+    "action work units.strikes_first": "scratch space",
+    "units.models.shots units.models.engagement units.models.foe": "scratch space",
     "units.fled units.shot_at units.from_x units.from_y": "only for pictures",
     "winner": "follows from the score",
-    "orders": "the action mask, which follows from the position",
+    "orders charge_chances": "the action mask and its forecasts, which follow from the position",
     "units.models_left units.models_in_cover units.centre units.contacts": "follow from the models",
     "held walkable routes": "follow from the deck, the objectives, the markers and the models",
     "markers.site markers.footprint": "the markers' places and order decide their footprints",
