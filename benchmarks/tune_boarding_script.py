@@ -24,6 +24,9 @@ LEARNING_RATE = 12.0
 LEAST = dict.fromkeys(Style._fields, 0.5) | {"hold": 4.0, "reluctance": 10.0, "cover": 4.0}
 LEAST |= {"site_edge": 1.5, "site_hull": 1.5, "site_spread": 1.5, "site_cover": 6.0}
 LEAST |= {"start_edge": 2.0, "breach": 60.0, "threat": 0.2, "menace": 0.2}
+# These weigh what only an attacker does.
+ATTACKER_ONLY = ("wreck", "start_fire", "start_shot", "start_wreck", "start_room", "breach")
+TUNED = np.array([[True, name not in ATTACKER_ONLY] for name in Style._fields]).T
 # The attacker's reward is the defender's loss.
 SIGNS = np.array([[1.0], [-1.0]])
 
@@ -40,7 +43,7 @@ def attackers_reward(start, weights):
 
 def next_generation(weights, batches, rng):
     """Also gives the attacker's mean reward."""
-    scale = NUDGE * np.maximum(np.abs(weights), list(LEAST.values()))
+    scale = TUNED * NUDGE * np.maximum(np.abs(weights), list(LEAST.values()))
     gradient = np.zeros_like(weights)
     rewards = []
     for _ in range(TRIALS):
