@@ -28,14 +28,15 @@ PLAYTHROUGHS = {
         "scripted",
         3,
     ),
-    "boarding_scripted": (BOARDING, "skirmish", {}, "scripted", 1),
+    "boarding_scripted": (f"{BOARDING}-v0", "skirmish", {}, "scripted", 1),
     "boarding_horde_by_breach": (
-        BOARDING,
+        f"{BOARDING}-v0",
         "horde",
         {"random_game_length": {"enabled": False, "turns": 3}},
         "scripted,entry=breach",
         2,
     ),
+    "boarding_v1_scripted": (f"{BOARDING}-v1", "default", {}, "scripted", 1),
     "download_scripted": (DOWNLOAD, "default", {}, "scripted,style=racing", 1),
     "download_random": (DOWNLOAD, "asymmetric", {"recalibrations": 2}, "random", 2),
 }
@@ -51,7 +52,7 @@ def start(mission, scenario, changes, agent, seed):
 def playthrough(*game):
     batch, view, agent = start(*game)
     spec, config = batch.spec, batch.spec.config
-    lines = ["{}, scenario {} {}, played by {}, seed {}".format(*game)]
+    lines = ["{}, scenario {} {}, played by {}, seed {}".format(*game).replace("-v0", "")]
     while True:
         lines += [config.mission.narrate(record_at(config.record), e) for e in batch.games.events]
         if view.terminated[0]:

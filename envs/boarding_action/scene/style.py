@@ -23,7 +23,7 @@ def model(place: Point, size: float, side: int, profile: Profile, solid: bool) -
 
 
 def objective(place: Point, size: float, text: str, destroyed: bool) -> list[Shape]:
-    (x, y) = place
+    x, y = place
     half = size / 2
     diamond = [(x, y - half), (x + half, y), (x, y + half), (x - half, y)]
     if not destroyed:
