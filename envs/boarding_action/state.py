@@ -178,6 +178,7 @@ class Scenario(TurnScenario):
     cover_strikes_first: bool
     roll_off_draws: bool
     short_charges_move: bool
+    shortest_retreat: bool
     unit_points: bool
     turns: int  # that are certain
     last_turn: int

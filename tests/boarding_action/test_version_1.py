@@ -1,4 +1,4 @@
-"""The four rules that version 1 corrects. Each is a setting, which version 0 has off."""
+"""The rules that version 1 corrects. Each is a setting, which version 0 has off."""
 
 import numpy as np
 import pytest
@@ -9,7 +9,7 @@ from hullbreach.envs.boarding_action.actions import NAMES
 from hullbreach.envs.boarding_action.events import Kind
 from hullbreach.envs.boarding_action.forecast import forecast_of
 from hullbreach.envs.boarding_action.narration import narrate
-from hullbreach.envs.boarding_action.rules import charges, melee, strike_order
+from hullbreach.envs.boarding_action.rules import charges, melee, morale, strike_order
 from hullbreach.envs.boarding_action.rules.rolls import highest_of
 from hullbreach.envs.boarding_action.state import FIRST_ENEMY, Phase
 from hullbreach.envs.scenarios.files import load_config
@@ -149,6 +149,13 @@ def test_a_charge_at_an_objective_that_falls_short_moves_and_strikes_nothing():
     assert fight.squares(0) == [(24, 20)]
 
 
+@pytest.mark.parametrize(("shortest", "leader"), [(True, 12), (False, 17)])
+def test_no_model_is_held_back_or_drawn_back_from_the_nearest_edge(shortest, leader):
+    fight = v1_fight("2 marine", shortest_retreat=shortest).put(0, (16, 24), (23, 24))
+    fight.call(morale.roll_and_fall_back, 0, fight.log, dice=(2, 2))
+    assert [x for x, _ in fight.squares(0)] == [leader, 19]
+
+
 def at_the_first_objective(**settings):
     board = Board(mission=MISSION, **{"objectives.count": 1} | settings)
     board.play()
@@ -204,7 +211,7 @@ def test_the_forecast_and_the_words_give_the_exact_chance_of_a_charge():
 
 def test_the_short_rules_have_each_correction_only_in_version_1():
     old, new = (make_batch(mission.id, 1).spec.rules_text for mission in (MISSION_V0, MISSION))
-    for words in ("cover strike before", "roll off", "still moves", "objectives anywhere"):
+    for words in ("cover strike before", "roll off", "still moves", "at any open site"):
         assert words in new
         assert words not in old
 

@@ -91,7 +91,7 @@ def fall_back(game: Game, scenario: Scenario, index: int, inches: int, log: Log)
         return
     models = unit.on_deck
     allowance = inches * STEP
-    if not move_together(
+    if scenario.shortest_retreat or not move_together(
         game, scenario, index, models, game.routes[MOVE_ROUTE], Heading(0, 0), allowance, True
     ):
         mark_ground(game, side, True, False)

@@ -80,6 +80,7 @@ def _build_special_rules(scenario: Scenario, settings: Settings) -> None:
     scenario.cover_strikes_first = settings.assault.cover_strikes_first
     scenario.roll_off_draws = settings.assault.roll_off_draws
     scenario.short_charges_move = settings.assault.short_charges_move
+    scenario.shortest_retreat = settings.shortest_retreat
     scenario.unit_points = settings.victory_points.enabled
 
 

@@ -128,6 +128,9 @@ class Settings(Section):
     hull_breach: HullBreach
     deep_strike: DeepStrike
     assault: Annotated[Assault, Implied(dict.fromkeys(Assault.model_fields, False))]
+    shortest_retreat: Annotated[bool, Implied(False)] = Field(
+        description="Each model falls back by its own shortest route, even out of coherency"
+    )
     victory_points: VictoryPoints
     random_game_length: RandomGameLength
     profiles: Annotated[dict[str, ProfileRow], NamedRows] = Field(max_length=64)

@@ -4,7 +4,7 @@ from ...kit.guide import percent
 from ...kit.names import text_of
 from ..rules.wounds import NO_ARMOUR
 from ..state import NEVER, DamageTable, Profile, Scenario, Weapon, WeaponType
-from ..words import carried, game_length, weapon_name
+from ..words import carried, counted, game_length, weapon_name
 
 _A_TURN = (
     "The attacker plays first. All of a side's units move, then shoot, then charge, and then every "
@@ -34,9 +34,10 @@ _MELEE = (
 )
 _MORALE = (
     "A unit passes on 2D6 up to its Leadership, less 1 below half strength. It also tests if fire "
-    'kills a quarter of it in one phase. If it fails, it falls back 2D6" each turn, does nothing '
-    'else, and is lost at the edge. With half its strength and no enemy within 6", it tests to '
-    'regroup. A steadfast unit needs only the 6", and is never destroyed by pursuit.'
+    'kills a quarter of it in one phase. If it fails, it falls back 2D6" each turn toward the '
+    "nearest edge, does nothing else, and is lost there. With half its strength and no enemy "
+    'within 6", it tests to regroup. A steadfast unit needs only the 6", and is never destroyed by '
+    "pursuit."
 )
 
 
@@ -60,9 +61,13 @@ def reminder(scenario: Scenario) -> dict[str, str]:
 
 
 def _goal(scenario: Scenario) -> str:
+    objectives = (
+        counted(scenario.objectives, "objective") if scenario.objectives else "D3 objectives"
+    )
     sentences = [
         f"Have the most points after {game_length(scenario)} turns.",
-        f"Each objective gives {scenario.objective_points} to the attacker (B, round) if it is "
+        f"The game has {objectives}.",
+        f"Each gives {scenario.objective_points} to the attacker (B, round) if it is "
         "destroyed, and otherwise to the defender (D, square).",
     ]
     if scenario.unit_points:
@@ -78,12 +83,13 @@ def _goal(scenario: Scenario) -> str:
 
 def _set_up(scenario: Scenario) -> str:
     margin = scenario.objective_margin
-    where = f' {margin}" or more from the edges' if margin else " anywhere on the deck"
+    where = f'{margin}" or more from the edges' if margin else "at any open site"
     hidden = ", hidden until the boarders are in" if scenario.hidden_setup else ""
     return (
-        f"The sides take turns to place the objectives{where}, the defender first. The defender "
-        f'sets up {scenario.defender_margin}" or more from the edges{hidden}. Then each '
-        "attacking unit chooses how it comes aboard."
+        f"The sides take turns to place the objectives, the defender first, {where} and "
+        f'{scenario.objective_spacing}" or more apart. The defender sets up '
+        f'{scenario.defender_margin}" or more from the edges{hidden}. Then each attacking unit '
+        "chooses how it comes aboard."
     )
 
 
@@ -100,8 +106,8 @@ def _deep_strike(scenario: Scenario) -> str:
     return (
         f"A unit lands on its site {percent((7 - scenario.on_target_from) / 6)} of the time, and "
         'otherwise scatters 2D6". Off the deck it is lost. So is each model that finds no free '
-        'square within 2.5" of that point and clear of enemies. In that turn it may only shoot, as '
-        "if it had moved."
+        'square within 2.5" of that point and clear of enemies and their markers. In that turn it '
+        "may only shoot, as if it had moved."
     )
 
 
