@@ -4,7 +4,6 @@ An evolution strategy: each trial nudges every weight of both sides at random, a
 training games with that nudge and with its opposite. It starts from version 0's weights.
 """
 
-import argparse
 from itertools import cycle
 
 import numpy as np
@@ -20,12 +19,17 @@ TRIALS = 96  # in a generation
 GAMES = 24  # in a trial, each played twice
 NUDGE = 0.35  # as a share of a weight
 LEARNING_RATE = 12.0
+GENERATIONS = 60  # another 75, with smaller steps, showed no gain
+AVERAGED = 21  # the mean of the last generations is less noisy than the last
 # A weight is nudged as if it were at least this large, so that it can leave zero.
 LEAST = dict.fromkeys(Style._fields, 0.5) | {"hold": 4.0, "reluctance": 10.0, "cover": 4.0}
 LEAST |= {"site_edge": 1.5, "site_hull": 1.5, "site_spread": 1.5, "site_cover": 6.0}
 LEAST |= {"start_edge": 2.0, "breach": 60.0, "threat": 0.2, "menace": 0.2}
+LEAST |= {"approach": 6.0, "enemy_ahead": 1.5, "enemy_idle": 1.5, "start_enemy": 3.0}
+LEAST |= {"start_idle": 1.0, "caution_idle": 1.0, "breach_objective": 3.0, "breach_idle": 80.0}
 # These weigh what only an attacker does.
 ATTACKER_ONLY = ("wreck", "start_fire", "start_shot", "start_wreck", "start_room", "breach")
+ATTACKER_ONLY += ("start_enemy", "start_threat", "start_idle", "breach_objective", "breach_idle")
 TUNED = np.array([[True, name not in ATTACKER_ONLY] for name in Style._fields]).T
 # The attacker's reward is the defender's loss.
 SIGNS = np.array([[1.0], [-1.0]])
@@ -57,20 +61,16 @@ def next_generation(weights, batches, rng):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--generations", type=int, default=60)
-    generations = parser.parse_args().generations
     batches = cycle(
         [make_batch(MISSION, GAMES, scenario=name, observation="none") for name in SCENARIOS]
     )
     rng = np.random.default_rng(0)
     history = [np.array([V0_COMMANDERS.attacker, V0_COMMANDERS.defender])]
-    for generation in range(generations):
+    for generation in range(GENERATIONS):
         weights, reward = next_generation(history[-1], batches, rng)
         history.append(weights)
         print(f"generation {generation}: the attacker's reward is {reward:+.2f}", flush=True)
-    # The mean of the last third is less noisy than the last.
-    for style in styles_of(np.mean(history[-len(history) // 3 :], axis=0)):
+    for style in styles_of(np.mean(history[-AVERAGED:], axis=0)):
         print(", ".join(f"{name}={float(f'{w:.2g}')}" for name, w in style._asdict().items()))
 
 

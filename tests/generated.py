@@ -36,7 +36,7 @@ PLAYTHROUGHS = {
         "scripted,entry=breach",
         2,
     ),
-    "boarding_v1_scripted": (f"{BOARDING}-v1", "default", {}, "scripted", 1),
+    "boarding_v1_scripted": (f"{BOARDING}-v1", "default", {}, "scripted", 25),
     "download_scripted": (DOWNLOAD, "default", {}, "scripted,style=racing", 1),
     "download_random": (DOWNLOAD, "asymmetric", {"recalibrations": 2}, "random", 2),
 }
@@ -52,7 +52,7 @@ def start(mission, scenario, changes, agent, seed):
 def playthrough(*game):
     batch, view, agent = start(*game)
     spec, config = batch.spec, batch.spec.config
-    lines = ["{}, scenario {} {}, played by {}, seed {}".format(*game).replace("-v0", "")]
+    lines = ["{}, scenario {} {}, played by {}, seed {}".format(config.mission.name, *game[1:])]
     while True:
         lines += [config.mission.narrate(record_at(config.record), e) for e in batch.games.events]
         if view.terminated[0]:

@@ -180,7 +180,7 @@ def test_a_game_that_is_over_before_any_choice_ends_with_one_pass(tmp_path):
     game_id = int(np.flatnonzero(~batch.reset().active[:, 0])[0])
     assert batch.step(np.zeros((64, 1), int)).terminated[game_id]
     parallel, aec = (form(**doomed) for form in (boarding_action.parallel_env, boarding_action.env))
-    single = gymnasium.make(f"hullbreach/{BOARDING}-v0", **doomed)
+    single = gymnasium.make(f"hullbreach/{BOARDING}-v1", **doomed)
     for game in (parallel, aec, single):
         game.reset(seed=0, options={"game_id": game_id})
     aec.step(0)

@@ -229,7 +229,7 @@ def test_a_move_off_the_board_says_what_follows(settings, boarders, ready, fate)
 
 def test_the_odds_of_fire_and_of_a_charge_are_those_of_the_dice():
     """Each is checked against the rule alone, with nothing played after it."""
-    table, checked = Table(BOARDING, "attacker", seed=4, random_game_length={"turns": 4}), set()
+    table, checked = Table(BOARDING, "attacker", seed=1, random_game_length={"turns": 4}), set()
     playback, log = table.session.game.playback, record_at(new_records(Log, 1))
     while table.game["offer"] and len(checked) < 2:
         for action, choice in table.choices.items():

@@ -193,7 +193,7 @@ def test_every_weapon_and_profile_value_tells_a_model_apart():
         if isinstance(value, int):
             seen.append(first_entities(**{f"profiles.armsman.{name}": value + 1 if value else 6}))
     alike = len(seen) - len(set(seen))
-    assert alike == 1  # a blade with no pistol adds nothing to a marine with its rifle
+    assert alike == 2  # a marine has a rifle and frag grenades, and a blade needs a pistol
 
 
 @pytest.mark.parametrize("observation", ["forecast", "entities", "board"])

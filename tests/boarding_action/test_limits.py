@@ -33,7 +33,7 @@ def largest():
 
 @pytest.mark.parametrize("observation", ["forecast", "entities"])
 def test_the_largest_game_is_played_out_within_the_bounds_of_its_features(observation):
-    batch = make_batch(BOARDING, 1, 0, observation=observation, state=True, **largest())
+    batch = make_batch(BOARDING, 1, 1, observation=observation, state=True, **largest())
     agent = make_agent("scripted", batch.spec)
     view = batch.reset()
     while not view.terminated[0]:

@@ -104,7 +104,11 @@ def test_a_file_as_people_type_it_is_the_same_scenario(tmp_path, retyped):
         ),
         (plan_with([(3, 4)], "x"), "deck.plan: row 5, column 4 has 'x'"),
         (plan_with([(23, 44)], "c"), "row 45, column 24 is in the breach area of section 5"),
-        (plan_with(block(12, 12, 24, 24), "c"), "room for only 0 of 3 objectives"),
+        (
+            plan_with(block(12, 12, 24, 24), "c") | {"objectives.margin": 12},
+            "room for only 0 of 3 objectives",
+        ),
+        ({"weapons.frag_grenade.strength": 4}, "weapons.frag_grenade: .* has no strength"),
         ({"deck.plan": "\n".join(["." * 73] * 10)}, "it is 73 x 10"),
         ({"weapons.rifle.range": 0}, "weapons.rifle: .* needs a range"),
         ({"objectives.count": 4}, 'objectives.count: should be 1 to 3 or "roll"'),

@@ -42,8 +42,9 @@ def test_a_d3_gives_the_objectives_which_the_defender_names_first_and_then_each_
     assert (board.game.objectives_named, board.game.phase) == (count, Phase.DEPLOYMENT)
 
 
-def test_wherever_agents_choose_objectives_and_defenders_keep_their_distances():
-    batch = make_batch(BOARDING, 150)
+@pytest.mark.parametrize(("version", "margin"), [(0, 12), (1, 1)])
+def test_wherever_agents_choose_objectives_and_defenders_keep_their_distances(version, margin):
+    batch = make_batch(BOARDING, 150, version=version)
     view, scenario, checked = batch.reset(), record_at(batch.spec.config.record), 0
     while (batch.games.records["phase"] <= Phase.ARRIVAL).any():
         view = batch.step(RANDOM.act(view), batch.games.records["phase"] <= Phase.ARRIVAL)
@@ -52,7 +53,8 @@ def test_wherever_agents_choose_objectives_and_defenders_keep_their_distances():
         deck = oracle.Deck(game, scenario)
         markers = [(p.x, p.y) for marker in game.markers[:4] for p in marker.footprint]
         assert len(set(markers)) == 4 * 12
-        assert {*markers, *deck.objectives} <= deck.inner(12) & deck.floor
+        assert set(markers) <= deck.inner(12) & deck.floor
+        assert set(deck.objectives) <= deck.inner(margin) & deck.floor
         assert not any(deck.in_doorway(*square) for square in deck.objectives)
         for pair in combinations(deck.objectives, 2):
             assert math.dist(*pair) >= 6
