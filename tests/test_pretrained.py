@@ -3,7 +3,7 @@ import shlex
 import pytest
 
 from hullbreach.agents.pretrained import pretrained_run
-from hullbreach.envs.registry import MISSIONS
+from hullbreach.envs.registry import MISSIONS, find_mission
 from hullbreach.envs.scenarios.files import load_config
 from hullbreach.evaluation import evaluate
 from hullbreach.training.hyperparameters import load_hyperparameters
@@ -19,7 +19,7 @@ each_side = pytest.mark.parametrize(
 
 @each_side
 def test_it_plays_legally_and_beats_random(mission, side):
-    result = evaluate(mission.name, ["random", "pretrained"], side=side, games=100, seed=9)
+    result = evaluate(mission.id, ["random", "pretrained"], side=side, games=100, seed=9)
     own = result.results[1]
     assert (own["illegal_actions"], own["play"], own["version"][:7]) == (0, "greedy", "sha256:")
     assert result.differences[0]["ci95"][0] > 0.2
@@ -29,10 +29,13 @@ def test_it_plays_legally_and_beats_random(mission, side):
 def test_the_manual_gives_the_command_that_trains_it_again(mission, side):
     manifest = pretrained_run(mission, side).manifest
     (command,) = manifest.commands
-    assert command in (ROOT / "docs/pretrained.md").read_text("utf-8")
+    # A policy was trained when a bare name meant its version.
+    newest = mission is find_mission(mission.name)
+    again = command if newest else command.replace(mission.name, mission.id)
+    assert again in (ROOT / "docs/pretrained.md").read_text("utf-8")
     assert "--hp" not in shlex.split(command)
     preset = load_hyperparameters(mission, manifest.preset, {})
-    assert manifest.hyperparameters == preset.model_dump()
+    assert type(preset).model_validate(manifest.hyperparameters) == preset
     assert manifest.config_hash == load_config(mission, manifest.scenario, {}).hash
 
 
