@@ -1,15 +1,15 @@
 """The manual's pictures of the games and the pages. `make generated` draws them."""
 
+import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 from PIL import Image
 
 from hullbreach.envs.adapters.rendering import Renderer
-from hullbreach.envs.kit.game import ANY_SIDE
 from hullbreach.evaluation import evaluate, load_replay
-from hullbreach.evaluation.replays.animation import as_gif
-from hullbreach.storage.replays import read_replay
+from hullbreach.evaluation.replays.walking import walk
 from tests.browser import chromium, click, served, settle, watched_page
 from tests.generated import ROOT, start
 from tests.support import BOARDING, DOWNLOAD, GHOST
@@ -33,18 +33,21 @@ def draw_picture(game, steps):
     batch, view, agent = start(*game)
     for _ in range(steps):
         view = batch.step(agent.act(view))
-    picture = Image.fromarray(Renderer("rgb_array").render(batch.games))
+    renderer = Renderer("rgb_array", batch.spec.config.mission)
+    picture = Image.fromarray(renderer.render(batch.games))
     picture.save(IMAGES / f"{game[0]}.png", optimize=True)
 
 
-def animate(stored, shown):
-    def steps():
-        for number, (playback, actions) in enumerate(stored.walk(stored.config())):
+def animate(file, mission, shown):
+    def steps(*game):
+        for number, (playback, actions) in enumerate(walk(*game)):
             if number in shown:
                 yield playback, actions
             playback.news()
 
-    (IMAGES / f"{stored.mission}.gif").write_bytes(as_gif(steps(), ANY_SIDE, 600))
+    with patch("hullbreach.evaluation.replays.animation.walk", steps):
+        drawn = load_replay(file).write(file.with_suffix(".gif"), width=600)
+    shutil.move(drawn, IMAGES / f"{mission}.gif")
 
 
 def photograph(replay_page):
@@ -67,5 +70,5 @@ if __name__ == "__main__":
             folder = Path(scratch, mission)
             evaluate(mission, "scripted", games=1, seed=seed, record=folder, **changes)
             file = next(folder.iterdir())
-            animate(read_replay(file), shown)
+            animate(file, mission, shown)
         photograph(load_replay(file).write(Path(scratch, "replay.html")))
