@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from numba.extending import register_jitable
 
-from .linking import RuleCompiler
+from .pruning import PruningCompiler
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -16,7 +16,7 @@ NUMBA_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfun
 def rule(function: F) -> F:
     """Leave a function as plain Python, and let compiled code call it."""
     vars(function)["is_rule"] = True
-    return register_jitable(pipeline_class=RuleCompiler, **NUMBA_OPTIONS)(function)
+    return register_jitable(pipeline_class=PruningCompiler, **NUMBA_OPTIONS)(function)
 
 
 def is_rule(function: object) -> bool:
