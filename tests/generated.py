@@ -14,15 +14,22 @@ from hullbreach.envs.kit.records import record_at
 from hullbreach.envs.registry import find_mission
 from hullbreach.envs.scenarios.files import load_config
 from tests import interface
-from tests.support import BOARDING, DOWNLOAD, GHOST
+from tests.support import BOARDING, DOWNLOAD, GHOST, GHOST_V0
 
 ROOT = Path(__file__).parents[1]
 # The mission, scenario, changes, agent and seed of each.
 PLAYTHROUGHS = {
-    "ghost_scripted": (GHOST, "default", {}, "scripted", 1),
-    "ghost_random_stock": (GHOST, "stock", {"player_ships": ["explorer", "cruiser"]}, "random", 2),
+    "ghost_cards": (GHOST, "escort", {}, "scripted", 1),
+    "ghost_scripted": (GHOST_V0, "default", {}, "scripted", 1),
+    "ghost_random_stock": (
+        GHOST_V0,
+        "stock",
+        {"player_ships": ["explorer", "cruiser"]},
+        "random",
+        2,
+    ),
     "ghost_hijacker_agents": (
-        GHOST,
+        GHOST_V0,
         "default",
         {"hijackers": "agents", "rounds": 4},
         "scripted",

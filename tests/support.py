@@ -10,6 +10,7 @@ from unittest.mock import patch
 from hullbreach.envs.kit import dice
 
 GHOST, BOARDING, DOWNLOAD = "ghost_in_the_machine", "boarding_action", "digital_download"
+GHOST_V0 = f"{GHOST}-v0"
 TINY = {
     "num_games": 16,
     "n_steps": 16,

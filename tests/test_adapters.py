@@ -2,6 +2,7 @@
 
 import copy
 import pickle
+from functools import partial
 
 import gymnasium
 import numpy as np
@@ -9,8 +10,7 @@ import pytest
 from gymnasium.utils.env_checker import data_equivalence
 from gymnasium.wrappers.vector import RecordEpisodeStatistics
 
-from hullbreach.envs import UsageError, boarding_action, make_batch
-from hullbreach.envs.ghost_in_the_machine import env, parallel_env
+from hullbreach.envs import UsageError, boarding_action, ghost_in_the_machine, make_batch
 from hullbreach.envs.ghost_in_the_machine.scene import style
 from hullbreach.envs.kit import theme
 from hullbreach.evaluation import evaluate, load_replay
@@ -18,6 +18,9 @@ from tests.support import BOARDING, GHOST
 
 ID = f"hullbreach/{GHOST}-v0"
 STRAIGHT = {"ship_0": 1, "ship_1": 1}
+# So that a game opens with both ships setting their dials.
+env = partial(ghost_in_the_machine.env, setup="random")
+parallel_env = partial(ghost_in_the_machine.parallel_env, setup="random")
 
 
 @pytest.mark.parametrize("make", [env, parallel_env])
@@ -47,7 +50,7 @@ def test_a_masked_action_is_counted_for_its_agent():
     ("actions", "message"),
     [
         ({"ship_0": 1, "ship_1": 0}, "may not take"),
-        ({"ship_0": 1, "ship_1": 99}, "from 0 to 60"),
+        ({"ship_0": 1, "ship_1": 113}, "from 0 to 112"),
         ({"ship_0": 1, "ship_1": 1.5}, "whole number"),
         ({"ship_0": 1}, "ship_1 must decide"),
         (STRAIGHT | {"ship_2": 1}, "unknown agent 'ship_2'"),

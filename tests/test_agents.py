@@ -16,7 +16,7 @@ from hullbreach.agents import make_agent
 from hullbreach.agents.names import parse_agent
 from hullbreach.envs import UsageError, make_batch
 from hullbreach.evaluation import evaluate
-from tests.support import GHOST, first_legal
+from tests.support import GHOST, GHOST_V0, first_legal
 
 BOTS = """
 class Bot:
@@ -98,7 +98,7 @@ def test_mistakes(spec, agent, message):
 
 
 def test_random_is_uniform_and_its_seats_are_independent():
-    batch = make_batch(GHOST, 6000)
+    batch = make_batch(GHOST, 6000, setup="random")
     actions = make_agent("random", batch.spec).act(batch.reset())
     _, counts = np.unique(actions, axis=0, return_counts=True)
     assert len(counts) == 15 * 15
@@ -114,10 +114,12 @@ def test_built_in_agents_play_legally_on_either_side(agent, side):
 
 def test_the_hijack_agent_is_as_strong_as_the_hijack_ai_in_the_rules():
     inside, outside = (
-        evaluate(GHOST, "scripted", games=3000, scenario="squadron", hijackers=kind).results[0]
+        evaluate(GHOST_V0, "scripted", games=3000, scenario="squadron", hijackers=kind).results[0]
         for kind in ("scripted", "agents")
     )
-    against_random = evaluate(GHOST, "scripted", games=500, scenario="squadron", opponent="random")
+    against_random = evaluate(
+        GHOST_V0, "scripted", games=500, scenario="squadron", opponent="random"
+    )
     assert inside["win_rate"] == pytest.approx(outside["win_rate"], abs=0.04)
     assert against_random.results[0]["ci95"][0] > inside["ci95"][1]
 
@@ -148,11 +150,11 @@ def cut_weights(folder):
     ("damage", "suffix", "message"),
     [
         (
-            lambda run: edit_manifest(run, mission="boarding_action"),
+            lambda run: edit_manifest(run, mission="boarding_action", rules_version=0),
             "",
             "policy for boarding_action-v0",
         ),
-        (lambda run: edit_manifest(run, rules_version=1), "", "no rules version 1"),
+        (lambda run: edit_manifest(run, rules_version=9), "", "no rules version 9"),
         (lambda run: edit_manifest(run, format=9), "", "format 9"),
         (lambda run: edit_manifest(run, seed="x"), "", "run.json: seed"),
         (lambda run: edit_manifest(run, checkpoints=[]), "", "no checkpoint yet"),
@@ -196,5 +198,5 @@ def test_a_plain_function_is_an_agent(function):
 
 def test_a_function_may_still_build_an_agent_or_take_options(spec):
     assert make_agent(builds, spec).version == "1"
-    view = make_batch(GHOST, side="players").reset()
+    view = make_batch(GHOST, side="players", setup="random").reset()
     assert (make_agent(f"{__name__}:plays,last=true", spec).act(view) > first_legal(view)).all()

@@ -5,11 +5,11 @@ import pytest
 
 from hullbreach.envs import UsageError, make_batch
 from tests.checker import RANDOM, assert_same_view
-from tests.support import GHOST, first_legal
+from tests.support import GHOST, GHOST_V0, first_legal
 
 
 def test_a_masked_action_is_replaced_by_the_first_legal_one_and_counted():
-    sloppy, careful = make_batch(GHOST, 4), make_batch(GHOST, 4)
+    sloppy, careful = (make_batch(GHOST, 4, setup="random") for _ in range(2))
     sloppy.reset()
     actions = first_legal(careful.reset())
     wrong = actions.copy()
@@ -33,7 +33,7 @@ def test_a_masked_action_is_replaced_by_the_first_legal_one_and_counted():
     ],
 )
 def test_a_refused_step_leaves_the_games_untouched(actions, message):
-    batch = make_batch(GHOST, 1, illegal="raise")
+    batch = make_batch(GHOST_V0, 1, illegal="raise")
     batch.reset()
     before = batch.games.records.tobytes()
     with pytest.raises(UsageError, match=message):
@@ -133,7 +133,7 @@ def test_known_games_are_refused_once_the_batch_has_moved_on():
     ("keywords", "message"),
     [
         ({"mission": "ghost"}, "Did you mean 'ghost_in_the_machine'"),
-        ({"mission": f"{GHOST}-v1"}, "no rules version 1"),
+        ({"mission": f"{GHOST}-v9"}, "no rules version 9"),
         ({"num_games": 0}, "from 1 to 65,536"),
         ({"num_games": 10**9}, "from 1 to 65,536"),
         ({"threads": 0}, "threads must be"),

@@ -31,7 +31,7 @@ def test_list(run):
     status, text, _ = run("list Ghost-In-The-Machine")
     assert status == 0
     assert all(word in text for word in ("squadron", "crew.engineer", "own.hull", "attack_11"))
-    assert len(json.loads(run(f"list {GHOST} --json")[1])[0]["actions"]) == 61
+    assert len(json.loads(run(f"list {GHOST} --json")[1])[0]["actions"]) == 113
 
 
 def test_train_then_evaluate(run, tmp_path):

@@ -49,7 +49,7 @@ def play_on(batch, view):
 def test_games_go_on_identically_in_a_spawned_process():
     batches = [make_batch(mission.id, 3, side=mission.sides[0]) for mission in MISSIONS]
     games = [(batch, batch.reset()) for batch in batches]
-    env = ghost_in_the_machine.parallel_env()
+    env = ghost_in_the_machine.parallel_env(setup="random")
     env.reset(seed=0)
     with multiprocessing.get_context("spawn").Pool(1) as pool:
         there = pool.starmap(play_on, games), pool.apply(env.step, [{"ship_0": 1, "ship_1": 1}])

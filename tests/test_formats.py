@@ -12,7 +12,7 @@ from hullbreach.agents import make_agent
 from hullbreach.envs import UsageError, make_batch
 from hullbreach.evaluation import evaluate, load_dataset, load_replay, report, tournament
 from hullbreach.training import sweep, train
-from tests.support import BOARDING, DOWNLOAD, GHOST, TINY, contents
+from tests.support import BOARDING, DOWNLOAD, GHOST, GHOST_V0, TINY, contents
 
 CELL = Path("sweep/cells/1743a0296213-0")
 RUN, REPLAY = CELL / "run", Path(f"replays/{GHOST}.json")
@@ -44,8 +44,8 @@ def edit(file, **changes):
 def test_a_scenario_gives_the_results_that_were_stored():
     shared = {"scenario": "scenario.toml", "games": 20}
     for name, result in (
-        ("evaluation", evaluate(GHOST, ["random", "scripted"], **shared)),
-        ("tournament", tournament(GHOST, ["random", "scripted"], side="players", **shared)),
+        ("evaluation", evaluate(GHOST_V0, ["random", "scripted"], **shared)),
+        ("tournament", tournament(GHOST_V0, ["random", "scripted"], side="players", **shared)),
     ):
         old, new = read(f"{name}.json"), result.to_dict()
         assert old.keys() <= new.keys()
@@ -91,7 +91,7 @@ def test_a_replay_is_the_same_game(mission, winner, steps):
 
 
 def test_a_dataset_holds_what_the_game_shows():
-    data, batch = load_dataset("dataset"), make_batch(GHOST, scenario="scenario.toml")
+    data, batch = load_dataset("dataset"), make_batch(GHOST_V0, scenario="scenario.toml")
     arrays, view = data.arrays(), batch.reset()
     assert (len(data), len(arrays)) == (28, 10)
     assert data.index["feature_names"] == list(batch.spec.feature_names)
@@ -166,7 +166,7 @@ def test_a_run_of_format_2_plays_is_reported_and_resumes():
     """It has a mixture, a partner, the network `attention` and a central critic."""
     run = shutil.copytree(Path(__file__).parent / "stored/format_2/mixed_run", "mixed")
     result = evaluate(GHOST, run, games=20).results[0]
-    assert (result["version"], result["losses"]) == ("sha256:eec0c21c406d", 20)
+    assert (result["version"], result["losses"]) == ("sha256:24cb87c5607b", 20)
     assert "stock with players=3, against random, beside scripted" in report(run).read_text()
     points = read("mixed/run.json")["checkpoints"]
     train(GHOST, run, steps=210, resume=True)

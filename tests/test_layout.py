@@ -58,4 +58,5 @@ def test_playing_and_listing_never_import_torch():
 def test_the_sizes_in_the_records_fit_their_tables():
     assert len(download_actions.NAMES) == download_state.ACTIONS
     assert len(templates.BEARING) == ghost_state.MANEUVERS
-    assert len(ghost_actions.MEANINGS) < 64  # a ship's options are the bits of one number
+    # A ship's options are the bits of two numbers.
+    assert len(ghost_actions.MEANINGS) - 64 < ghost_actions.BASIC_ACTIONS < 64

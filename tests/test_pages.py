@@ -106,7 +106,7 @@ def page_of(tmp_path, mission, agent, **options):
 
 
 def test_a_replay_from_disk_plays_scrubs_and_shows_a_networks_mind(browser, tiny_run, tmp_path):
-    game, address = page_of(tmp_path, GHOST, tiny_run)
+    game, address = page_of(tmp_path, GHOST, tiny_run, setup="random")
     last = len(game.actions)
     with watched_page(browser) as page:
         page.goto(address)

@@ -37,7 +37,7 @@ SHORT = {
 
 class Table:
     def __init__(self, mission, side=None, opponent=None, seed=0, **settings):
-        self.settings = SHORT.get(mission, {}) | settings
+        self.settings = SHORT.get(find_mission(mission).name, {}) | settings
         config = load_config(find_mission(mission), "default", self.settings)
         self.session = Session(config, side, opponent, seed=seed)
         self.client = TestClient(make_app(self.session), base_url="http://127.0.0.1:8642")
@@ -65,7 +65,7 @@ class Table:
         return self.session.game.playback.games
 
 
-@pytest.mark.parametrize(("mission", "side"), [(m.name, s) for m in MISSIONS for s in m.sides])
+@pytest.mark.parametrize(("mission", "side"), [(m.id, s) for m in MISSIONS for s in m.sides])
 def test_following_the_hints_plays_the_scripts_own_game(mission, side, tmp_path):
     table = Table(mission, side)
     assert table.client.get("/api/replay").status_code == 409
@@ -177,7 +177,7 @@ class Crashes:
 
 
 def test_an_opponent_that_crashes_leaves_the_game_as_it_was(capsys):
-    table = Table(GHOST, "players", Crashes)
+    table = Table(GHOST, "players", Crashes, setup="random")
     table.send("move", table.hint())
     before, response = table.look(), table.send("move", table.hint())
     assert (response.status_code, table.look()) == (500, before)
@@ -199,11 +199,11 @@ def test_a_new_game_may_change_sides():
 
 
 def test_an_infected_ship_is_shown_every_end_that_the_die_allows():
-    table = Table(GHOST)
+    table = Table(GHOST, setup="random")
     previews = {choice["name"]: choice["preview"] for choice in table.choices.values()}
     assert re.findall(r">(\d+)%<", previews["S0: Straight 2"]) == ["17"] * 6
     assert re.findall(r">(\d+)%<", previews["S0: Turn left 2"]) == ["17", "17", "67"]
-    healthy = Table(GHOST, helm_not_responding={"enabled": False})
+    healthy = Table(GHOST, setup="random", helm_not_responding={"enabled": False})
     assert not any("%" in choice["preview"] for choice in healthy.choices.values())
 
 
@@ -211,13 +211,13 @@ def test_an_infected_ship_is_shown_every_end_that_the_die_allows():
     ("settings", "boarders", "ready", "fate"),
     [
         ({}, 1, 0, "fail the mission"),
-        ({}, 0, 6, "escape"),
+        ({"retreat": "own"}, 0, 6, "escape"),
         ({"retreat": "fleet"}, 0, 6, "count as destroyed"),
         ({"retreat": "fleet"}, 0, 0, "escape"),
     ],
 )
 def test_a_move_off_the_board_says_what_follows(settings, boarders, ready, fate):
-    table = Table(GHOST, **settings)
+    table = Table(GHOST, setup="random", **settings)
     playback = table.session.game.playback
     ship = playback.game.ships[0]
     ship.y, ship.disabled, ship.boarders, playback.game.ships[1].disabled = 880, 0, boarders, ready
@@ -255,7 +255,7 @@ def test_the_odds_of_fire_and_of_a_charge_are_those_of_the_dice():
 @pytest.mark.parametrize(
     ("mission", "settings", "words"),
     [
-        (GHOST, {"retreat": "fleet"}, "Otherwise it escapes"),
+        (GHOST, {"retreat": "own"}, "every player on the board was clear"),
         (GHOST, {"repel_boarders": False}, "repels"),
         (BOARDING, {"setup": "random"}, "place the objectives"),
         (DOWNLOAD, {"data_cache": False}, "cache"),

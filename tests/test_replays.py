@@ -17,7 +17,7 @@ from hullbreach.envs.kit.scene import Label
 from hullbreach.envs.kit.theme import TEXT
 from hullbreach.evaluation import evaluate, load_replay, tournament
 from hullbreach.storage.replays import ReplayFile, read_replay
-from tests.support import BOARDING, DOWNLOAD, GHOST
+from tests.support import BOARDING, DOWNLOAD, GHOST, GHOST_V0
 
 
 def outcomes_in(folder, columns):
@@ -100,7 +100,7 @@ def test_recording_needs_a_new_folder(tmp_path):
 
 @pytest.fixture
 def file(tmp_path):
-    evaluate(GHOST, {"\x1b[2J": "scripted"}, games=1, record=tmp_path / "games")
+    evaluate(GHOST_V0, {"\x1b[2J": "scripted"}, games=1, record=tmp_path / "games")
     return next((tmp_path / "games").iterdir())
 
 
@@ -159,10 +159,11 @@ def test_a_bad_file_is_refused_with_the_cause(file, change, message):
 
 
 def test_a_neural_agents_thoughts_are_those_of_its_network(tiny_run, tmp_path):
-    evaluate(GHOST, tiny_run, games=1, record=tmp_path)
+    evaluate(GHOST, tiny_run, games=1, record=tmp_path, setup="random")
     stored = read_replay(next(tmp_path.iterdir()))
     assert [t.likeliest[0][0] for t in stored.thoughts] == [a for s in stored.actions for a in s]
-    batch = make_batch(GHOST, 1, scenario="seasoned", rounds=8, side="players", stream="evaluation")
+    game = {"scenario": "seasoned", "rounds": 8, "setup": "random"}
+    batch = make_batch(GHOST, 1, side="players", stream="evaluation", **game)
     chances, values = make_agent(tiny_run, batch.spec).policy_and_value(batch.reset(seed=0))
     assert stored.thoughts[1].value == pytest.approx(values[1], abs=1e-3)
     assert stored.thoughts[1].likeliest[0][1] == pytest.approx(chances[1].max(), abs=1e-3)

@@ -40,7 +40,9 @@ def load(tmp_path, content, **changes):
 
 def test_a_users_ship_flies(tmp_path):
     config = load(tmp_path, CLEAN)
-    observations, _ = ghost_in_the_machine.parallel_env(config.scenario).reset(seed=0)
+    observations, _ = ghost_in_the_machine.parallel_env(config.scenario, setup="random").reset(
+        seed=0
+    )
     dials = [
         np.compress(seen["action_mask"], MISSION.action_names) for seen in observations.values()
     ]
@@ -135,9 +137,9 @@ def test_keywords_override_and_the_hash_follows_the_settings():
     hashes = [
         load_config(MISSION, scenario, changes).hash
         for scenario, changes in [
-            ("squadron", {"crew.engineer": False}),
-            ("Seasoned", {"players": np.int64(4)}),
-            ("default", {"players": 4, "crew": {"engineer": False}}),
+            ("squadron", {"crew.engineer": True}),
+            ("Fleet", {"players": np.int64(4), "crew.engineer": True}),
+            ("default", {"players": 4, "crew": {"engineer": True}}),
             ("default", {"players": 4}),
         ]
     ]

@@ -10,7 +10,7 @@ from hullbreach.agents.search import Search
 from hullbreach.envs import make_batch
 from hullbreach.envs.engine.view import narrowed
 from hullbreach.evaluation import evaluate
-from tests.support import BOARDING, DOWNLOAD, GHOST
+from tests.support import BOARDING, DOWNLOAD, GHOST, GHOST_V0
 
 # The side has something hidden from it.
 SEATS = [(GHOST, "hijackers"), (BOARDING, "attacker"), (DOWNLOAD, "red")]
@@ -78,5 +78,5 @@ def test_the_budget_counts_simulations(budget):
 
 def test_it_improves_on_the_script():
     agents = ["scripted", "search,budget=48"]
-    result = evaluate(GHOST, agents, scenario="squadron", games=60)
+    result = evaluate(GHOST_V0, agents, scenario="squadron", games=60)
     assert result.differences[0]["ci95"][0] > 0

@@ -14,7 +14,7 @@ from hullbreach.envs import Batch, UsageError, make_batch
 from hullbreach.envs.engine.view import narrowed
 from hullbreach.envs.kit.records import bytes_of
 from tests.checker import RANDOM, assert_same_view
-from tests.support import BOARDING, DOWNLOAD, GHOST
+from tests.support import BOARDING, DOWNLOAD, GHOST, GHOST_V0
 
 # Each of these sides has something hidden from it.
 SEATS = [(GHOST, "hijackers"), (BOARDING, "attacker"), (DOWNLOAD, "red")]
@@ -82,7 +82,7 @@ def test_by_default_each_decision_has_a_seed_of_its_own():
 
 
 def test_finished_games_stay_finished_and_are_paid_once():
-    _, view = midgame(GHOST, reward="shaped")
+    _, view = midgame(GHOST_V0, reward="shaped")
     sim = view.simulate(8)
     at_the_start = sim.total_reward("shaped")
     seen, total = finish(sim)

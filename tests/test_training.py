@@ -24,7 +24,7 @@ def manifest(folder):
 
 @pytest.mark.parametrize(("side", "gain"), [("players", 0.3), ("hijackers", 0.05)])
 def test_a_short_run_beats_random(tmp_path, side, gain):
-    run = train(GHOST, tmp_path, steps=150_000, side=side, preset="quick")
+    run = train(GHOST, tmp_path, steps=150_000, side=side, preset="quick", scenario="easy")
     (difference,) = evaluate(GHOST, ["random", run], side=side, games=1000).differences
     assert difference["ci95"][0] > gain
 

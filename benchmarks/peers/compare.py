@@ -12,10 +12,11 @@ import venv
 from pathlib import Path
 from typing import Any
 
-from hullbreach.envs.registry import MISSIONS
+from hullbreach.envs.registry import find_mission
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
+MISSIONS = list(map(find_mission, ["ghost_in_the_machine", "boarding_action", "digital_download"]))
 PEERS = {
     "jaxmarl": ["jaxmarl==0.2.0"],
     "pgx": ["pgx==2.6.0"],

@@ -8,16 +8,25 @@ from ..making import aec_env, parallel_env_of
 from ..registry import register
 from ..scenarios.files import ScenarioChoice
 from . import script
-from .mission import FOLDER, V0
+from .mission import FOLDER, V0, V1
 
 __all__ = ["env", "parallel_env"]
 
-MISSION = register(
+_SEARCH = {"horizon": 1000}  # games are short, and their shaping says little about the end
+
+MISSION_V0 = register(
     V0,
-    script=script.build,
-    presets=FOLDER / "presets.toml",
+    script=script.SCRIPT_V0,
+    presets=FOLDER / "presets_v0.toml",
     pretrained=FOLDER / "pretrained/v0",
-    search={"horizon": 1000},  # games are short, and their shaping says little about the end
+    search=_SEARCH,
+)
+MISSION = register(
+    V1,
+    script=script.SCRIPT_V1,
+    presets=FOLDER / "presets.toml",
+    pretrained=FOLDER / "pretrained/v1",
+    search=_SEARCH,
 )
 
 

@@ -1,8 +1,9 @@
 """The parts of the mission, put together."""
 
+from dataclasses import replace
 from pathlib import Path
 
-from ..kit import Automaton, Mission, Observer, Rules
+from ..kit import Automaton, Mission, Rules
 from . import actions, narration, observation, play, rewards, scenario, scene, state, text
 
 FOLDER = Path(__file__).parent
@@ -15,7 +16,7 @@ V0 = Mission(
     scenarios=(FOLDER / "scenarios",),
     sides=("players", "hijackers"),
     automaton=Automaton("hijackers", "hijack", play.hijack_action, {"hijackers": "agents"}),
-    actions=actions.MEANINGS,
+    actions=actions.BASIC_MEANINGS,
     rules=Rules(
         start=play.start,
         choose=actions.choose,
@@ -27,12 +28,9 @@ V0 = Mission(
         resample_hidden=play.resample_hidden,
     ),
     game=state.Game,
-    observers={
-        "forecast": Observer(observation.Observation, observation.observe, actions.TARGETS),
-        "entities": Observer(observation.Entities, observation.observe_entities, actions.TARGETS),
-    },
+    observers=observation.BASIC_OBSERVERS,
     state_features=observation.State,
-    settings=scenario.Settings,
+    settings=scenario.BasicSettings,
     build=scenario.build,
     seating=scenario.seating,
     report=rewards.report,
@@ -42,4 +40,16 @@ V0 = Mission(
     explain_action=text.explain_action,
     reminder=text.reminder,
     guide=scene.GUIDE,
+)
+
+V1 = replace(
+    V0,
+    version=1,
+    scenarios=(*V0.scenarios, FOLDER / "scenarios/v1"),
+    actions=actions.MEANINGS,
+    rules=V0.rules._replace(fill_state=observation.fill_upgraded_state),
+    observers=observation.OBSERVERS,
+    state_features=observation.UpgradedState,
+    settings=scenario.Settings,
+    points=scenario.points,
 )

@@ -7,7 +7,8 @@ from enum import IntEnum
 from typing import Annotated
 
 from ..kit.game import BaseGame
-from ..kit.records import Array
+from ..kit.records import Array, Bytes
+from .upgrades import UPGRADES
 
 BOARD = 914.4
 BASE = 40.0
@@ -18,6 +19,7 @@ MAX_PLAYERS = 6
 MAX_HIJACKERS = 12
 MAX_SHIPS = MAX_PLAYERS + MAX_HIJACKERS
 MAX_ASTEROIDS = 10
+DEPLOYMENT_SLOTS = 9
 MANEUVERS = 32
 NO_MANEUVER = -1
 ROLLED_BEARING = 0
@@ -33,6 +35,9 @@ class Phase(IntEnum):
     MOVEMENT = 1  # ships of one skill move; hijackers pick their maneuvers first
     ACTION = 2  # the ships that just moved act
     COMBAT = 3  # ships of one skill attack
+    DEPLOYMENT = 4  # before the first round, the players pick their places one by one
+    PREPARATION = 5  # the cards of Planning, before the dials
+    REPAIRS = 6  # the cards of the End Phase, before the purge
 
 
 class Status(IntEnum):
@@ -58,6 +63,16 @@ class Action(IntEnum):
     BATTLE_STATIONS = 3
     REPEL_STATIONS = 4  # Battle Stations, with the token kept back for boarders
     TARGET_LOCK = 5
+    ENABLE = 6  # a disabled upgrade
+    SUBSPACE_FIELD = 7
+
+
+class Reply(IntEnum):
+    """To a question about a card."""
+
+    NO = 0
+    YES = 1
+    SPEND_LOCK = 2  # reroll with the Target Lock, and keep any Tactical Officer
 
 
 class Ending(IntEnum):
@@ -84,7 +99,8 @@ class Card:
     arc_cos: float
     elite: bool
     scan_tokens: int  # that one Scan action gives
-    engineer: bool
+    engineer: bool  # of the house crew
+    upgrades: int  # a bit for each that it carries
     dial: Annotated[Array[Difficulty], MANEUVERS]
     dial_rows: Annotated[Array[float], 5]  # each row as one number, for the observers
     maneuvers: int  # a bit for each on the dial
@@ -114,6 +130,12 @@ class Scenario:
     ships: int
     rounds: int
     hijacker_agents: bool
+    rolls_chart_die: bool
+    pursuit: bool
+    players_deploy: bool
+    players_fire: bool
+    upgraded: bool  # whether any ship carries a card
+    house_science_officer: bool
     fleet_retreat: bool
     judged_on_leaving: bool
     asteroids: int
@@ -140,6 +162,14 @@ class Scenario:
     formation_count: int
     formations: Annotated[Array[Formation], MAX_HIJACKERS]
     cards: Annotated[Array[Card], MAX_SHIPS]
+
+
+class BasicScenario(Scenario):
+    """One that needs only the basic rules, so that the others are left out of its kernels."""
+
+    never_upgraded: bool
+    never_players_deploy: bool
+    never_pursuit: bool
 
 
 class Trail:
@@ -172,7 +202,7 @@ class Ship:
     lost_action: bool  # to a bump or an asteroid, in this round
     was_clear: bool  # its card, when last judged
     may_retreat: bool
-    options: int  # a bit for each legal action number; 0 unless it has a real choice now
+    options: int  # a bit for each legal basic action; 0 unless it has a real choice now
     maneuver: int  # on its dial, and secret until flown
     action: Action
     target: int  # of its Target Lock action or its attack, or NOBODY
@@ -180,6 +210,41 @@ class Ship:
     boarded: int
     xp: int
     trail: Trail
+
+
+class Outfit:
+    """The state of a player's upgrade cards."""
+
+    face_down: int  # a bit for each that is disabled or discarded
+    time_tokens: Annotated[Bytes, 1 + UPGRADES]
+    chosen: int  # the weapon that the ship is about to fire, or the card to enable
+    options: int  # as a ship's, for the further actions
+
+
+class Question:
+    """A decision about one card, for which the round stops."""
+
+    upgrade: int  # or Upgrade.NONE, when nothing is asked
+    ship: int
+    revealed: int  # the maneuver that a Helmsman may change
+    answer: int  # a maneuver, a card, a token's Action or a deployment slot; or else a Reply
+    friend: int  # whom the answer helps, or NOBODY
+
+
+class Attack:
+    """The latest attack, and its dice as they lie."""
+
+    attacker: int
+    target: int
+    weapon: int
+    defence_dice: int
+    scanned: int  # defence dice that Scan tokens have taken away
+    hits: int
+    criticals: int
+    stations: int
+    blanks: int
+    missed_blanks: int  # those that may still be rerolled
+    missed_stations: int  # the same, if no token will turn them into hits
 
 
 class Asteroid:
@@ -192,7 +257,12 @@ class Game(BaseGame):
     round_number: int
     phase: Phase
     skill_step: int  # index into the scenario's skill groups
+    turn: int  # how many of this phase's turns have begun
     choosing: int  # ships that have a real choice now
     ending: Ending
     asteroids: Annotated[Array[Asteroid], MAX_ASTEROIDS]
     ships: Annotated[Array[Ship], MAX_SHIPS]
+    outfits: Annotated[Array[Outfit], MAX_PLAYERS]
+    question: Question
+    attack: Attack
+    chart_dice: Annotated[Bytes, MAX_SHIPS]  # each hijacker's latest roll for the chart, or 0

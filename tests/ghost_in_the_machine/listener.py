@@ -3,6 +3,7 @@
 from types import SimpleNamespace
 
 from hullbreach.envs.ghost_in_the_machine.events import Kind
+from hullbreach.envs.ghost_in_the_machine.rules.combat import is_about_reroll
 from hullbreach.envs.ghost_in_the_machine.state import Action, Status
 
 TOKENS = {
@@ -30,6 +31,7 @@ NEW_VALUES = {
     Kind.DAMAGE: "_ _ shields hull",
     Kind.PURGE: "_ disabled",
     Kind.SHIELDS_RESTORED: "shields",
+    Kind.SHIELD_REPAIRED: "shields",
     Kind.REPEL: "_ boarders",
     Kind.RETREAT: "may_retreat",
     Kind.XP: "xp",
@@ -45,12 +47,18 @@ class Listener:
             SimpleNamespace(hull=card.hull, shields=card.shields, lock=-1, **zeros)
             for card in scenario.cards[: scenario.ships]
         ]
+        self.strict_retreat = scenario.fleet_retreat and scenario.judged_on_leaving
+        self.face_down = [0] * 6
+        self.time_tokens = [[0] * 21 for _ in range(6)]
         self.dice = 0
         self.attacks_without_result = 0
 
     def hear(self, event):
         self._count_dice(event)
         ship = self.ships[event.actor]
+        if event.kind == Kind.ESCAPED and self.strict_retreat:
+            flying = [each for each in self.ships if each.status == Status.IN_PLAY]
+            assert not any(each.disabled or each.boarders for each in flying)
         ship.status = STATUSES.get(event.kind, ship.status)
         if event.kind == Kind.DAMAGE:
             assert (ship.shields - event.a, ship.hull - event.b) == (event.c, event.d)
@@ -64,9 +72,18 @@ class Listener:
                 vars(ship)[TOKENS[event.a]] += event.b
             case Kind.ACTION if event.a == Action.TARGET_LOCK:
                 ship.lock = event.target
-            case Kind.SPEND_IN_ATTACK | Kind.SPEND_IN_DEFENCE:
+            case Kind.SPEND_IN_ATTACK | Kind.SPEND_IN_DEFENCE | Kind.SPEND_ON_REPAIR:
                 vars(ship)[TOKENS[event.a]] -= 1
-            case Kind.SPEND_LOCK | Kind.LOCK_LOST:
+            case Kind.TOKEN_GIVEN:
+                vars(ship)[TOKENS[event.a]] -= 1
+                vars(self.ships[event.target])[TOKENS[event.a]] += 1
+            case Kind.CARD_DISABLED | Kind.CARD_DISCARDED:
+                self.face_down[event.actor] += 2**event.a
+            case Kind.CARD_ENABLED:
+                self.face_down[event.actor] -= 2**event.a
+            case Kind.CARD_TIMED | Kind.TIME_PASSES:
+                self.time_tokens[event.actor][event.a] = event.b
+            case Kind.SPEND_LOCK | Kind.LOCK_LOST | Kind.LOCK_LAUNCHES:
                 ship.lock = -1
             case Kind.BOARDING:
                 self.ships[event.target].boarders = event.a
@@ -83,12 +100,14 @@ class Listener:
             self.dice += 1
         elif event.kind in (Kind.ATTACK_ROLL, Kind.DEFENCE_ROLL):
             self.dice += sum(event[3:])
-        elif event.kind == Kind.SPEND_LOCK:
+        elif event.kind == Kind.REROLL:
             self.dice += event.a
 
     def check(self, game):
         assert self.dice == game.dice.drawn
-        assert self.attacks_without_result == 0
+        assert self.attacks_without_result == is_about_reroll(game.question.upgrade)
+        assert self.face_down == game.outfits["face_down"].tolist()
+        assert self.time_tokens == game.outfits["time_tokens"].tolist()
         for heard, ship in zip(self.ships, game.ships, strict=False):
             names = vars(heard) if ship.status == Status.IN_PLAY else ("status", "hull", "xp")
             assert {n: vars(heard)[n] for n in names} == {n: int(ship[n]) for n in names}

@@ -6,15 +6,17 @@ import numpy as np
 
 from hullbreach.envs.engine.opponents import build_batch
 from hullbreach.envs.engine.options import BatchOptions
+from hullbreach.envs.ghost_in_the_machine import MISSION
 from hullbreach.envs.kit.records import copy_records, new_records, record_at
 from hullbreach.envs.scenarios.files import load_config
 from tests.checker import RANDOM
+from tests.ghost_in_the_machine.board import EVERY_CARD
 
 
 @cache
-def positions(mission, scenario, steps=40, games=16):
-    """The config, and for each decision a copy of its game and an agent that must decide."""
-    config = load_config(mission, scenario, {"hijackers": "agents"})
+def positions(steps=150, games=48):
+    """Of four ships with every card: the config, and each game with an agent that must decide."""
+    config = load_config(MISSION, "squadron", EVERY_CARD | {"hijackers": "agents"})
     batch = build_batch(config, games, 0, BatchOptions())
     view = batch.reset()
     found = []

@@ -7,7 +7,7 @@ from unittest.mock import patch
 import pytest
 
 from hullbreach.envs.ghost_in_the_machine.events import Kind
-from hullbreach.envs.ghost_in_the_machine.rules import combat
+from hullbreach.envs.ghost_in_the_machine.rules import combat, weapons
 from hullbreach.envs.ghost_in_the_machine.rules.actions import may_lock, perform_action
 from hullbreach.envs.ghost_in_the_machine.rules.damage import deal_damage
 from hullbreach.envs.ghost_in_the_machine.state import Action, Status
@@ -61,14 +61,14 @@ def test_a_wide_arc_reaches_abeam(ship, shot):
     board.put(FIRST, 400, 400)
     board.put(ALPHA, 400, 550)
     board.put(ELITE, 300, 400)
-    assert board.call(combat.has_shot, FIRST, ALPHA) == shot
-    assert not board.call(combat.has_shot, FIRST, ELITE)
+    assert board.call(weapons.has_shot, FIRST, ALPHA) == shot
+    assert not board.call(weapons.has_shot, FIRST, ELITE)
 
 
 def test_range_is_measured_to_the_nearest_point_inside_the_arc(board):
     board.put(FIRST, 400, 400)
     board.put(ALPHA, 490, 520)  # the bases are 94 mm apart, and 113 inside the arc
-    assert board.call(combat.measure_shot, FIRST, ALPHA)[0] == 2
+    assert board.call(weapons.measure_shot, FIRST, ALPHA, weapons.PRIMARY)[0] == 2
 
 
 def test_an_asteroid_in_the_way_adds_a_defence_die(board):

@@ -8,10 +8,20 @@ from hullbreach.envs.ghost_in_the_machine import MISSION
 from hullbreach.envs.ghost_in_the_machine.actions import enemy_in
 from hullbreach.envs.ghost_in_the_machine.observation.scales import squeezed
 from hullbreach.envs.ghost_in_the_machine.state import MAX_SHIPS, Game, Phase, Scenario, Status
+from hullbreach.envs.ghost_in_the_machine.upgrades import PRINTED, Upgrade
 from hullbreach.envs.kit.features import FEATURE_LIMIT
 from hullbreach.envs.kit.records import copy_records, dtype_of, record_at
 from tests.checker import RANDOM
-from tests.ghost_in_the_machine.board import ALPHA, CHARLIE, ELITE, FIRST, NORTH, WEST, Board
+from tests.ghost_in_the_machine.board import (
+    ALPHA,
+    CHARLIE,
+    ELITE,
+    EVERY_CARD,
+    FIRST,
+    NORTH,
+    WEST,
+    Board,
+)
 from tests.ghost_in_the_machine.oracle import VARIANTS
 from tests.ghost_in_the_machine.positions import field_at, leaves, observed, positions
 
@@ -30,9 +40,14 @@ NOT_SHOWN = {
     "mover": "follows from the phase and the skill",
     "choosing": "follows from the masks",
     "ships.options": "the mask",
-    "ships.maneuver": "secret from the other side; its own side has flown it or not yet chosen",
     "ships.action": "carried out in the step that chooses it",
-    "ships.target": "carried out in the step that chooses it",
+    "outfits.options": "the mask",
+    "question.answer": "carried out in the step that chooses it",
+    "question.friend": "carried out in the step that chooses it",
+    "attack.attacker": "the ship that is asked",
+    "attack.scanned": "already taken from the defence dice",
+    "attack.blanks": "only those that may be rerolled count",
+    "chart_dice": "advice for the Hijack AI, which binds no agent",
     "ships.fired_at": "only drawn",
     "ships.boarded": "only drawn",
     "ships.trail": "only drawn",
@@ -46,6 +61,9 @@ NOT_SHOWN_OF_SCENARIO = {
     "formations.ships": "follows from each ship's formation",
     "skill_count": "follows from the ships' skills",
     "skill_groups": "follows from the ships' skills",
+    "players_deploy": "used only in setting up",
+    "upgraded": "follows from the cards",
+    "rolls_chart_die": "advice for the Hijack AI, which binds no agent",
     "min_radius": "used only in setting up",
     "max_radius": "used only in setting up",
     "disabled_tokens": "used only in setting up",
@@ -58,7 +76,7 @@ NOT_SHOWN_OF_SCENARIO = {
     "cards.dial": "shown as dial_rows",
     "cards.maneuvers": "shown as dial_rows",
     "cards.red_maneuvers": "shown as dial_rows",
-    "cards.scan_tokens": "the same for every player, and tested below",
+    "cards.scan_tokens": "follows from the cards and the house crew",
     "cards.engineer": "the same for every player, and tested below",
 }
 
@@ -74,61 +92,88 @@ def nudged(records, path, place):
     """A copy in which one value has changed by a little."""
     copy = copy_records(records, ONLY_ROW)
     field = field_at(copy, path)[0, ...]
-    field[place] = not field[place] if field.dtype == bool else field[place] + 1
+    if path[-1] in ("upgrades", "face_down"):
+        field[place] ^= 2**Upgrade.HELMSMAN
+    elif path[-1] in ("chosen", "weapon"):
+        field[place] = 0 if field[place] == Upgrade.QUANTUM_TORPEDOES else Upgrade.QUANTUM_TORPEDOES
+    else:
+        field[place] = not field[place] if field.dtype == bool else field[place] + 1
     return copy
 
 
 def places_that_count(game, scenario, path):
     """Of a ship that is gone, only its fate counts."""
     status = game.ships["status"][: scenario.ships]
-    waiting = status == Status.WAITING
-    if path[0] == "ships":
-        return np.flatnonzero(status == Status.IN_PLAY)
-    if path[0] == "cards":
-        places = np.flatnonzero(waiting | (status == Status.IN_PLAY))
-        return [(i, row) for i in places for row in range(5)] if path[1] == "dial_rows" else places
-    if path[0] == "formations":
-        return np.flatnonzero(
-            waiting[scenario.formations["first_ship"][: scenario.formation_count]]
-        )
-    return range(scenario.asteroids) if path[0] == "asteroids" else [()]
+    flying = np.flatnonzero(status == Status.IN_PLAY)
+    players = flying[flying < scenario.players]
+    not_gone = np.flatnonzero(status <= Status.IN_PLAY)
+    leaders = scenario.formations["first_ship"][: scenario.formation_count]
+    match path:
+        case ("outfits", "time_tokens"):
+            return [(player, card) for player in players[:1] for card in PRINTED]
+        case ("outfits", _) | ("ships", "maneuver" | "target" | "was_clear" | "may_retreat"):
+            return players
+        case ("ships", _):
+            return flying
+        case ("cards", "upgrades"):
+            return players
+        case ("cards", "dial_rows"):
+            return [(index, row) for index in not_gone[[0, -1]] for row in range(5)]
+        case ("cards", _):
+            return not_gone
+        case ("formations", _):
+            return np.flatnonzero(status[leaders] == Status.WAITING)
+        case ("asteroids", _):
+            return range(scenario.asteroids)
+    return [()]
 
 
-def early_decisions():
-    """One of each side, in an action phase while ships are still to come."""
-    config, found = positions(MISSION, "default")
-    for players_decide in (True, False):
-        yield (
-            config,
-            *next(
-                (game, agent)
-                for game, agent in found
-                if (agent < config.settings.players) == players_decide
-                and game["phase"] == Phase.ACTION
-            ),
-        )
+def decision_that_shows(path):
+    """A player's, while ships are still to come, at a time when the field has a meaning."""
+    config, found = positions()
+    asked = {"question": Upgrade.HELMSMAN, "attack": Upgrade.TACTICAL_OFFICER}.get(path[0], 0)
+    game, agent = next(
+        (game, agent)
+        for game, agent in found
+        if game["question"]["upgrade"] == asked
+        and game["round_number"] == 1
+        and (asked or (game["phase"] == Phase.ACTION and agent < config.settings.players))
+    )
+    scenario = copy_records(config.record, ONLY_ROW)
+    scenario["judged_on_leaving"] = path[-1] not in ("was_clear", "may_retreat")  # or they idle
+    return game, scenario, agent
 
 
 @pytest.mark.parametrize("path", shown_fields(Game, NOT_SHOWN), ids=".".join)
 def test_each_field_of_the_game_changes_the_observation(path):
-    for config, game, agent in early_decisions():
-        before = observed(ENTITIES, game, config.record, agent)
-        places = places_that_count(record_at(game), record_at(config.record), path)
-        assert len(places)
-        for place in places:
-            after = observed(ENTITIES, nudged(game, path, place), config.record, agent)
-            assert (after != before).any(), place
+    game, scenario, agent = decision_that_shows(path)
+    before = observed(ENTITIES, game, scenario, agent)
+    places = places_that_count(record_at(game), record_at(scenario), path)
+    assert len(places)
+    for place in places:
+        after = observed(ENTITIES, nudged(game, path, place), scenario, agent)
+        assert (after != before).any(), place
 
 
 @pytest.mark.parametrize("path", shown_fields(Scenario, NOT_SHOWN_OF_SCENARIO), ids=".".join)
 def test_each_printed_value_and_rule_changes_the_observation(path):
-    config, game, agent = next(early_decisions())
-    before = observed(ENTITIES, game, config.record, agent)
-    places = places_that_count(record_at(game), record_at(config.record), path)
+    game, scenario, agent = decision_that_shows(path)
+    before = observed(ENTITIES, game, scenario, agent)
+    places = places_that_count(record_at(game), record_at(scenario), path)
     assert len(places)
     for place in places:
-        after = observed(ENTITIES, game, nudged(config.record, path, place), agent)
+        after = observed(ENTITIES, game, nudged(scenario, path, place), agent)
         assert (after != before).any(), place
+
+
+def test_a_hijacker_sees_every_ship_and_card_too():
+    game, scenario, _ = decision_that_shows(("ships", "hull"))
+    hijacker = record_at(scenario).players
+    before = observed(ENTITIES, game, scenario, hijacker)
+    for path in (("ships", "hull"), ("outfits", "face_down")):
+        for place in places_that_count(record_at(game), record_at(scenario), path):
+            after = observed(ENTITIES, nudged(game, path, place), scenario, hijacker)
+            assert (after != before).any(), (path, place)
 
 
 def features(board, index=FIRST):
@@ -187,6 +232,7 @@ def test_ships_in_play_come_nearest_first_in_both_frames_and_then_those_to_come(
 
 def test_at_the_limits_every_ship_is_shown_and_features_stay_in_bounds():
     scenario, settings = VARIANTS["extremes"]
+    settings = settings | EVERY_CARD
     batch = make_batch(MISSION.id, 32, scenario=scenario, observation="entities", **settings)
     view = batch.reset()
     for _ in range(200):

@@ -6,7 +6,13 @@ import numpy as np
 import pytest
 from shapely import LineString, Point, shortest_line
 
-from hullbreach.envs.ghost_in_the_machine.rules import combat, geometry, movement, ships, templates
+from hullbreach.envs.ghost_in_the_machine.rules import (
+    geometry,
+    movement,
+    ships,
+    templates,
+    weapons,
+)
 from hullbreach.envs.ghost_in_the_machine.rules.geometry import Pose
 from tests.ghost_in_the_machine import oracle
 from tests.ghost_in_the_machine.board import ALPHA, CHARLIE, DELTA, ELITE, FIRST, Board
@@ -74,11 +80,11 @@ def test_range_inside_the_arc(rng, degrees):
             continue
         put(board, FIRST, attacker)
         put(board, ALPHA, target)
-        band, ruler = board.call(combat.measure_shot, FIRST, ALPHA)
+        band, ruler = board.call(weapons.measure_shot, FIRST, ALPHA, weapons.PRIMARY)
         distance = oracle.shot_distance(attacker, degrees, target)
-        assert band == (math.ceil(distance / 100) if distance <= 300 else combat.OUT_OF_RANGE)
+        assert band == (math.ceil(distance / 100) if distance <= 300 else weapons.OUT_OF_RANGE)
         assert not band or math.sqrt(ruler.squared) == pytest.approx(distance, abs=1e-3)
-        assert board.call(combat.has_shot, FIRST, ALPHA) == (distance <= 300)
+        assert board.call(weapons.has_shot, FIRST, ALPHA) == (distance <= 300)
         bands.add(band)
     assert bands == {0, 1, 2, 3}
 
@@ -90,7 +96,7 @@ def test_obstruction(board, rng):
         seen = geometry.relative(attacker, target)
         put(board, FIRST, attacker)
         put(board, ALPHA, target)
-        band, ruler = board.call(combat.measure_shot, FIRST, ALPHA)
+        band, ruler = board.call(weapons.measure_shot, FIRST, ALPHA, weapons.PRIMARY)
         parallel = abs(seen.cos * seen.sin) < 1e-9  # then many lines can be the shortest
         if not band or parallel or geometry.overlap(attacker, target):
             continue
@@ -99,7 +105,7 @@ def test_obstruction(board, rng):
         board.asteroid(rock.x, rock.y, 30)
         line = shortest_line(base(attacker), base(target).intersection(oracle.arc(attacker, 90)))
         answers.append(line.distance(Point(rock.x, rock.y)) < 30)
-        assert board.call(combat.is_obstructed, FIRST, ruler) == answers[-1]
+        assert board.call(weapons.is_obstructed, FIRST, ruler) == answers[-1]
     assert 40 < sum(answers) < 360
 
 

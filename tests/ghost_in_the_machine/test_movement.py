@@ -64,9 +64,8 @@ def test_auxiliary_power_bars_red_maneuvers(board):
 @pytest.mark.parametrize(("scenario", "acts"), [("default", True), ("seasoned", False)])
 def test_auxiliary_power_bars_actions_without_an_engineer(scenario, acts):
     board = Board(scenario)
-    assert (
-        may_act(board.put(FIRST, 400, 400, auxiliary_power=1), board.scenario.cards[FIRST]) == acts
-    )
+    board.put(FIRST, 400, 400, auxiliary_power=1)
+    assert board.call(may_act, FIRST) == acts
 
 
 @pytest.mark.parametrize(
@@ -103,7 +102,7 @@ def test_a_bump_backs_off_until_just_clear_and_costs_the_action(board):
     board.put(ALPHA, 570, 400)
     board.fly(FIRST, "straight_3")
     assert 529.8 < ship.x <= 530
-    assert not may_act(ship, board.scenario.cards[FIRST])
+    assert not board.call(may_act, FIRST)
 
 
 def test_a_bump_backs_past_a_second_ship(board):

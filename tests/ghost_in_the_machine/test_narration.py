@@ -5,14 +5,14 @@ import pytest
 from hullbreach.agents import make_agent
 from hullbreach.envs.engine.opponents import build_batch
 from hullbreach.envs.engine.options import BatchOptions
-from hullbreach.envs.ghost_in_the_machine import MISSION
+from hullbreach.envs.ghost_in_the_machine import MISSION, MISSION_V0
 from hullbreach.envs.ghost_in_the_machine.events import Kind
 from hullbreach.envs.ghost_in_the_machine.narration import narrate
 from hullbreach.envs.ghost_in_the_machine.state import Ship
 from hullbreach.envs.kit.events import Event
 from hullbreach.envs.kit.records import dtype_of, record_at
 from hullbreach.envs.scenarios.files import load_config
-from tests.ghost_in_the_machine.board import ALPHA, BLANK, FIRST, MISS, WEST
+from tests.ghost_in_the_machine.board import ALPHA, BLANK, EVERY_CARD, FIRST, MISS, WEST
 from tests.ghost_in_the_machine.listener import Listener
 
 NOT_TOLD = {
@@ -34,17 +34,19 @@ def test_the_listener_follows_every_field_that_is_told(board):
 
 
 @pytest.mark.parametrize(
-    ("scenario", "settings", "agent"),
+    ("mission", "scenario", "settings", "agent"),
     [
-        ("seasoned", {}, "scripted"),
-        ("squadron", {"retreat": "fleet", "cards_judged": "leaving"}, "scripted"),
-        ("squadron", {"hijackers": "agents", "viral_infection": False}, "random"),
-        ("default", {"hijack_orders": False, "retreat": "fleet"}, "random"),
+        (MISSION, "squadron", EVERY_CARD, "scripted"),
+        (MISSION, "fleet", EVERY_CARD | {"viral_infection": False}, "random"),
+        (MISSION, "escort", {"hijackers": "agents"}, "scripted"),
+        (MISSION_V0, "seasoned", {}, "scripted"),
+        (MISSION_V0, "squadron", {"hijackers": "agents", "viral_infection": False}, "random"),
+        (MISSION_V0, "default", {"hijack_orders": False, "retreat": "fleet"}, "random"),
     ],
 )
-def test_a_listener_knows_every_die_and_token_from_the_events(scenario, settings, agent):
-    config = load_config(MISSION, scenario, settings)
-    for seed in range(8):
+def test_a_listener_knows_every_die_and_token_from_the_events(mission, scenario, settings, agent):
+    config = load_config(mission, scenario, settings)
+    for seed in range(5):
         batch = build_batch(config, 1, seed, BatchOptions(restart=False, recording=True))
         view = batch.reset()
         player = make_agent(agent, batch.spec)

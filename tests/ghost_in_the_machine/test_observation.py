@@ -5,21 +5,22 @@ import pytest
 
 from hullbreach.agents import make_agent
 from hullbreach.envs import make_batch
-from hullbreach.envs.ghost_in_the_machine import MISSION, play
-from hullbreach.envs.ghost_in_the_machine.observation import Observation, observe
+from hullbreach.envs.ghost_in_the_machine import MISSION_V0, play
+from hullbreach.envs.ghost_in_the_machine.observation.features import Observation
+from hullbreach.envs.ghost_in_the_machine.observation.surroundings import observe
 from hullbreach.envs.ghost_in_the_machine.rules.templates import NAMES
 from hullbreach.envs.ghost_in_the_machine.state import Status
 from hullbreach.envs.kit.records import new_records, record_at
 from tests.checker import RANDOM
 from tests.ghost_in_the_machine.board import ALPHA, BLANK, ELITE, FIRST, NORTH, SECOND, WEST, Board
-from tests.support import GHOST, d6, first_legal
+from tests.support import d6, first_legal
 
 
 def features(board, index=FIRST):
     board.call(play.ask, board.log)
     out = new_records(Observation, 1)
     board.call(observe, index, record_at(out))
-    return dict(zip(MISSION.observer().features, out.view(np.float32).tolist(), strict=True))
+    return dict(zip(MISSION_V0.observer().features, out.view(np.float32).tolist(), strict=True))
 
 
 def test_features_are_in_the_ships_own_frame_with_the_nearest_first(board):
@@ -96,7 +97,7 @@ def test_the_bump_forecast_counts_only_ships_that_have_yet_to_move(board):
 def test_hijackers_learn_nothing_of_the_players_dials():
     views = []
     for dial in (1, 8):
-        batch = make_batch(GHOST, 50, hijackers="agents", state=True)
+        batch = make_batch(MISSION_V0.id, 50, hijackers="agents", state=True)
         view = batch.reset()
         view = batch.step(np.where(view.active, dial, 0))
         assert (view.side[view.active] == 1).all()
@@ -111,7 +112,7 @@ def test_hijackers_learn_nothing_of_the_players_dials():
 
 
 def test_known_games_do_not_hold_the_dice_to_come():
-    batch = make_batch(GHOST, 50)
+    batch = make_batch(MISSION_V0.id, 50)
     view = batch.reset()
     known = view.known_games()
     for stream in ("dice", "setup"):
@@ -121,7 +122,7 @@ def test_known_games_do_not_hold_the_dice_to_come():
 
 
 def test_rewards_are_xp_and_shaping_only_adds_to_them():
-    plain, shaped = (make_batch(GHOST, 100, reward=kind) for kind in ("outcome", "shaped"))
+    plain, shaped = (make_batch(MISSION_V0.id, 100, reward=kind) for kind in ("outcome", "shaped"))
     view, _, captain = plain.reset(), shaped.reset(), make_agent("scripted", plain.spec)
     extra, escapes = np.zeros((100, 2)), 0
     for _ in range(40):
@@ -138,7 +139,7 @@ def test_rewards_are_xp_and_shaping_only_adds_to_them():
 
 
 def test_hijackers_lose_what_the_players_gain():
-    batch = make_batch(GHOST, 50, hijackers="agents", viral_infection=False)
+    batch = make_batch(MISSION_V0.id, 50, hijackers="agents", viral_infection=False)
     view, gained = batch.reset(), 0
     for _ in range(60):
         view = batch.step(RANDOM.act(view))
@@ -150,7 +151,7 @@ def test_hijackers_lose_what_the_players_gain():
 def test_a_game_with_no_choice_in_it_ends_on_the_first_step():
     barge = {"attack": 0, "agility": 0, "hull": 1, "shields": 0, "reverse": "6w"}
     batch = make_batch(
-        GHOST, 3, player_ships="barge", ships={"barge": barge}, helm_not_responding=False
+        MISSION_V0.id, 3, player_ships="barge", ships={"barge": barge}, helm_not_responding=False
     )
     view = batch.reset()
     assert not view.active.any()

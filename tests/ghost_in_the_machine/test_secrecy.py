@@ -28,7 +28,9 @@ def test_the_players_dials_are_hidden_from_the_hijackers(observation):
     given = []
     dials = []
     for dial in ("straight_1", "bank_left_2"):
-        batch = make_batch(MISSION.id, GAMES, hijackers="agents", observation=observation)
+        batch = make_batch(
+            MISSION.id, GAMES, hijackers="agents", setup="random", observation=observation
+        )
         view = batch.reset()
         view = batch.step(np.where(view.active, MISSION.action_names.index(dial), 0))
         assert (view.side[view.active] == 1).all()
@@ -39,7 +41,7 @@ def test_the_players_dials_are_hidden_from_the_hijackers(observation):
 
 
 @pytest.mark.parametrize("observation", MISSION.observers)
-@pytest.mark.parametrize("steps", [1, 4, 7])
+@pytest.mark.parametrize("steps", [1, 6, 11])
 def test_the_dice_to_come_are_hidden_from_both_sides(observation, steps):
     batch = make_batch(MISSION.id, GAMES, hijackers="agents", observation=observation)
     view = batch.reset()

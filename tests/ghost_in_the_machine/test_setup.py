@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from hullbreach.envs import make_batch
+from hullbreach.envs.ghost_in_the_machine import MISSION_V0
 from hullbreach.envs.ghost_in_the_machine.events import Kind
 from hullbreach.envs.ghost_in_the_machine.rules.rounds import begin_round
 from hullbreach.envs.ghost_in_the_machine.state import Status
@@ -20,11 +21,11 @@ from tests.ghost_in_the_machine.board import (
     Board,
     position,
 )
-from tests.support import GHOST, d6
+from tests.support import d6
 
 
 def layouts(**settings):
-    batch = make_batch(GHOST, 500, **settings)
+    batch = make_batch(MISSION_V0.id, 500, **settings)
     batch.reset()
     return batch.games.records
 
@@ -146,7 +147,11 @@ def test_the_layout_is_the_same_whoever_plays():
     bearings = []
     for maneuver in (1, 8):
         batch = make_batch(
-            GHOST, 1, seed=4, helm_not_responding=maneuver == 1, viral_infection=maneuver == 1
+            MISSION_V0.id,
+            1,
+            seed=4,
+            helm_not_responding=maneuver == 1,
+            viral_infection=maneuver == 1,
         )
         view = batch.reset()
         while batch.games.records["round_number"][0] < 2:

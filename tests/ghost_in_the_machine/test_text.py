@@ -3,7 +3,16 @@
 import pytest
 
 from hullbreach.envs.ghost_in_the_machine import MISSION, text
-from tests.ghost_in_the_machine.board import ALPHA, FIRST, NORTH, SECOND, SOUTH, Board
+from hullbreach.envs.ghost_in_the_machine.upgrades import PRINTED
+from tests.ghost_in_the_machine.board import (
+    ALPHA,
+    FIRST,
+    NORTH,
+    SECOND,
+    SOUTH,
+    Board,
+    FittedBoard,
+)
 
 
 def explained(board, action):
@@ -39,7 +48,7 @@ def test_a_maneuver_is_explained_for_each_face_of_the_helm_die(board):
 def test_an_attack_is_explained_by_its_dice(board):
     board.put(FIRST, 400, 300, NORTH, scan=1)
     board.put(ALPHA, 400, 400)
-    expected = "Attack H0 at Range 1: 5 attack dice against 1 defence dice."
+    expected = "Attack H0. Range 1: 5 attack dice against 1 defence dice."
     assert explained(board, "attack_0") == expected
 
 
@@ -62,6 +71,8 @@ def test_what_leaving_would_do_follows_the_cards_as_they_lie_now(friend, own, fa
         {"retreat": "fleet"},
         {"cards_judged": "leaving"},
         {"hijackers": "agents"},
+        {"pursuit": True},
+        {"players_fire": False},
         {"crew.engineer": False},
         {"crew.science_officer": False},
         {"viral_infection.tokens": 5},
@@ -91,3 +102,13 @@ def test_each_rule_that_a_setting_changes_is_in_the_short_rules(board, change):
 
 def test_the_short_rules_say_that_shields_are_halved(board):
     assert "starts with half its shields" in text.reminder(board.scenario)["The virus"]
+
+
+def test_cards_are_told_with_their_states_and_only_those_in_the_game_are_explained():
+    board = FittedBoard(["helmsman", "emh", "commander"])
+    board.disable(FIRST, "helmsman")
+    board.game.outfits[FIRST].time_tokens[7] = 2
+    words = board.call(text.describe, SECOND)
+    assert "Cards: Helmsman (disabled), Commander, EMH (time tokens 2)." in words
+    explained_cards = {card.label for card in PRINTED} & set(text.reminder(board.scenario))
+    assert explained_cards == {"Helmsman", "Commander", "EMH"}

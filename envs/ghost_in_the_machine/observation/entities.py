@@ -4,10 +4,22 @@ import math
 
 from ...kit.jit import rule
 from ...kit.records import Array
-from ..actions import rank_by_distance, sets_dial
+from ..actions import FRIEND_SLOTS, sets_dial
+from ..rules.ending import fate_on_leaving
 from ..rules.geometry import edge_gap, pose_of, relative, room_toward, squared, to_local
-from ..rules.ships import enemies_of, in_play, is_player, moves_later, team_of
-from ..state import BOARD, MAX_HIJACKERS, MAX_SHIPS, Card, Game, Phase, Scenario, Ship, Status
+from ..rules.ships import in_play, is_player, moves_later, team_of
+from ..state import (
+    BOARD,
+    MAX_HIJACKERS,
+    MAX_PLAYERS,
+    MAX_SHIPS,
+    Card,
+    Game,
+    Phase,
+    Scenario,
+    Ship,
+    Status,
+)
 from .entity_features import (
     AsteroidFacts,
     Entities,
@@ -17,7 +29,7 @@ from .entity_features import (
     ShipFacts,
     Turn,
 )
-from .scales import PER_MM, asteroid_rank, squeezed
+from .scales import PER_MM, asteroid_rank, has_viewpoint, listed_at, squeezed
 
 
 @rule
@@ -25,12 +37,11 @@ def observe_entities(game: Game, scenario: Scenario, index: int, out: Entities) 
     _fill_turn(game, scenario, index, out.game)
     _fill_rules(scenario, out.rules)
     _fill_ship(game, scenario, index, out.own)
-    if in_play(game.ships[index]):
+    if has_viewpoint(game, scenario, index):
         _fill_room(game.ships[index], out.own)
-    start, stop = enemies_of(scenario, index)
-    _fill_others(game, scenario, index, start, stop, out.enemy)
-    start, stop = team_of(scenario, index)
-    _fill_others(game, scenario, index, start, stop, out.friend)
+    for other in range(scenario.ships):
+        if other != index:
+            _fill_other(game, scenario, index, other, out)
     _fill_asteroids(game, scenario, index, out.asteroid)
 
 
@@ -39,8 +50,8 @@ def _fill_turn(game: Game, scenario: Scenario, index: int, out: Turn) -> None:
     out.dial = sets_dial(game)
     out.action = game.phase == Phase.ACTION
     out.combat = game.phase == Phase.COMBAT
-    skill = scenario.skill_groups[game.skill_step].skill
-    out.skill = -1.0 if game.phase == Phase.PLANNING else skill / 4
+    by_skill = Phase.MOVEMENT <= game.phase <= Phase.COMBAT
+    out.skill = scenario.skill_groups[game.skill_step].skill / 4 if by_skill else -1.0
     out.round_number = game.round_number / 10
     out.rounds_left = (scenario.rounds - game.round_number) / 10
     out.hijacker = not is_player(scenario, index)
@@ -49,9 +60,11 @@ def _fill_turn(game: Game, scenario: Scenario, index: int, out: Turn) -> None:
 @rule
 def _fill_rules(scenario: Scenario, out: RulesInForce) -> None:
     out.hijacker_agents = scenario.hijacker_agents
+    out.pursuit = scenario.pursuit
+    out.players_fire = scenario.players_fire
     out.fleet_retreat = scenario.fleet_retreat
     out.judged_on_leaving = scenario.judged_on_leaving
-    out.scan_tokens = scenario.cards[0].scan_tokens > 1
+    out.science_officer = scenario.house_science_officer
     out.engineer = scenario.cards[0].engineer
     out.helm_fails = scenario.helm_fails
     if scenario.weapons_fail:
@@ -83,6 +96,9 @@ def _fill_ship(game: Game, scenario: Scenario, index: int, out: ShipFacts) -> No
         return
     _fill_tokens(ship, out)
     _fill_printed(scenario.cards[index], out)
+    if is_player(scenario, index):
+        fate = fate_on_leaving(game, scenario, index)
+        out.retreat = (fate == Status.ESCAPED) + 0.5 * (fate == Status.DESTROYED)
 
 
 @rule
@@ -117,7 +133,6 @@ def _fill_tokens(ship: Ship, out: ShipFacts) -> None:
     out.repel_stations = squeezed(ship.repel_stations)
     out.lock = (1 + ship.lock) * (1 / MAX_SHIPS)
     out.lost_action = ship.lost_action
-    out.retreat = 0.5 * ship.was_clear + 0.5 * ship.may_retreat
 
 
 @rule
@@ -146,23 +161,20 @@ def _fill_room(ship: Ship, out: OwnFacts) -> None:
 
 
 @rule
-def _fill_others(
-    game: Game, scenario: Scenario, index: int, start: int, stop: int, slots: Array[OtherFacts]
-) -> None:
-    first_free = 0
-    for other in range(start, stop):
-        first_free += (other != index) & in_play(game.ships[other])
-    for other in range(start, stop):
-        if other == index:
-            continue
-        if in_play(game.ships[other]):
-            out = slots[rank_by_distance(game, index, other, start, stop)]
-        else:
-            out = slots[first_free]
-            first_free += 1
-        _fill_ship(game, scenario, other, out)
-        if in_play(game.ships[index]) and in_play(game.ships[other]):
-            _fill_relation(game, scenario, index, other, out)
+def _fill_other(game: Game, scenario: Scenario, index: int, other: int, entities: Entities) -> None:
+    start, stop = team_of(scenario, other)
+    slot = listed_at(game, index, other, start, stop)
+    friendly = start <= index < stop
+    if not friendly:
+        out = entities.enemy[slot]
+    elif slot < FRIEND_SLOTS:
+        out = entities.friend[slot]
+    else:  # only a hijacker has so many friends, and it has enemy slots to spare
+        out = entities.enemy[MAX_PLAYERS + slot - FRIEND_SLOTS]
+    out.friendly = friendly
+    _fill_ship(game, scenario, other, out)
+    if has_viewpoint(game, scenario, index) and in_play(game.ships[other]):
+        _fill_relation(game, scenario, index, other, out)
 
 
 @rule
@@ -190,7 +202,7 @@ def _fill_asteroids(
         out.radius = asteroid.radius * (1 / 30)
         out.x = (asteroid.x - BOARD / 2) * PER_MM
         out.y = (asteroid.y - BOARD / 2) * PER_MM
-        if in_play(ship):
+        if has_viewpoint(game, scenario, index):
             ahead, left = to_local(pose_of(ship), asteroid.x, asteroid.y)
             out.ahead = ahead * PER_MM
             out.left = left * PER_MM

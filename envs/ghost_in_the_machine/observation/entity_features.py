@@ -3,17 +3,15 @@
 from typing import Annotated
 
 from ...kit.records import Array, Feature
-from ..actions import ENEMY_SLOTS
-from ..state import MAX_ASTEROIDS, MAX_HIJACKERS
-
-TEAM_SLOTS = MAX_HIJACKERS - 1
+from ..actions import ENEMY_SLOTS, FRIEND_SLOTS
+from ..state import MAX_ASTEROIDS
 
 
 class Turn:
     dial: Annotated[float, Feature("1 when maneuvers are chosen")]
     action: Annotated[float, Feature("1 when actions are chosen")]
     combat: Annotated[float, Feature("1 when targets are chosen")]
-    skill: Annotated[float, Feature("The skill whose turn it is / 4, or -1 in Planning")]
+    skill: Annotated[float, Feature("The skill whose turn it is / 4, or -1 if it is nobody's")]
     round_number: Annotated[float, Feature("The round / 10")]
     rounds_left: Annotated[float, Feature("Rounds after this one / 10")]
     hijacker: Annotated[float, Feature("1 if the observer is a hijacker")]
@@ -21,9 +19,11 @@ class Turn:
 
 class RulesInForce:
     hijacker_agents: Annotated[float, Feature("1 if agents fly the hijackers")]
+    pursuit: Annotated[float, Feature("1 if hijackers must keep away from the edge")]
+    players_fire: Annotated[float, Feature("1 if the players may attack")]
     fleet_retreat: Annotated[float, Feature("1 if every card must be clear before any ship leaves")]
     judged_on_leaving: Annotated[float, Feature("1 if cards are judged as a ship leaves")]
-    scan_tokens: Annotated[float, Feature("1 if the house crew doubles a player's Scan")]
+    science_officer: Annotated[float, Feature("1 if the house crew doubles a player's Scan")]
     engineer: Annotated[float, Feature("1 if the house crew lets players act with Auxiliary Power")]
     helm_fails: Annotated[float, Feature("1 if a die sets an infected ship's speed")]
     fails_up_to: Annotated[float, Feature("Faces that cancel an infected ship's attack / 6")]
@@ -90,6 +90,7 @@ class OwnFacts(ShipFacts):
 
 
 class OtherFacts(ShipFacts):
+    friendly: Annotated[float, Feature("1 if it is on the observer's side")]
     ahead: Annotated[float, Feature("How far ahead of the observer it is")]
     left: Annotated[float, Feature("How far to the left it is")]
     distance: Annotated[float, Feature("From centre to centre")]
@@ -113,5 +114,5 @@ class Entities:
     rules: RulesInForce
     own: OwnFacts
     enemy: Annotated[Array[OtherFacts], ENEMY_SLOTS]
-    friend: Annotated[Array[OtherFacts], TEAM_SLOTS]
+    friend: Annotated[Array[OtherFacts], FRIEND_SLOTS]
     asteroid: Annotated[Array[AsteroidFacts], MAX_ASTEROIDS]

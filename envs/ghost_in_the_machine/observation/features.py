@@ -3,11 +3,10 @@
 from typing import Annotated
 
 from ...kit.records import Array, Feature
-from ..actions import ENEMY_SLOTS
+from ..actions import ENEMY_SLOTS, FRIEND_SLOTS
 from ..forecast import Forecast
-from ..state import MAX_ASTEROIDS, MAX_PLAYERS, MAX_SHIPS
+from ..state import MAX_ASTEROIDS, MAX_SHIPS
 
-FRIEND_SLOTS = MAX_PLAYERS - 1
 ASTEROID_SLOTS = 6
 
 

@@ -2,8 +2,10 @@
 
 from ...kit.features import FEATURE_LIMIT
 from ...kit.jit import rule
+from ..actions import rank_by_distance
 from ..rules.geometry import squared
-from ..state import HORIZON, Game, Scenario
+from ..rules.ships import in_play, is_player
+from ..state import HORIZON, Game, Phase, Scenario
 
 PER_MM = 1 / HORIZON
 
@@ -12,6 +14,24 @@ PER_MM = 1 / HORIZON
 def squeezed(count: int) -> float:
     """One token is 0.5. No pile reaches the limit, and no two piles look the same."""
     return FEATURE_LIMIT * count / (count + 7) if count > 0 else 0.0
+
+
+@rule
+def has_viewpoint(game: Game, scenario: Scenario, index: int) -> bool:
+    """A player that has yet to deploy looks north from the middle of its edge."""
+    deploying = game.phase == Phase.DEPLOYMENT and is_player(scenario, index)
+    return deploying or in_play(game.ships[index])
+
+
+@rule
+def listed_at(game: Game, index: int, other: int, start: int, stop: int) -> int:
+    """The slot of a ship among those of its side: those in play by distance, and then the rest."""
+    if in_play(game.ships[other]):
+        return rank_by_distance(game, index, other, start, stop)
+    earlier = 0
+    for third in range(start, stop):
+        earlier += (third != index) & (in_play(game.ships[third]) | (third < other))
+    return earlier
 
 
 @rule

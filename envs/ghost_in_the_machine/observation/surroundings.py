@@ -2,7 +2,7 @@
 
 import math
 
-from ...kit.features import FEATURE_LIMIT
+from ...kit.features import clip
 from ...kit.jit import rule
 from ...kit.records import Array
 from ..actions import rank_by_distance, sets_dial
@@ -23,13 +23,13 @@ from .features import (
     State,
     Tokens,
 )
-from .scales import PER_MM, asteroid_rank
+from .scales import PER_MM, asteroid_rank, has_viewpoint
 
 
 @rule
 def observe(game: Game, scenario: Scenario, index: int, out: Observation) -> None:
     _fill_clock(game, scenario, out.game)
-    if not in_play(game.ships[index]):
+    if not has_viewpoint(game, scenario, index):
         return
     _fill_own(game, scenario, index, out.own)
     start, stop = enemies_of(scenario, index)
@@ -57,37 +57,50 @@ def _fill_clock(game: Game, scenario: Scenario, out: Clock) -> None:
     for index in range(scenario.players, scenario.ships):
         to_come += game.ships[index].status == Status.WAITING
     share = 1 / scenario.players
-    out.ships_escaped, out.ships_destroyed = escaped * share, destroyed * share
-    out.ships_unclear, out.hijackers_to_come = unclear * share, to_come * 0.25
+    out.ships_escaped = escaped * share
+    out.ships_destroyed = destroyed * share
+    out.ships_unclear = unclear * share
+    out.hijackers_to_come = to_come * 0.25
 
 
 @rule
 def _fill_condition(ship: Ship, out: Condition) -> None:
-    out.hull, out.shields = ship.hull * (1 / 5), ship.shields * (1 / 3)
+    out.hull = ship.hull * (1 / 5)
+    out.shields = ship.shields * (1 / 3)
     out.disabled = ship.disabled * (1 / 6)
-    out.boarders = min(ship.boarders * (1 / 3), FEATURE_LIMIT)
-    out.auxiliary_power = min(ship.auxiliary_power * (1 / 3), FEATURE_LIMIT)
+    out.boarders = clip(ship.boarders * (1 / 3))
+    out.auxiliary_power = clip(ship.auxiliary_power * (1 / 3))
 
 
 @rule
 def _fill_tokens(ship: Ship, out: Tokens) -> None:
     _fill_condition(ship, out)
-    out.evade, out.scan, out.may_retreat = ship.evade, ship.scan * 0.5, ship.may_retreat
-    out.battle_stations = ship.battle_stations + ship.repel_stations
+    out.evade = clip(ship.evade)
+    out.scan = clip(ship.scan * 0.5)
+    out.may_retreat = ship.may_retreat
+    out.battle_stations = clip(ship.battle_stations + ship.repel_stations)
 
 
 @rule
 def _fill_own(game: Game, scenario: Scenario, index: int, out: Own) -> None:
-    ship, card = game.ships[index], scenario.cards[index]
+    ship = game.ships[index]
+    card = scenario.cards[index]
     _fill_tokens(ship, out)
-    out.in_play, out.hijacker = 1.0, not is_player(scenario, index)
-    out.infected, out.boarded = ship.disabled > 0, ship.boarders > 0
+    out.in_play = in_play(ship)
+    out.hijacker = not is_player(scenario, index)
+    out.infected = ship.disabled > 0
+    out.boarded = ship.boarders > 0
     out.unshielded = ship.shields == 0
-    out.attack, out.agility, out.arc = card.attack * 0.25, card.agility * 0.5, card.arc * (1 / 180)
-    out.science_officer, out.engineer = card.scan_tokens > 1, card.engineer
-    out.east, out.north = ship.cos, ship.sin
+    out.attack = card.attack * 0.25
+    out.agility = card.agility * 0.5
+    out.arc = card.arc * (1 / 180)
+    out.science_officer = card.scan_tokens > 1
+    out.engineer = card.engineer
+    out.east = ship.cos
+    out.north = ship.sin
     ahead, left = to_local(pose_of(ship), BOARD / 2, BOARD / 2)
-    out.centre_ahead, out.centre_left = ahead * PER_MM, left * PER_MM
+    out.centre_ahead = ahead * PER_MM
+    out.centre_left = left * PER_MM
     out.edge_gap = edge_gap(pose_of(ship)) * PER_MM
     out.room_ahead = room_toward(ship.x, ship.y, ship.cos, ship.sin) * PER_MM
     out.room_left = room_toward(ship.x, ship.y, -ship.sin, ship.cos) * PER_MM
@@ -106,12 +119,16 @@ def _fill_contacts(
         slot = rank_by_distance(game, index, other, start, stop)
         if slot >= len(slots):
             continue
-        out, seen = slots[slot], relative(pose_of(observer), pose_of(ship))
+        out = slots[slot]
+        seen = relative(pose_of(observer), pose_of(ship))
         distance = math.sqrt(squared(seen.x, seen.y))
         _fill_condition(ship, out)
-        out.present, out.distance = 1.0, distance * PER_MM
-        out.ahead, out.left = seen.x * PER_MM, seen.y * PER_MM
-        out.heading_ahead, out.heading_left = seen.cos, seen.sin
+        out.present = 1.0
+        out.distance = distance * PER_MM
+        out.ahead = seen.x * PER_MM
+        out.left = seen.y * PER_MM
+        out.heading_ahead = seen.cos
+        out.heading_left = seen.sin
         out.facing = -(seen.x * seen.cos + seen.y * seen.sin) / distance
         out.moves_later = moves_later(scenario, other, index)
         out.guarded = ship.evade + ship.battle_stations > 0
@@ -127,7 +144,8 @@ def _fill_rocks(game: Game, scenario: Scenario, index: int, slots: Array[Rock]) 
         if slot < ASTEROID_SLOTS:
             ahead, left = to_local(pose_of(ship), asteroid.x, asteroid.y)
             out = slots[slot]
-            out.ahead, out.left = ahead * PER_MM, left * PER_MM
+            out.ahead = ahead * PER_MM
+            out.left = left * PER_MM
             out.radius = asteroid.radius * (1 / 30)
 
 
@@ -138,7 +156,8 @@ def fill_state(game: Game, scenario: Scenario, out: State) -> None:
     for index in range(scenario.ships):
         _fill_piece(game, scenario, index, out.ship[index])
     for number in range(scenario.asteroids):
-        asteroid, obstacle = game.asteroids[number], out.asteroid[number]
+        asteroid = game.asteroids[number]
+        obstacle = out.asteroid[number]
         obstacle.x = (asteroid.x - BOARD / 2) * PER_MM
         obstacle.y = (asteroid.y - BOARD / 2) * PER_MM
         obstacle.radius = asteroid.radius / 30
@@ -147,15 +166,20 @@ def fill_state(game: Game, scenario: Scenario, out: State) -> None:
 @rule
 def _fill_piece(game: Game, scenario: Scenario, index: int, out: Piece) -> None:
     ship = game.ships[index]
-    out.hijacker, out.skill = not is_player(scenario, index), scenario.cards[index].skill / 4
+    out.hijacker = not is_player(scenario, index)
+    out.skill = scenario.cards[index].skill / 4
     out.escaped = ship.status == Status.ESCAPED
     out.gone = ship.status >= Status.DESTROYED
     if not in_play(ship):
         return
     _fill_tokens(ship, out)
-    out.in_play, out.east, out.north = 1.0, ship.cos, ship.sin
-    out.x, out.y = (ship.x - BOARD / 2) * PER_MM, (ship.y - BOARD / 2) * PER_MM
-    out.lost_action, out.repel_stations = ship.lost_action, ship.repel_stations
+    out.in_play = 1.0
+    out.east = ship.cos
+    out.north = ship.sin
+    out.x = (ship.x - BOARD / 2) * PER_MM
+    out.y = (ship.y - BOARD / 2) * PER_MM
+    out.lost_action = ship.lost_action
+    out.repel_stations = clip(ship.repel_stations)
     out.lock = (1 + ship.lock) / MAX_SHIPS
     if ship.maneuver != NO_MANEUVER:
         out.dial_bearing = (1 + templates.BEARING[ship.maneuver]) / templates.BEARINGS

@@ -1,114 +1,191 @@
-"""Attacks. Tokens are spent whenever they help."""
-
-import math
+"""Attacks. Tokens are spent whenever they help, and no die is rerolled twice."""
 
 from ...kit.events import NOBODY, Log, emit
 from ...kit.jit import rule
 from ..events import Kind
-from ..state import BASE, MAX_RANGE, RANGE_BAND, Action, Game, Scenario
-from .damage import Pool, deal_damage, roll_attack, roll_defence
-from .geometry import (
-    CORNER,
-    Ruler,
-    from_local,
-    line_of_fire,
-    nearest_on_segment,
-    pose_of,
-    range_band,
-    relative,
-    squared,
-    to_local,
-)
+from ..state import Action, Attack, Game, Scenario
+from ..upgrades import Upgrade
+from .damage import deal_damage, roll_attack, roll_defence
 from .infection import weaken_attack
-
-_REACH = MAX_RANGE * RANGE_BAND + 2 * CORNER  # between centres
-_SURE = MAX_RANGE * RANGE_BAND + BASE
-OUT_OF_RANGE = 0
-
-
-@rule
-def measure_shot(game: Game, scenario: Scenario, index: int, target: int) -> tuple[int, Ruler]:
-    """The range of an attack, or OUT_OF_RANGE, and the line that it is measured along."""
-    card = scenario.cards[index]
-    seen = relative(pose_of(game.ships[index]), pose_of(game.ships[target]))
-    if squared(seen.x, seen.y) > _REACH * _REACH:
-        return OUT_OF_RANGE, Ruler(math.inf, 0.0, 0.0, 0.0, 0.0)
-    ruler = line_of_fire(seen, card.arc_sin, card.arc_cos)
-    band = range_band(min(math.sqrt(ruler.squared), _REACH))
-    return (band if band <= MAX_RANGE else OUT_OF_RANGE), ruler
-
-
-@rule
-def has_shot(game: Game, scenario: Scenario, index: int, target: int) -> bool:
-    """A target whose centre is in arc and in range needs no finer measuring."""
-    card, enemy = scenario.cards[index], game.ships[target]
-    ahead, left = to_local(pose_of(game.ships[index]), enemy.x, enemy.y)
-    if ahead * card.arc_sin >= abs(left) * card.arc_cos and squared(ahead, left) < _SURE * _SURE:
-        return True
-    return measure_shot(game, scenario, index, target)[0] != OUT_OF_RANGE
-
-
-@rule
-def is_obstructed(game: Game, scenario: Scenario, index: int, ruler: Ruler) -> bool:
-    pose = pose_of(game.ships[index])
-    x0, y0 = from_local(pose, ruler.from_x, ruler.from_y)
-    x1, y1 = from_local(pose, ruler.to_x, ruler.to_y)
-    for number in range(scenario.asteroids):
-        asteroid = game.asteroids[number]
-        x, y = nearest_on_segment(x0, y0, x1, y1, asteroid.x, asteroid.y)
-        if squared(x - asteroid.x, y - asteroid.y) < asteroid.radius * asteroid.radius:
-            return True
-    return False
+from .outfits import ask_about, carries, chosen_upgrade, disable, is_beside
+from .ships import is_player
+from .weapons import OUT_OF_RANGE, PHOTON, QUANTUM, aim, is_overcharged, is_torpedo
 
 
 @rule
 def attack(game: Game, scenario: Scenario, index: int, target: int, log: Log) -> None:
-    """Attack the target, if it is in arc and in range."""
-    band, ruler = measure_shot(game, scenario, index, target)
-    if band == OUT_OF_RANGE:
+    """Attack the target, if it is in arc and in range. A choice of rerolls stops this halfway."""
+    weapon = chosen_upgrade(game, scenario, index)
+    shot = aim(game, scenario, index, target, weapon)
+    if shot.band == OUT_OF_RANGE:
         return
-    attacker = game.ships[index]
-    attacker.fired_at = target
-    obstructed = int(is_obstructed(game, scenario, index, ruler))
-    emit(log, Kind.ATTACK, index, target, band, obstructed)
-    attack_dice = scenario.cards[index].attack + int(band == 1)
-    defence_dice = scenario.cards[target].agility + int(band == MAX_RANGE) + obstructed
-    hits, criticals = _shoot(game, index, target, attack_dice, log)
-    scanned = min(attacker.scan, defence_dice)
-    if scanned > 0:
-        emit(log, Kind.SCANNED, index, target, scanned)
-    evades = _defend(game, target, defence_dice - scanned, hits + criticals, log)
-    criticals = max(criticals - max(evades - hits, 0), 0)
+    game.ships[index].fired_at = target
+    emit(log, Kind.ATTACK, index, target, shot.band, shot.obstructed, weapon)
+    if is_overcharged(scenario, index, weapon, shot.band):
+        emit(log, Kind.CARD_USED, index, NOBODY, Upgrade.OVERCHARGED_PHASERS.value)
+    if scenario.upgraded and is_torpedo(weapon):
+        game.ships[index].lock = NOBODY
+        emit(log, Kind.LOCK_LAUNCHES, index, target)
+        disable(game, index, weapon, log)
+
+    current = game.attack
+    current.attacker = index
+    current.target = target
+    current.weapon = weapon
+    current.defence_dice = shot.defence_dice
+    current.scanned = shot.scanned
+    _roll(game, scenario, shot.attack_dice, log)
+    if scenario.upgraded:
+        _use_enhanced_targeting(game, scenario, log)
+        if misses_of(current) > 0 and _ask_about_reroll(game, scenario):
+            return
+    if misses_of(current) > 0 and has_lock(game):
+        spend_lock(game, log)
+    finish_attack(game, scenario, log)
+
+
+@rule
+def misses_of(current: Attack) -> int:
+    return current.missed_blanks + current.missed_stations
+
+
+@rule
+def _roll(game: Game, scenario: Scenario, dice: int, log: Log) -> None:
+    current = game.attack
+    pool = roll_attack(game.dice, dice)
+    current.hits = pool.hits
+    current.criticals = pool.criticals
+    current.stations = pool.stations
+    current.blanks = pool.blanks
+    _show(current, Kind.ATTACK_ROLL, log)
+    if scenario.upgraded and _follows_battle_plan(game, scenario):
+        current.stations += 1
+        emit(log, Kind.CARD_USED, current.attacker, NOBODY, Upgrade.BATTLE_PLAN.value)
+        _show(current, Kind.DICE_CHANGED, log)
+    if scenario.upgraded and current.weapon == PHOTON and current.blanks > 0:
+        current.stations += current.blanks
+        current.blanks = 0
+        _show(current, Kind.DICE_CHANGED, log)
+    has_token = game.ships[current.attacker].battle_stations > 0
+    current.missed_blanks = current.blanks
+    current.missed_stations = 0 if has_token else current.stations
+
+
+@rule
+def _follows_battle_plan(game: Game, scenario: Scenario) -> bool:
+    index = game.attack.attacker
+    target = game.attack.target
+    if not (carries(scenario, index, Upgrade.BATTLE_PLAN.value) and is_beside(game, target, index)):
+        return False
+    friends = 0
+    for friend in range(scenario.players):
+        friends += friend != index and is_beside(game, target, friend)
+    return friends > 0
+
+
+@rule
+def _use_enhanced_targeting(game: Game, scenario: Scenario, log: Log) -> None:
+    """It comes first, since it may save the lock."""
+    index = game.attack.attacker
+    targeting = Upgrade.ENHANCED_TARGETING.value
+    if misses_of(game.attack) > 0 and carries(scenario, index, targeting):
+        emit(log, Kind.CARD_USED, index, NOBODY, targeting)
+        _reroll(game, 1, log)
+
+
+@rule
+def _ask_about_reroll(game: Game, scenario: Scenario) -> bool:
+    """Using a Tactical Officer is a real choice, and so is a lock that torpedoes could use."""
+    index = game.attack.attacker
+    if ask_about(game, scenario, index, Upgrade.TACTICAL_OFFICER.value):
+        return True
+    if not has_lock(game):
+        return False
+    return ask_about(game, scenario, index, QUANTUM) or ask_about(game, scenario, index, PHOTON)
+
+
+@rule
+def is_about_reroll(upgrade: int) -> bool:
+    """Of the card for which the round has stopped."""
+    return upgrade == Upgrade.TACTICAL_OFFICER or is_torpedo(upgrade)
+
+
+@rule
+def has_lock(game: Game) -> bool:
+    """Whether the attacker has one on its target."""
+    return game.ships[game.attack.attacker].lock == game.attack.target
+
+
+@rule
+def spend_lock(game: Game, log: Log) -> None:
+    current = game.attack
+    game.ships[current.attacker].lock = NOBODY
+    emit(log, Kind.SPEND_LOCK, current.attacker, current.target)
+    _reroll(game, misses_of(current), log)
+
+
+@rule
+def use_tactical_officer(game: Game, log: Log) -> None:
+    disable(game, game.attack.attacker, Upgrade.TACTICAL_OFFICER.value, log)
+    _reroll(game, misses_of(game.attack), log)
+
+
+@rule
+def _reroll(game: Game, dice: int, log: Log) -> None:
+    """So many of the misses, blanks first."""
+    current = game.attack
+    blanks = min(dice, current.missed_blanks)
+    stations = dice - blanks
+    current.missed_blanks -= blanks
+    current.missed_stations -= stations
+    new = roll_attack(game.dice, dice)
+    current.hits += new.hits
+    current.criticals += new.criticals
+    current.stations += new.stations - stations
+    current.blanks += new.blanks - blanks
+    emit(log, Kind.REROLL, current.attacker, NOBODY, dice)
+    _show(current, Kind.DICE_CHANGED, log)
+
+
+@rule
+def _show(current: Attack, kind: Kind, log: Log) -> None:
+    hits, criticals = current.hits, current.criticals
+    emit(log, kind, current.attacker, NOBODY, hits, criticals, current.stations, current.blanks)
+
+
+@rule
+def finish_attack(game: Game, scenario: Scenario, log: Log) -> None:
+    current = game.attack
+    index = current.attacker
+    target = current.target
+    hits = current.hits + _spend_battle_stations(game, log)
+    if current.scanned > 0:
+        emit(log, Kind.SCANNED, index, target, current.scanned)
+    evades = _defend(game, target, current.defence_dice, hits + current.criticals, log)
+    criticals = max(current.criticals - max(evades - hits, 0), 0)
     hits = max(hits - evades, 0)
     emit(log, Kind.HIT if hits + criticals > 0 else Kind.MISS, index, target, hits, criticals)
+    if current.weapon == QUANTUM and hits + criticals > 0:
+        hits += 1
+        emit(log, Kind.EXTRA_HIT, index, target)
     hits, criticals = weaken_attack(game, scenario, index, hits, criticals, log)
     deal_damage(game, scenario, target, hits, criticals, log)
+    if scenario.upgraded and not game.over:
+        player = index if is_player(scenario, index) else target
+        ask_about(game, scenario, player, Upgrade.COORDINATED_ASSAULT.value)
 
 
 @rule
-def _shoot(game: Game, index: int, target: int, dice: int, log: Log) -> tuple[int, int]:
-    ship = game.ships[index]
-    pool = roll_attack(game.dice, dice)
-    _show(log, Kind.ATTACK_ROLL, index, target, pool)
-    kept_stations = pool.stations if ship.battle_stations > 0 else 0
-    misses = pool.blanks + pool.stations - kept_stations
-    if ship.lock == target and misses > 0:
-        ship.lock = NOBODY
-        emit(log, Kind.SPEND_LOCK, index, target, misses)
-        new = roll_attack(game.dice, misses)
-        hits, criticals = pool.hits + new.hits, pool.criticals + new.criticals
-        pool = Pool(hits, criticals, kept_stations + new.stations, new.blanks)
-        _show(log, Kind.REROLL, index, target, pool)
-    if ship.battle_stations > 0 and pool.stations > 0:
-        ship.battle_stations -= 1
-        emit(log, Kind.SPEND_IN_ATTACK, index, NOBODY, Action.BATTLE_STATIONS.value, pool.stations)
-        return pool.hits + pool.stations, pool.criticals
-    return pool.hits, pool.criticals
-
-
-@rule
-def _show(log: Log, kind: Kind, index: int, target: int, pool: Pool) -> None:
-    emit(log, kind, index, target, pool.hits, pool.criticals, pool.stations, pool.blanks)
+def _spend_battle_stations(game: Game, log: Log) -> int:
+    """The hits that the attacker's token adds."""
+    current = game.attack
+    ship = game.ships[current.attacker]
+    if ship.battle_stations == 0 or current.stations == 0:
+        return 0
+    ship.battle_stations -= 1
+    token = Action.BATTLE_STATIONS.value
+    emit(log, Kind.SPEND_IN_ATTACK, current.attacker, NOBODY, token, current.stations)
+    return current.stations
 
 
 @rule

@@ -8,19 +8,37 @@ from .ships import in_play, is_clear, is_player
 
 
 @rule
+def _fleet_allows_retreat(game: Game, scenario: Scenario) -> bool:
+    unclear = 0
+    for index in range(scenario.players):
+        unclear += in_play(game.ships[index]) and not is_clear(game.ships[index])
+    return unclear == 0 or not scenario.fleet_retreat
+
+
+@rule
 def judge_cards(game: Game, scenario: Scenario, log: Log) -> None:
     """Settle who may retreat."""
-    all_clear = True
+    allowed = _fleet_allows_retreat(game, scenario)
     for index in range(scenario.players):
         ship = game.ships[index]
         ship.was_clear = is_clear(ship)
-        all_clear = all_clear and (ship.was_clear or not in_play(ship))
-    for index in range(scenario.players):
-        ship = game.ships[index]
-        may_retreat = ship.was_clear and (all_clear or not scenario.fleet_retreat)
+        may_retreat = ship.was_clear and allowed
         if in_play(ship) and may_retreat != ship.may_retreat:
             emit(log, Kind.RETREAT, index, NOBODY, int(may_retreat))
         ship.may_retreat = may_retreat
+
+
+@rule
+def fate_on_leaving(game: Game, scenario: Scenario, index: int) -> Status:
+    """What would become of a player that flew off the board now."""
+    clear = game.ships[index].was_clear
+    may_retreat = game.ships[index].may_retreat
+    if scenario.judged_on_leaving:
+        clear = is_clear(game.ships[index])
+        may_retreat = clear and _fleet_allows_retreat(game, scenario)
+    if may_retreat:
+        return Status.ESCAPED
+    return Status.DESTROYED if clear else Status.LOST
 
 
 @rule

@@ -4,14 +4,17 @@ import math
 
 import numpy as np
 
-from ...kit.events import NOBODY
+from ...kit.bits import has
+from ...kit.events import NOBODY, Log, emit
 from ...kit.jit import rule
+from ..events import Kind
 from ..state import MANEUVERS, NO_MANEUVER, Action, Game, Scenario
-from .combat import has_shot
 from .geometry import Pose, compose, off_board, pose_of, squared, to_local, within_range
 from .movement import hits_asteroid, may_choose
+from .pursuit import LEAVES, SAFE, edge_risk, pursuing_maneuvers
 from .ships import nearest_enemy
 from .templates import BEARING, Bearing, end_pose, full_progress, maneuver_at
+from .weapons import has_shot
 
 # Far, then near; a maneuver for each face of the die. K is a come-about.
 CHART = {
@@ -83,40 +86,62 @@ def chart_maneuver(game: Game, index: int, goal: Pose, die: int) -> int:
 
 @rule
 def pick_maneuver(game: Game, scenario: Scenario, index: int, die: int) -> int:
-    ship, card = game.ships[index], scenario.cards[index]
+    ship = game.ships[index]
     target = nearest_enemy(game, scenario, index, False)
     if target == NOBODY:  # only when the AI is set to fly a player's ship
         return _swerve(game, scenario, index, pose_of(ship))
     goal = pose_of(game.ships[target])
     maneuver = chart_maneuver(game, index, goal, die)
-    if may_choose(ship, card, maneuver) and _hazard(game, scenario, pose_of(ship), maneuver) == 0:
+    legal = may_choose(ship, scenario.cards[index], maneuver)
+    if legal and _hazard(game, scenario, index, maneuver) == 0:
         return maneuver
     return _swerve(game, scenario, index, goal)
 
 
 @rule
-def _hazard(game: Game, scenario: Scenario, start: Pose, maneuver: int) -> int:
-    """0 for a safe maneuver, 1 for an asteroid and 2 for the edge."""
+def correct_course(game: Game, scenario: Scenario, index: int, log: Log) -> None:
+    """Hijackers of one skill pick together, so an earlier one may have moved into the way."""
+    ship = game.ships[index]
+    if edge_risk(game, scenario, index, ship.maneuver) == SAFE:
+        return
+    if not has(pursuing_maneuvers(game, scenario, index), ship.maneuver):
+        goal = pose_of(game.ships[nearest_enemy(game, scenario, index, False)])
+        ship.maneuver = _swerve(game, scenario, index, goal)
+        emit(log, Kind.SWERVE, index)
+
+
+@rule
+def _hazard(game: Game, scenario: Scenario, index: int, maneuver: int) -> int:
+    """0 for a safe maneuver. Any risk from the edge counts for more than an asteroid."""
+    start = pose_of(game.ships[index])
     end = compose(start, end_pose(maneuver))
-    if off_board(end):
-        return 2
-    return int(hits_asteroid(game, scenario, start, end, maneuver, full_progress(maneuver)))
+    if scenario.pursuit:
+        risk = edge_risk(game, scenario, index, maneuver)
+    else:
+        risk = LEAVES if off_board(end) else SAFE
+    if risk == LEAVES:
+        return 2 * risk
+    touches = hits_asteroid(game, scenario, start, end, maneuver, full_progress(maneuver))
+    return 2 * risk + int(touches)
 
 
 @rule
 def _swerve(game: Game, scenario: Scenario, index: int, goal: Pose) -> int:
     """The least hazardous legal maneuver, and of those the one that ends nearest the goal."""
-    ship, card = game.ships[index], scenario.cards[index]
-    start = pose_of(ship)
-    best, least_hazard, shortest = NO_MANEUVER, 3, math.inf
+    ship = game.ships[index]
+    best = NO_MANEUVER
+    least_hazard = 2 * LEAVES
+    shortest = math.inf
     for maneuver in range(MANEUVERS):
-        if not may_choose(ship, card, maneuver):
+        if not may_choose(ship, scenario.cards[index], maneuver):
             continue
-        end = compose(start, end_pose(maneuver))
+        end = compose(pose_of(ship), end_pose(maneuver))
         distance = squared(end.x - goal.x, end.y - goal.y)
         if least_hazard == 0 and distance >= shortest:
             continue
-        hazard = _hazard(game, scenario, start, maneuver)
+        hazard = _hazard(game, scenario, index, maneuver)
         if hazard < least_hazard or (hazard == least_hazard and distance < shortest):
-            best, least_hazard, shortest = maneuver, hazard, distance
+            best = maneuver
+            least_hazard = hazard
+            shortest = distance
     return best

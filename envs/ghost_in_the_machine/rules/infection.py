@@ -6,6 +6,7 @@ from ...kit.jit import rule
 from ..events import Kind
 from ..state import Game, Scenario, Ship
 from .geometry import TOLERANCE
+from .outfits import is_asking
 from .templates import BEARING, maneuver_at
 
 
@@ -21,6 +22,12 @@ def infect(game: Game, scenario: Scenario, index: int, log: Log) -> None:
 @rule
 def helm_is_out(ship: Ship, scenario: Scenario) -> bool:
     return scenario.helm_fails and ship.disabled > 0
+
+
+@rule
+def rolls_for_speed(game: Game, scenario: Scenario, index: int) -> bool:
+    """Of a ship that is choosing a maneuver. A Helmsman chooses after the die."""
+    return helm_is_out(game.ships[index], scenario) and not is_asking(game)
 
 
 @rule

@@ -4,12 +4,17 @@ from ...kit.dice import uniform
 from ...kit.events import NOBODY, Log, emit
 from ...kit.jit import rule
 from ..events import Kind
-from ..state import BOARD, NO_MANEUVER, RANGE_BAND, Game, Scenario, Status
+from ..state import BOARD, DEPLOYMENT_SLOTS, NO_MANEUVER, RANGE_BAND, Game, Scenario, Status
 from .geometry import HALF, Pose, place, squared
 from .infection import infect
 from .ships import ship_under
 
 _TRIES_PER_FIELD = 500
+# The deployment area, for a base's centre.
+_WEST = BOARD / 4 + HALF
+_EAST = 3 * BOARD / 4 - HALF
+_FRONT = RANGE_BAND - HALF
+_WAITING = Pose(BOARD / 2, 0.0, 0.0, 1.0)  # where a ship sees the board from until it deploys
 
 
 @rule
@@ -25,9 +30,10 @@ def set_up(game: Game, scenario: Scenario, log: Log) -> None:
         ship.lock = ship.target = ship.fired_at = ship.boarded = NOBODY
         ship.maneuver = ship.trail.maneuver = NO_MANEUVER
     for index in range(scenario.players):
-        ship = game.ships[index]
-        deploy(game, scenario, index)
-        emit(log, Kind.DEPLOYED, index, NOBODY, int(ship.x), int(ship.y))
+        if scenario.players_deploy:
+            place(game.ships[index], _WAITING)
+        else:
+            _deploy_at_random(game, scenario, index, log)
         infect(game, scenario, index, log)
 
 
@@ -61,11 +67,28 @@ def _stands_apart(game: Game, index: int) -> bool:
 
 
 @rule
-def deploy(game: Game, scenario: Scenario, index: int) -> None:
+def _deploy_at_random(game: Game, scenario: Scenario, index: int, log: Log) -> None:
     """Five bases cannot fill the deployment area, so there is always room."""
     while game.ships[index].status == Status.WAITING:
-        x = uniform(game.setup, BOARD / 4 + HALF, 3 * BOARD / 4 - HALF)
-        pose = Pose(x, uniform(game.setup, HALF, RANGE_BAND - HALF), 0.0, 1.0)
+        x = uniform(game.setup, _WEST, _EAST)
+        y = uniform(game.setup, HALF, _FRONT)
+        pose = Pose(x, y, 0.0, 1.0)
         if ship_under(game, scenario, index, pose) == NOBODY:
-            place(game.ships[index], pose)
-            game.ships[index].status = Status.IN_PLAY
+            _deploy(game, index, pose, log)
+
+
+@rule
+def slot_pose(slot: int) -> Pose:
+    return Pose(_WEST + (_EAST - _WEST) * slot / (DEPLOYMENT_SLOTS - 1), _FRONT, 0.0, 1.0)
+
+
+@rule
+def deploy_in_slot(game: Game, index: int, slot: int, log: Log) -> None:
+    _deploy(game, index, slot_pose(slot), log)
+
+
+@rule
+def _deploy(game: Game, index: int, pose: Pose, log: Log) -> None:
+    place(game.ships[index], pose)
+    game.ships[index].status = Status.IN_PLAY
+    emit(log, Kind.DEPLOYED, index, NOBODY, int(pose.x), int(pose.y))

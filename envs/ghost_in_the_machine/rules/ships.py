@@ -29,7 +29,8 @@ def is_player(scenario: Scenario, index: int) -> bool:
 
 @rule
 def moves_later(scenario: Scenario, index: int, other: int) -> bool:
-    skill, other_skill = scenario.cards[index].skill, scenario.cards[other].skill
+    skill = scenario.cards[index].skill
+    other_skill = scenario.cards[other].skill
     return (skill > other_skill) | ((skill == other_skill) & (index > other))
 
 
@@ -53,7 +54,8 @@ def team_of(scenario: Scenario, index: int) -> tuple[int, int]:
 def nearest_enemy(game: Game, scenario: Scenario, index: int, only_unshielded: bool) -> int:
     """A ship or NOBODY, measured from base to base."""
     pose = pose_of(game.ships[index])
-    nearest, shortest = NOBODY, math.inf
+    nearest = NOBODY
+    shortest = math.inf
     start, stop = enemies_of(scenario, index)
     for other in range(start, stop):
         enemy = game.ships[other]
@@ -64,7 +66,8 @@ def nearest_enemy(game: Game, scenario: Scenario, index: int, only_unshielded: b
         if abs(centres - shortest) <= _CLOSE_CALL:
             nearer = gap(pose, pose_of(enemy)) < gap(pose, pose_of(game.ships[nearest]))
         if nearer:
-            nearest, shortest = other, centres
+            nearest = other
+            shortest = centres
     return nearest
 
 

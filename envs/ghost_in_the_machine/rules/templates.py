@@ -111,7 +111,8 @@ def template_touches_circle(
     maneuver: int, length: float, x: float, y: float, radius: float
 ) -> bool:
     """Whether the first `length` of a template overlaps a circle."""
-    along, curve = _AHEAD[maneuver] * x - HALF, _RADIUS[maneuver]
+    along = _AHEAD[maneuver] * x - HALF
+    curve = _RADIUS[maneuver]
     if curve == 0:
         return squared(max(max(-along, along - length), 0.0), _beside(y)) < radius * radius
     outward = curve - _LEFT[maneuver] * y  # from the centre of the curve toward its start

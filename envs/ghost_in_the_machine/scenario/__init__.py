@@ -1,9 +1,9 @@
 """The mission's settings, and the record that the rules read them from.
 
-The values of the `default` scenario are in `scenarios/default.toml`.
+`scenarios/default.toml` has the defaults, and `scenarios/v1/default.toml` what version 1 changes.
 """
 
-from .record import build, seating, ship_names
-from .settings import Settings
+from .record import build, points, seating, ship_names
+from .settings import BasicSettings, Settings
 
-__all__ = ["Settings", "build", "seating", "ship_names"]
+__all__ = ["BasicSettings", "Settings", "build", "points", "seating", "ship_names"]

@@ -4,15 +4,18 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from ...kit.errors import unknown
+from ...kit.errors import plain_name, unknown
+from ...kit.identity import Implied
 from ...kit.settings import AnyCase, Name, OneOrMore, Section
 from ..state import MAX_ASTEROIDS, MAX_HIJACKERS, MAX_PLAYERS, MAX_RANGE
+from ..upgrades import BY_KEY, Upgrade
+from .lists import CAPTAINS_SLOTS, ForEveryShip, Slots, UpgradeList, check_list
 from .ships import FormationRow, ShipClass
 
 
 class Crew(Section):
-    science_officer: bool = Field(description="A player's Scan action gives two tokens")
-    engineer: bool = Field(description="A player may act while it holds Auxiliary Power")
+    science_officer: bool = Field(description="House crew: a player's Scan gives two tokens")
+    engineer: bool = Field(description="House crew: a player may act with Auxiliary Power")
 
 
 class Skill(Section):
@@ -90,8 +93,26 @@ class Settings(Section):
     player_ships: Annotated[list[Name], OneOrMore] = Field(
         min_length=1, max_length=MAX_PLAYERS, description="Their classes, repeated as needed"
     )
+    upgrades: Annotated[list[UpgradeList], ForEveryShip, Implied([[]])] = Field(
+        max_length=MAX_PLAYERS, description="A list of cards for each player, repeated as needed"
+    )
+    extra_slots: Annotated[Slots, Implied([])] = Field(
+        description="Upgrade slots that each player has beyond its ship's and its captain's"
+    )
+    points_limit: Annotated[int, Implied(0)] = Field(
+        ge=0, le=100, description="The most that one player's list may cost"
+    )
+    setup: Annotated[Literal["agents", "random"], AnyCase, Implied("random")] = Field(
+        description='Whether "agents" pick their starting places, or those are "random"'
+    )
     hijackers: Annotated[Literal["scripted", "agents"], AnyCase] = Field(
         description='Flown by the Hijack AI ("scripted") or by "agents"'
+    )
+    pursuit: Annotated[bool, Implied(False)] = Field(
+        description="A hijacker avoids maneuvers that force it off the board, now or later"
+    )
+    chart_die: Annotated[Literal["always", "scripted"], AnyCase, Implied("scripted")] = Field(
+        description='The chart\'s die is rolled "always", or only for "scripted" hijackers'
     )
     rounds: int = Field(ge=1, le=40, description="The last round")
     retreat: Annotated[Literal["own", "fleet"], AnyCase] = Field(
@@ -99,6 +120,9 @@ class Settings(Section):
     )
     cards_judged: Annotated[Literal["planning", "leaving"], AnyCase] = Field(
         description='When a card must be clear to retreat: in "planning", or on "leaving"'
+    )
+    players_fire: Annotated[bool, Implied(True)] = Field(
+        description="The players may attack. Switch it off to see what fighting is worth"
     )
     elite_shields: int = Field(ge=0, le=2, description="Extra shields of an elite hijacker")
     crew: Crew
@@ -130,6 +154,20 @@ class Settings(Section):
             )
         return self
 
+    @model_validator(mode="after")
+    def _check_lists(self) -> Self:
+        for index in range(self.players):
+            name = self.class_of(index)
+            slots = [*self.ships[name].slots, *CAPTAINS_SLOTS, *self.extra_slots]
+            check_list(f"ship_{index} ({name})", self.list_of(index), slots, self.points_limit)
+        return self
+
+    def class_of(self, player: int) -> str:
+        return self.player_ships[player % len(self.player_ships)]
+
+    def list_of(self, player: int) -> list[Upgrade]:
+        return [BY_KEY[key] for key in self.upgrades[player % len(self.upgrades)]]
+
     def waves(self) -> list[tuple[FormationRow, int]]:
         """Formations and their sizes, in an order that does not depend on how they were typed."""
         rows = sorted(self.formations.items(), key=lambda item: (item[1].round, item[0]))
@@ -138,3 +176,17 @@ class Settings(Section):
 
     def hijacker_count(self) -> int:
         return sum(size for _, size in self.waves())
+
+
+class BasicSettings(Settings):
+    """Of a version that has only the basic actions and features."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_further_actions(cls, values: object) -> object:
+        given = values if isinstance(values, dict) else {}
+        if given.get("upgrades", []) not in ([], [[]]):
+            raise ValueError("upgrades: this version has no actions for cards. Use version 1")
+        if plain_name(str(given.get("setup"))) == "agents":
+            raise ValueError("setup: this version has no actions for deployment. Use version 1")
+        return values

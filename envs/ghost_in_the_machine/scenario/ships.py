@@ -5,9 +5,11 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
+from ...kit.identity import Implied
 from ...kit.settings import AnyCase, Name, OneOrMore, Section
 from ..rules.templates import TOP_SPEED, Bearing, maneuver_at
 from ..state import MAX_PLAYERS, Difficulty
+from .lists import Slots
 
 _DIFFICULTIES = {"g": Difficulty.GREEN, "w": Difficulty.WHITE, "r": Difficulty.RED}
 DIAL_ROWS = {
@@ -25,6 +27,9 @@ class ShipClass(Section):
     hull: int = Field(ge=1, le=20, description="Hull points")
     shields: int = Field(ge=0, le=10, description="Printed shields")
     arc: Literal[90, 180, 360] = Field(90, description="Firing arc: 90, 180 or 360 degrees")
+    slots: Annotated[Slots, Implied([])] = Field(
+        default_factory=list, description='Its printed upgrade slots: ["crew", "weapon"]'
+    )
     straight: str = Field("", description='Speeds 1-6, each green, white or red: "1g 2w 3r"')
     bank: str = Field("", description="Speeds 1-4, to either side")
     turn: str = Field("", description="Speeds 1-3, to either side")

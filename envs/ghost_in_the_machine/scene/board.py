@@ -13,7 +13,9 @@ from ..state import BOARD, Asteroid, Game, Scenario, Status
 from .pieces import draw_aims, draw_arc, draw_markers, draw_ship, draw_trail
 from .places import SCALE, SURROUND, pixel
 
-_ROCK, _ROCK_RIM, _CRATER = Colour(92, 88, 92), Colour(146, 140, 138), Colour(70, 67, 73)
+_ROCK = Colour(92, 88, 92)
+_ROCK_RIM = Colour(146, 140, 138)
+_CRATER = Colour(70, 67, 73)
 _STARS = np.random.default_rng(0).random((160, 3)).tolist()
 _BEARING_LABELS = [(0, 1), (0, 2), (1, 3), (2, 3), (3, 2), (3, 1)]  # in thirds of the board
 
@@ -58,7 +60,8 @@ def _draw_frame(scene: Scene) -> None:
 
 
 def _draw_asteroid(scene: Scene, asteroid: Asteroid) -> None:
-    (x, y), radius = pixel(asteroid.x, asteroid.y), asteroid.radius * SCALE
+    (x, y) = pixel(asteroid.x, asteroid.y)
+    radius = asteroid.radius * SCALE
     scene.shapes.append(Circle((x, y), radius, _ROCK, _ROCK_RIM, 1.5))
     for turn, reach, size in ((0.0, 0.45, 0.26), (2.3, 0.5, 0.18), (4.1, 0.42, 0.13)):
         angle = asteroid.x + turn

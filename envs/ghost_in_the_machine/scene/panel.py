@@ -5,64 +5,91 @@ from ...kit.events import NOBODY
 from ...kit.guide import Measure
 from ...kit.scene import Colour, Label, Line, Polygon, Scene, Shape, rectangle
 from ..narration import ENDINGS, tag_of
-from ..rules.ships import in_play
+from ..rules.ending import fate_on_leaving
+from ..rules.ships import in_play, is_player
 from ..scenario import ship_names
 from ..state import Ending, Game, Phase, Scenario, Ship, Status
-from ..text.position import PHASES
+from ..text.position import PHASES, cards_in_words, clock_in_words
 from . import style
+from .cards import Chip, draw_cards, height_of, lay_out_cards
 
-_LEFT, _WIDTH = theme.PANEL_LEFT, theme.PANEL_WIDTH
-_TOP, _KEY_TOP = 104, theme.HEIGHT - 122
+_LEFT = theme.PANEL_LEFT
+_WIDTH = theme.PANEL_WIDTH
+_TOP = 104
+_KEY_TOP = theme.HEIGHT - 122
+_LEAST_PITCH = 28
+_SHOWN = (Status.IN_PLAY, Status.LOST)
 
 
 def draw_panel(scene: Scene, game: Game, scenario: Scenario) -> None:
     stage = ENDINGS[Ending(game.ending)] if game.over else PHASES[Phase(game.phase)]
-    clock = f"Round {game.round_number} of {scenario.rounds}"
+    clock = clock_in_words(game, scenario)
     scene.shapes += theme.heading("Ghost in the Machine", clock, stage, game.over)
     scene.caption.append(f"{clock}. {stage}")
-    pitch = min((_KEY_TOP - _TOP - 14) / scenario.ships, 62)
+    cards, pitch = _lay_out(game, scenario, in_full=True)
+    if pitch < _LEAST_PITCH:
+        cards, pitch = _lay_out(game, scenario, in_full=False)
+    top = float(_TOP)
     for index, name in enumerate(ship_names(scenario.players, scenario.ships)):
-        _draw_card(scene, game, scenario, index, _TOP + index * pitch, pitch - 4)
-        scene.caption.append(f"{name}: {_in_words(game.ships[index], scenario)}")
+        row = pitch - 4
+        lit = game.ships[index].status in _SHOWN
+        colour = style.colour_of(scenario, index)
+        scene.shapes += theme.card(top, row + height_of(cards[index]), colour, lit)
+        _draw_row(scene, game, scenario, index, top + row / 2)
+        scene.shapes += draw_cards(cards[index], top + row - 1)
+        scene.caption.append(f"{name}: {_in_words(game, scenario, index)}")
+        top += pitch + height_of(cards[index])
     scene.shapes += theme.key(_key_items, _KEY_TOP, 105)
+
+
+def _lay_out(game: Game, scenario: Scenario, in_full: bool) -> tuple[list[list[Chip]], float]:
+    """Each ship's cards, and the height that they leave for each row."""
+    cards = [lay_out_cards(game, scenario, index, in_full) for index in range(scenario.ships)]
+    room = _KEY_TOP - _TOP - 14 - sum(map(height_of, cards))
+    return cards, min(room / scenario.ships, 62)
 
 
 def _status(ship: Ship) -> str:
     return "not yet arrived" if ship.status == Status.WAITING else Status(ship.status).name.lower()
 
 
-def _in_words(ship: Ship, scenario: Scenario) -> str:
+def _in_words(game: Game, scenario: Scenario, index: int) -> str:
+    ship = game.ships[index]
     if not in_play(ship):
         return _status(ship)
     parts = [f"hull {ship.hull}", f"shields {ship.shields}"]
     parts += [f"{token.name} {count}" for token, count in style.tokens_of(ship).items()]
     if ship.lock != NOBODY:
         parts.append(f"lock on {ship_names(scenario.players, scenario.ships)[ship.lock]}")
-    return ", ".join(parts)
+    cards = cards_in_words(game, scenario, index)
+    return ", ".join(parts) + (f"; {cards}" if cards else "")
 
 
-def _draw_card(
-    scene: Scene, game: Game, scenario: Scenario, index: int, top: float, height: float
-) -> None:
-    ship, card, middle = game.ships[index], scenario.cards[index], top + height / 2
-    shown = ship.status in (Status.IN_PLAY, Status.LOST)
+def _draw_row(scene: Scene, game: Game, scenario: Scenario, index: int, middle: float) -> None:
+    ship = game.ships[index]
+    card = scenario.cards[index]
     colour = style.colour_of(scenario, index)
-    scene.shapes += [
-        *theme.card(top, height, colour, shown),
-        Label((_LEFT + 12, middle), tag_of(scenario, index), colour, 15),
-    ]
+    scene.shapes.append(Label((_LEFT + 12, middle), tag_of(scenario, index), colour, 15))
     if card.elite:
         scene.shapes.append(Label((_LEFT + 44, middle), "elite", theme.DIM, 10))
-    if not shown:
+    if ship.status not in _SHOWN:
         scene.shapes.append(Label((_LEFT + 78, middle), _status(ship), theme.DIM, 13))
         return
     _draw_bar(scene, middle - 10, ship.shields, card.shields, style.SHIELD)
     _draw_bar(scene, middle + 2, ship.hull, card.hull, style.HULL)
     for place, (token, count) in enumerate(style.tokens_of(ship).items()):
         scene.shapes += style.token_at((_LEFT + 196 + 22 * place, middle), token, count)
-    note = "lost" if ship.status == Status.LOST else "clear" if ship.may_retreat else ""
-    if note == "lost" or (note and ship.boarders == 0):
+    if note := _note(game, scenario, index):
         scene.shapes.append(Label((_LEFT + _WIDTH - 8, middle), note, theme.TEXT, 12, "end"))
+
+
+def _note(game: Game, scenario: Scenario, index: int) -> str:
+    ship = game.ships[index]
+    if ship.status == Status.LOST:
+        return "lost"
+    if not is_player(scenario, index) or ship.boarders > 0:
+        return ""
+    return "clear" if fate_on_leaving(game, scenario, index) == Status.ESCAPED else ""
 
 
 def _draw_bar(scene: Scene, top: float, left: int, printed: int, colour: Colour) -> None:

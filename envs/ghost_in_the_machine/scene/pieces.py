@@ -19,7 +19,9 @@ from .style import colour_of
 _CRUISER = [(18, 0), (15, 7), (8, 10), (2, 7), (-1, 3), (-6, 3), (-4, 12), (-17, 12), (-11, 8)]
 _RAIDER = [(18, 0), (4, 5), (0, 6), (5, 15), (-12, 12), (-7, 5), (-14, 3)]
 _ARROWS = "→↗↑↖←↙↓↘"
-_TAG_WIDTH, _TOKEN_PITCH, _ROW = 28, 19, 20
+_TAG_WIDTH = 28
+_TOKEN_PITCH = 19
+_ROW = 20
 
 
 def _range_line(arc: int, distance: float) -> list[Point]:
@@ -36,8 +38,10 @@ def _range_line(arc: int, distance: float) -> list[Point]:
 
 
 def draw_arc(scene: Scene, game: Game, scenario: Scenario, index: int) -> None:
-    pose, arc = pose_of(game.ships[index]), scenario.cards[index].arc
-    colour, crowd = colour_of(scenario, index), min(1.0, (6 / scenario.ships) ** 0.7)
+    pose = pose_of(game.ships[index])
+    arc = scenario.cards[index].arc
+    colour = colour_of(scenario, index)
+    crowd = min(1.0, (6 / scenario.ships) ** 0.7)
     for band in range(1, MAX_RANGE + 1):
         rim = outline(pose, _range_line(arc, band * RANGE_BAND))
         scene.shapes.append(Polygon([pixel(pose.x, pose.y), *rim], colour.faded(int(10 * crowd))))
@@ -48,7 +52,8 @@ def draw_arc(scene: Scene, game: Game, scenario: Scenario, index: int) -> None:
 
 
 def draw_trail(scene: Scene, game: Game, scenario: Scenario, index: int) -> None:
-    trail, colour = game.ships[index].trail, colour_of(scenario, index)
+    trail = game.ships[index].trail
+    colour = colour_of(scenario, index)
     if trail.maneuver == NO_MANEUVER:
         return
     start = Pose(trail.x, trail.y, trail.cos, trail.sin)
@@ -79,7 +84,8 @@ def draw_aims(scene: Scene, game: Game, scenario: Scenario, index: int) -> None:
 
 
 def draw_ship(scene: Scene, game: Game, scenario: Scenario, index: int) -> None:
-    ship, colour = game.ships[index], colour_of(scenario, index)
+    ship = game.ships[index]
+    colour = colour_of(scenario, index)
     pose = pose_of(ship)
     scene.shapes.append(Polygon(outline(pose, CORNERS), theme.CARD, colour, 1.5))
     half = _CRUISER if index < scenario.players else _RAIDER
@@ -104,7 +110,8 @@ def draw_markers(scene: Scene, game: Game, scenario: Scenario, shown: list[int])
             key=lambda box: sum(box.shared_area(other) for other in [*taken, *SURROUND]),
         )
         taken.append(row)
-        middle, colour = row.top + row.height / 2, colour_of(scenario, index)
+        middle = row.top + row.height / 2
+        colour = colour_of(scenario, index)
         scene.shapes.append(Polygon(rectangle(*row), theme.SPACE.faded(170)))
         name_at = row.left + _TAG_WIDTH / 2, middle + 1
         scene.shapes.append(Label(name_at, tag_of(scenario, index), colour, 13, "middle"))
@@ -114,12 +121,14 @@ def draw_markers(scene: Scene, game: Game, scenario: Scenario, shown: list[int])
 
 
 def _bounds(ship: Ship) -> Box:
-    (x, y), half = pixel(ship.x, ship.y), HALF * SCALE * (abs(ship.cos) + abs(ship.sin)) + 2
+    (x, y) = pixel(ship.x, ship.y)
+    half = HALF * SCALE * (abs(ship.cos) + abs(ship.sin)) + 2
     return Box(x - half, y - half, 2 * half, 2 * half)
 
 
 def _places_beside(base: Box, width: float) -> list[Box]:
-    centred, level = base.left + (base.width - width) / 2, base.top + (base.height - _ROW) / 2
+    centred = base.left + (base.width - width) / 2
+    level = base.top + (base.height - _ROW) / 2
     corners = (
         (centred, base.top + base.height),
         (centred, base.top - _ROW),

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from ..forecast import HELM_CHANCE
 from ..rules import templates
 from ..rules.geometry import Pose, compose, off_board, pose_of
-from ..rules.infection import helm_is_out
+from ..rules.infection import rolls_for_speed
 from ..rules.movement import hits_asteroid, power_change
 from ..state import MANEUVERS, Game, Scenario
 
@@ -21,7 +21,7 @@ class Outcome(NamedTuple):
 
 def outcomes(game: Game, scenario: Scenario, index: int, maneuver: int) -> list[Outcome]:
     """One for each maneuver that may really be flown."""
-    if not helm_is_out(game.ships[index], scenario):
+    if not rolls_for_speed(game, scenario, index):
         return [_outcome(game, scenario, index, maneuver, 1.0)]
     return [
         _outcome(game, scenario, index, flown, float(HELM_CHANCE[flown]))

@@ -2,12 +2,16 @@
 
 import math
 
+from ...kit.bits import has
 from ...kit.events import NOBODY
 from ..narration import ENDINGS, maneuver_name, tag_of
-from ..rules.combat import OUT_OF_RANGE, measure_shot
+from ..rules.combat import is_about_reroll, misses_of
+from ..rules.ending import fate_on_leaving
 from ..rules.geometry import Pose, gap, pose_of, range_band, room_toward, to_local
-from ..rules.ships import in_play, is_clear, is_player
+from ..rules.outfits import is_asking
+from ..rules.ships import in_play, is_player
 from ..rules.templates import TOP_SPEED, maneuver_at
+from ..rules.weapons import has_shot, is_torpedo
 from ..scenario import ship_names
 from ..scenario.ships import DIAL_ROWS
 from ..state import (
@@ -22,12 +26,21 @@ from ..state import (
     Ship,
     Status,
 )
+from ..upgrades import RENEWABLE, Upgrade, upgrades_in
 
 PHASES = {
     Phase.PLANNING: "Planning",
     Phase.MOVEMENT: "Activation: maneuvers",
     Phase.ACTION: "Activation: actions",
     Phase.COMBAT: "Combat",
+    Phase.DEPLOYMENT: "Deployment",
+    Phase.PREPARATION: "Planning: cards",
+    Phase.REPAIRS: "End Phase",
+}
+_FATES = {
+    Status.ESCAPED: "escape",
+    Status.DESTROYED: "count as destroyed",
+    Status.LOST: "fail the mission",
 }
 _COMPASS = (
     *("east", "north-east", "north", "north-west"),
@@ -37,8 +50,12 @@ _COMPASS = (
 
 def describe(game: Game, scenario: Scenario, index: int) -> str:
     lines = [_stage(game, scenario)]
+    if is_asking(game):
+        lines.append(question_in_words(game, scenario))
     for other in [index, *(other for other in range(scenario.ships) if other != index)]:
         lines += _ship_lines(game, scenario, index, other)
+        if cards := cards_in_words(game, scenario, other):
+            lines.append(f"  Cards: {cards}.")
     for number in range(scenario.asteroids):
         rock = game.asteroids[number]
         where = f"An asteroid of radius {int(rock.radius)} is at {int(rock.x)}, {int(rock.y)}"
@@ -55,12 +72,17 @@ def place_in_words(pose: Pose) -> str:
     return f"{int(pose.x)}, {int(pose.y)}, facing {heading}"
 
 
+def clock_in_words(game: Game, scenario: Scenario) -> str:
+    now = f"Round {game.round_number}" if game.round_number else "Before round 1"
+    return f"{now} of {scenario.rounds}"
+
+
 def _stage(game: Game, scenario: Scenario) -> str:
-    clock = f"Round {game.round_number} of {scenario.rounds}"
+    clock = clock_in_words(game, scenario)
     if game.over:
         return f"{clock}. {ENDINGS[Ending(game.ending)]}."
     stage = f"{clock}. {PHASES[Phase(game.phase)]}"
-    if game.phase == Phase.PLANNING:
+    if not Phase.MOVEMENT <= game.phase <= Phase.COMBAT:
         return f"{stage}."
     return f"{stage}, for the ships of skill {scenario.skill_groups[game.skill_step].skill}."
 
@@ -83,10 +105,16 @@ def _ship_lines(game: Game, scenario: Scenario, index: int, other: int) -> list[
     lines += [_condition(game, scenario, other), _printed(scenario.cards[other])]
     if friendly and ship.maneuver != NO_MANEUVER:
         lines.append(f"  Its dial is set to {maneuver_name(ship.maneuver)}.")
+    if game.phase == Phase.COMBAT and ship.target != NOBODY:
+        weapon = game.outfits[other].chosen
+        means = f" with its {Upgrade(weapon).label}" if weapon else ""
+        lines.append(f"  It is about to attack {tag_of(scenario, ship.target)}{means}.")
     return lines
 
 
 def _arrival(game: Game, scenario: Scenario, index: int) -> str:
+    if is_player(scenario, index):
+        return "has yet to deploy"
     formations = (scenario.formations[number] for number in range(scenario.formation_count))
     formation = next(each for each in formations if index < each.first_ship + each.ships)
     rolled = formation.bearing == ROLLED_BEARING
@@ -118,9 +146,9 @@ def _relation(game: Game, scenario: Scenario, index: int, other: int) -> str:
     words = f"  It is {_offset(own, theirs.x, theirs.y)}, at Range {range_band(gap(own, theirs))}."
     if is_player(scenario, index) == is_player(scenario, other):
         return words
-    if measure_shot(game, scenario, index, other)[0] != OUT_OF_RANGE:
+    if has_shot(game, scenario, index, other):
         words += " It is in your arc and range."
-    if measure_shot(game, scenario, other, index)[0] != OUT_OF_RANGE:
+    if has_shot(game, scenario, other, index):
         words += " You are in its arc and range."
     return words
 
@@ -145,23 +173,47 @@ def _condition(game: Game, scenario: Scenario, index: int) -> str:
     if ship.lost_action:
         words += " It has lost its action in this round."
     if is_player(scenario, index):
-        words += f" If it left the board now, it would {fate_on_leaving(game, scenario, index)}."
+        words += f" If it left the board now, it would {fate_in_words(game, scenario, index)}."
     return words
 
 
-def fate_on_leaving(game: Game, scenario: Scenario, index: int) -> str:
+def fate_in_words(game: Game, scenario: Scenario, index: int) -> str:
+    """Of a ship that left the board now."""
     if not is_player(scenario, index):
         return "be out of the game"
-    clear = game.ships[index].was_clear
-    may_retreat = game.ships[index].may_retreat
-    if scenario.judged_on_leaving:
-        fleet = [game.ships[other] for other in range(scenario.players)]
-        all_clear = all(is_clear(ship) for ship in fleet if in_play(ship))
-        clear = is_clear(game.ships[index])
-        may_retreat = clear and (all_clear or not scenario.fleet_retreat)
-    if may_retreat:
-        return "escape"
-    return "count as destroyed" if clear else "fail the mission"
+    return _FATES[fate_on_leaving(game, scenario, index)]
+
+
+def cards_in_words(game: Game, scenario: Scenario, index: int) -> str:
+    cards = []
+    for upgrade in upgrades_in(scenario.cards[index].upgrades):
+        outfit = game.outfits[index]
+        if tokens := outfit.time_tokens[upgrade]:
+            cards.append(f"{upgrade.label} (time tokens {tokens})")
+        elif has(outfit.face_down, upgrade):
+            cards.append(f"{upgrade.label} ({'disabled' if upgrade in RENEWABLE else 'discarded'})")
+        else:
+            cards.append(upgrade.label)
+    return ", ".join(cards)
+
+
+def question_in_words(game: Game, scenario: Scenario) -> str:
+    question = game.question
+    upgrade = Upgrade(question.upgrade)
+    ship = tag_of(scenario, question.ship)
+    words = f"{ship} may use its {upgrade.label}."
+    if is_torpedo(upgrade):
+        words = f"{ship} may spend its Target Lock, or keep it for its {upgrade.label}."
+    if upgrade == Upgrade.HELMSMAN:
+        return f"{words} It is about to fly {maneuver_name(question.revealed)}."
+    if not is_about_reroll(upgrade):
+        return words
+    current = game.attack
+    return (
+        f"{words} Its attack on {tag_of(scenario, current.target)} shows {current.hits} hit, "
+        f"{current.criticals} critical, {current.stations} Battle Stations and {current.blanks} "
+        f"blank. It may reroll {misses_of(current)}. The defender will roll {current.defence_dice}."
+    )
 
 
 def _printed(card: Card) -> str:

@@ -1,6 +1,7 @@
 """The rules in short, as a scenario has them. They hold all that decides a game."""
 
 from ..state import Scenario
+from ..upgrades import PRINTED, upgrades_in
 
 
 def reminder(scenario: Scenario) -> dict[str, str]:
@@ -9,13 +10,15 @@ def reminder(scenario: Scenario) -> dict[str, str]:
         "Leaving": _leaving(scenario),
         "XP": _xp(scenario),
         "The board": _BOARD,
+        "Deployment": _DEPLOYMENT if scenario.players_deploy else "",
         "A round": _ROUND,
         "Moving": _MOVING,
         "Actions": _actions(scenario),
-        "Attacks": _ATTACKS,
+        "Attacks": _ATTACKS + ("" if scenario.players_fire else " The players may not attack."),
         "The virus": _virus(scenario),
         "Hijackers": _hijackers(scenario),
         "Boarding": _boarding(scenario),
+        **_cards(scenario),
     }
     return {topic: words for topic, words in topics.items() if words}
 
@@ -26,6 +29,14 @@ _BOARD = (
     "and 300 mm between ships. Hijackers arrive at bearings 1 and 2 on the west edge, 3 and 4 on "
     "the north, and 5 and 6 on the east, clockwise."
 )
+_DEPLOYMENT = "The players pick their places in turn, near the south edge and facing north."
+_CARDS = (
+    "A disabled card is out of use until its ship spends an action to enable it. A card with time "
+    "tokens is out of use, and loses one in each End Phase. A friend is another player. You are "
+    "asked whenever using a card is a real choice, and otherwise it works by itself. No die is "
+    "rerolled twice, and range adds no dice to an attack with a weapon card. A maneuver that a "
+    "card takes off the dial is red."
+)
 _ROUND = (
     "The players set their dials in secret. From the lowest skill up, ships move and take one "
     "action. From the highest skill down, they attack. In the End Phase, unspent Evade, Scan and "
@@ -33,11 +44,11 @@ _ROUND = (
 )
 _MOVING = (
     "A straight moves 40 mm for each point of speed, and 40 more. A bank turns 45 degrees and a "
-    "turn 90. A come about is a straight that ends facing back. A red (r) maneuver gives an "
-    "Auxiliary Power token, a green (g) one takes one away, and a white (w) one does neither. A "
-    "ship that has any cannot dial red, and cannot act. A ship that would end on another stops "
-    "short, and loses its action. One that touches an asteroid loses its action and suffers one "
-    "attack die."
+    "turn 90. A come about is a straight that ends facing back, and a reverse is one flown "
+    "backwards. A red (r) maneuver gives an Auxiliary Power token, a green (g) one takes one away, "
+    "and a white (w) one does neither. A ship that has any cannot dial red, and cannot act. A ship "
+    "that would end on another stops short, and loses its action. One that touches an asteroid "
+    "loses its action and suffers one attack die."
 )
 _ATTACKS = (
     "The target must be in the attacker's forward arc and within Range 3. Of 8 faces, an attack "
@@ -81,9 +92,10 @@ def _actions(scenario: Scenario) -> str:
         "An Evade token cancels one hit. A Battle Stations token turns those faces into hits or "
         "evades in one roll. Each Scan token takes a defence die from the ship's target, and is "
         "not spent by that. A Target Lock, taken within Range 3, lasts until it rerolls the "
-        "misses of one attack. Tokens are spent by themselves whenever they help."
+        "misses of one attack. Tokens are spent by themselves whenever they help, except that "
+        "repel_stations takes a Battle Stations token that is kept out of combat."
     )
-    if scenario.cards[0].scan_tokens > 1:
+    if scenario.house_science_officer:
         words += " A player's Scan gives two tokens."
     if scenario.cards[0].engineer:
         words += " The players have engineers, so they can act even with Auxiliary Power."
@@ -119,9 +131,11 @@ def _hijackers(scenario: Scenario) -> str:
     pilot = "Agents pick" if scenario.hijacker_agents else "A chart and a die pick"
     aim = "" if scenario.hijacker_agents else ", to chase the nearest player"
     spared = ", and only while it has shields" if scenario.spare_unshielded else ""
+    edge = " They keep away from the edge whenever they can." if scenario.pursuit else ""
     return (
         f"{pilot} their maneuvers just before they move{aim}. A hijacker fires by itself, only at "
         f"the nearest player{spared}. One that flies off the board is gone, but not destroyed."
+        + edge
     )
 
 
@@ -137,3 +151,12 @@ def _boarding(scenario: Scenario) -> str:
     if scenario.repelling:
         words += " In the End Phase each unspent Battle Stations token repels one boarder."
     return words
+
+
+def _cards(scenario: Scenario) -> dict[str, str]:
+    """Those that are in this game."""
+    carried = 0
+    for index in range(scenario.players):
+        carried |= scenario.cards[index].upgrades
+    effects = {upgrade.label: f"{PRINTED[upgrade].effect}." for upgrade in upgrades_in(carried)}
+    return {"Upgrade cards": _CARDS, **effects} if effects else {}
