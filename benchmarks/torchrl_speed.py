@@ -60,7 +60,7 @@ def compare(mission, games, steps, **options):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=1024)
-    parser.add_argument("--steps", type=int, default=300)
+    parser.add_argument("--steps", type=int, default=200)
     parser.add_argument("--observation")
     parser.add_argument("--state", action=argparse.BooleanOptionalAction, default=True)
     options = vars(parser.parse_args())

@@ -1,4 +1,4 @@
-"""BenchMARL's MAPPO or QMIX on a task of ours, and then beside `random`. It needs `benchmarl`."""
+"""BenchMARL's MAPPO or QMIX on an easy scenario, and then beside `random`. It needs `benchmarl`."""
 
 import argparse
 from dataclasses import replace
@@ -13,7 +13,7 @@ from hullbreach.evaluation import evaluate
 from hullbreach.training import make_benchmarl_task, make_torchrl_agent
 
 MISSION = "ghost_in_the_machine"
-SCENARIO = "default"
+SCENARIO = "easy"
 ALGORITHMS = {
     "mappo": replace(MappoConfig.get_from_yaml(), lmbda=0.75, entropy_coef=0.003),
     "qmix": QmixConfig.get_from_yaml(),

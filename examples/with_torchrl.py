@@ -17,7 +17,7 @@ from hullbreach.evaluation import evaluate
 from hullbreach.training import make_torchrl_agent, make_torchrl_env
 
 MISSION = "ghost_in_the_machine"
-SCENARIO = "default"
+SCENARIO = "easy"
 frames = int(sys.argv[1]) if len(sys.argv) > 1 else 500_000
 torch.manual_seed(0)
 env = make_torchrl_env(MISSION, num_games=500, seed=0, scenario=SCENARIO, reward="shaped")

@@ -132,6 +132,6 @@ def test_the_log_has_the_share_of_ended_games_that_were_won():
 
 @pytest.mark.parametrize("algorithm", ["mappo", "qmix"])
 def test_the_example_beats_random(algorithm, tmp_path):
-    command = [sys.executable, ROOT / "examples/with_benchmarl.py", algorithm, "--frames=200000"]
+    command = [sys.executable, ROOT / "examples/with_benchmarl.py", algorithm]
     output = subprocess.check_output(command, cwd=tmp_path, text=True)
-    assert float(re.search(rf"{algorithm} - random +\| +(\S+)", output)[1]) > 5
+    assert float(re.search(rf"{algorithm} - random +\| +(\S+)", output)[1]) > 25
