@@ -36,4 +36,4 @@ def test_the_worked_study_switches_off_one_rule_at_a_time(tmp_path):
     cells = sweep(ROOT / "examples/special_rules.toml", tmp_path, dry_run=True).cells
     printed = cells[0].settings
     changed = [sum(cell.settings[key] != printed[key] for key in printed) for cell in cells]
-    assert changed == [0] * 5 + [1] * 30
+    assert changed == [0] * 3 + [1] * 18
