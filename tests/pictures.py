@@ -23,7 +23,7 @@ PICTURES = [
 ]
 # The mission, changes and seed, and the steps to show.
 ANIMATIONS = [
-    (GHOST, {"players": 3}, 41, range(100)),
+    (GHOST, {"players": 3}, 41, range(3, 100)),
     (BOARDING, {}, 1, range(8, 100)),
     (DOWNLOAD, {}, 9, range(112, 174)),
 ]
@@ -55,6 +55,9 @@ def photograph(replay_page):
         page.goto(url)
         settle(page)
         click(page, "#close-rules")
+        for _ in range(2):  # both ships deploy
+            click(page, "#hint")
+            click(page, ".hinted")
         page.get_by_label("S0: Bank left 2").last.hover()
         page.screenshot(path=IMAGES / "play.png")
         page.goto(replay_page.as_uri())

@@ -8,7 +8,7 @@ from ..narration import ENDINGS, tag_of
 from ..rules.ending import fate_on_leaving
 from ..rules.ships import in_play, is_player
 from ..scenario import ship_names
-from ..state import Ending, Game, Phase, Scenario, Ship, Status
+from ..state import Ending, Game, Phase, Scenario, Status
 from ..text.position import PHASES, cards_in_words, clock_in_words
 from . import style
 from .cards import Chip, draw_cards, height_of, lay_out_cards
@@ -49,14 +49,17 @@ def _lay_out(game: Game, scenario: Scenario, in_full: bool) -> tuple[list[list[C
     return cards, min(room / scenario.ships, 62)
 
 
-def _status(ship: Ship) -> str:
-    return "not yet arrived" if ship.status == Status.WAITING else Status(ship.status).name.lower()
+def _status(game: Game, scenario: Scenario, index: int) -> str:
+    status = Status(game.ships[index].status)
+    if status != Status.WAITING:
+        return status.name.lower()
+    return "not yet deployed" if is_player(scenario, index) else "not yet arrived"
 
 
 def _in_words(game: Game, scenario: Scenario, index: int) -> str:
     ship = game.ships[index]
     if not in_play(ship):
-        return _status(ship)
+        return _status(game, scenario, index)
     parts = [f"hull {ship.hull}", f"shields {ship.shields}"]
     parts += [f"{token.name} {count}" for token, count in style.tokens_of(ship).items()]
     if ship.lock != NOBODY:
@@ -73,7 +76,8 @@ def _draw_row(scene: Scene, game: Game, scenario: Scenario, index: int, middle: 
     if card.elite:
         scene.shapes.append(Label((_LEFT + 44, middle), "elite", theme.DIM, 10))
     if ship.status not in _SHOWN:
-        scene.shapes.append(Label((_LEFT + 78, middle), _status(ship), theme.DIM, 13))
+        status = _status(game, scenario, index)
+        scene.shapes.append(Label((_LEFT + 78, middle), status, theme.DIM, 13))
         return
     _draw_bar(scene, middle - 10, ship.shields, card.shields, style.SHIELD)
     _draw_bar(scene, middle + 2, ship.hull, card.hull, style.HULL)

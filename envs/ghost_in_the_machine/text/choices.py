@@ -45,8 +45,10 @@ def explain_action(game: Game, scenario: Scenario, index: int, action: int) -> s
 
 def short_name(game: Game, scenario: Scenario, index: int, action: int) -> str:
     if action == PASS:
+        if is_about_reroll(game.question.upgrade):
+            return "Keep the dice"
         if is_asking(game):
-            return "Keep the dice" if is_about_reroll(game.question.upgrade) else "Do not use it"
+            return f"Do not use {Upgrade(game.question.upgrade).label}"
         return "Hold fire" if game.phase == Phase.COMBAT else "No action"
     if action in _PLAIN_NAMES:
         return _PLAIN_NAMES[action]
