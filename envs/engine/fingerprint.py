@@ -72,7 +72,7 @@ def _callee(function: Any, seen: dict[Any, int]) -> Iterator[object]:
     if is_rule(function) or hasattr(function, "py_func"):  # the second is Numba's own `njit`
         yield from _function(getattr(function, "py_func", function), seen)
         return
-    # It compiles through an overload, which is somewhere in its file.
+    # It compiles through an extension of Numba, which is somewhere in its file.
     file = Path(inspect.getfile(function))
     yield function.__qualname__, file.read_bytes() if file.is_file() else None
     for cell in function.__closure__ or ():

@@ -19,6 +19,11 @@ from .compiling import compile_kernel
 class _Address(FunctionType):
     """A function that is given as its address. Numba takes 60 microseconds a call to find one."""
 
+    @property
+    def mangling_args(self) -> tuple[str, tuple[Any, ...]]:
+        """Numba would spell out every record in a symbol's name. The loop's digest covers them."""
+        return "Address", ()
+
 
 register_model(_Address)(FunctionModel)
 

@@ -1,7 +1,9 @@
 """Whole numbers as small sets."""
 
-from numba.cpython.unsafe.numbers import trailing_zeros
-from numba.extending import overload
+from typing import Any
+
+from numba.core import cgutils, types
+from numba.extending import lower_builtin, type_callable
 
 from .dice import Stream, roll
 from .jit import rule
@@ -11,12 +13,14 @@ def lowest_bit(bits: int) -> int:
     return int(bits & -bits).bit_length() - 1
 
 
-@overload(lowest_bit, inline="always")
-def _compiled_lowest_bit(bits):  # type: ignore[no-untyped-def]
-    def one_instruction(bits):  # type: ignore[no-untyped-def]
-        return trailing_zeros(bits)  # type: ignore[call-arg]
+@type_callable(lowest_bit)  # type: ignore[no-untyped-call, untyped-decorator]
+def _type_lowest_bit(context: Any) -> Any:
+    return lambda bits: types.unliteral(bits) if isinstance(bits, types.Integer) else None
 
-    return one_instruction
+
+@lower_builtin(lowest_bit, types.Integer)  # type: ignore[no-untyped-call, untyped-decorator]
+def _count_trailing_zeros(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    return builder.cttz(arguments[0], cgutils.false_bit)
 
 
 @rule

@@ -11,6 +11,7 @@ from llvmlite.binding import Linkage
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 from numba.core.environment import lookup_environment
+from numba.core.typed_passes import IRLegalization, NopythonRewrites
 
 from .diagnostics import explaining_failure
 
@@ -82,14 +83,32 @@ class _KernelLibrary(_Library):
         passes.run(self._final_module, builder)
 
 
-class RuleCompiler(Compiler):
+class _Arguments(tuple[Any, ...]):
+    """Numba prints a function's argument types before each pass, and a record's run to pages."""
+
+    def __str__(self) -> str:
+        return "(...)"
+
+
+class _LeanCompiler(Compiler):
+    def define_pipelines(self) -> Any:
+        """Without the passes that fuse array expressions and free memory: rules allocate none."""
+        (pipeline,) = super().define_pipelines()  # type: ignore[no-untyped-call]
+        needless = NopythonRewrites, IRLegalization
+        pipeline.passes = [entry for entry in pipeline.passes if entry[0] not in needless]
+        pipeline.finalize()
+        return [pipeline]
+
+
+class RuleCompiler(_LeanCompiler):
     def compile_extra(self, function: Any) -> Any:
+        self.state.args = _Arguments(self.state.args)
         self.state.library = _RuleLibrary(self.state.targetctx.codegen(), function.__name__)  # type: ignore[no-untyped-call]
         with explaining_failure(function):
             return super().compile_extra(function)  # type: ignore[no-untyped-call]
 
 
-class KernelCompiler(Compiler):
+class KernelCompiler(_LeanCompiler):
     def compile_extra(self, function: Any) -> Any:
         self.state.library = _KernelLibrary(self.state.targetctx.codegen(), function.__name__)  # type: ignore[no-untyped-call]
         self.state.library.enable_object_caching()

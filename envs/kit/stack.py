@@ -5,8 +5,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core import cgutils
-from numba.extending import intrinsic, overload
+from numba.extending import lower_builtin, type_callable
 
 from .records import dtype_of, record_at
 
@@ -21,18 +20,16 @@ def on_stack(record: type[T]) -> Callable[[], T]:
     def make() -> T:
         return cast(T, record_at(np.zeros(1, dtype)))
 
-    @intrinsic
-    def allocate(typing_context):  # type: ignore[no-untyped-def]
-        def generate(context, builder, signature, arguments):  # type: ignore[no-untyped-def]
-            memory = cgutils.alloca_once(builder, context.get_data_type(kind))  # type: ignore[no-untyped-call]
-            memory.align = 8
-            return memory
+    @type_callable(make)  # type: ignore[no-untyped-call, untyped-decorator]
+    def signature(context: Any) -> Any:
+        return lambda: kind
 
-        return kind(), generate
-
-    # Inlined, so that the memory is the caller's.
-    @overload(make, inline="always")
-    def compiled():  # type: ignore[no-untyped-def]
-        return lambda: allocate()  # type: ignore[call-arg]
+    # Generated in the caller, so that the memory is the caller's.
+    @lower_builtin(make)  # type: ignore[no-untyped-call, untyped-decorator]
+    def allocate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        with builder.goto_entry_block():  # Numba's `alloca_once` would also fill it with zeros
+            memory = builder.alloca(context.get_data_type(kind))
+        memory.align = 8
+        return memory
 
     return make
