@@ -1,15 +1,21 @@
 """Playing a trained policy."""
 
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import safetensors.torch
 import torch
+from numpy.typing import NDArray
 from safetensors import SafetensorError
 
+from ..envs.engine.autoplay import Autoplayer
+from ..envs.engine.games import Games
+from ..envs.engine.policy_play import play_policy
 from ..envs.engine.spec import Spec
 from ..envs.engine.view import View
+from ..envs.kit.dice import fraction
 from ..envs.kit.errors import UsageError
 from ..envs.kit.mission import BOTH
 from ..envs.kit.records import Floats, Ints
@@ -17,6 +23,9 @@ from ..storage.runs import Run, weights_file, weights_version
 from .devices import find_device
 from .networks.base import Network
 from .networks.building import build_network
+from .networks.compiled import CompiledMlp, Pass, compiles
+from .networks.mlp import Mlp
+from .networks.mlp_kernels import GREEDY
 from .networks.naming import own_module_of
 from .networks.own import ModuleBuilder
 from .sampling import sample_actions
@@ -53,7 +62,44 @@ class ActorCriticAgent(PolicyAgent):
         return log_probs.softmax(dim=1).cpu().numpy(), values.cpu().numpy()
 
 
+class CompiledAgent(ActorCriticAgent, Autoplayer):
+    """A small `mlp`, which plays without torch."""
+
+    network: Mlp
+
+    def act(self, view: View) -> Ints:
+        draws = fraction(view.seed[:, None], view.agent)[view.active]
+        actions = np.zeros(view.active.shape, np.int64)
+        done = self._choose(view, np.full(len(draws), GREEDY) if self.greedy else draws)
+        actions[view.active] = done.decisions.actions
+        return actions
+
+    def policy_and_value(self, view: View) -> tuple[Floats, Floats]:
+        rows, decisions, _ = self._choose(view, np.full(view.active.sum(), GREEDY))
+        count = len(decisions.counts)
+        chances = np.zeros((count, self.network.action_count), np.float32)
+        chances[np.arange(count).repeat(decisions.counts), rows.actions] = rows.chances
+        return chances, decisions.values
+
+    def play_on(self, games: Games, side: int, turns: Ints) -> None:
+        compiled = self._compiled(threads=1)
+        observer = games.config.mission.observer(self.observation)
+        new_player = partial(compiled.new_player, self.greedy)
+        play_policy(games, side, turns, observer, compiled.decide_kernel(), new_player)
+
+    def _choose(self, view: View, draws: NDArray[np.float64]) -> Pass:
+        inputs = self.network.preprocessor.read(view.with_observation(self.observation))
+        return self._compiled(view._games.threads).choose(inputs, draws)
+
+    @torch.no_grad()
+    def _compiled(self, threads: int) -> CompiledMlp:
+        """Anew for each call, since the network may still be learning."""
+        return CompiledMlp(self.network, threads)
+
+
 def agent_of(network: Network, greedy: bool = True, version: str = "") -> PolicyAgent:
+    if compiles(network):
+        return CompiledAgent(network, greedy, version)
     return (ActorCriticAgent if network.has_value else PolicyAgent)(network, greedy, version)
 
 

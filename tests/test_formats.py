@@ -78,7 +78,7 @@ def test_a_run_plays_as_it_did_and_resumes():
     assert new["means"] == pytest.approx(old["means"])
     points = read(RUN / "run.json")["checkpoints"]
     train(GHOST, RUN, steps=6500, resume=True)
-    assert read(RUN / "run.json")["checkpoints"][:-1] == points
+    assert read(RUN / "run.json")["checkpoints"][:-1] == [p | {"parts": {}} for p in points]
 
 
 @pytest.mark.parametrize(
@@ -140,9 +140,13 @@ def trap(monkeypatch):
 
 
 def test_a_run_cannot_name_code(trap):
+    algorithm = read(RUN / "run.json")["algorithm"]
     edit(RUN / "run.json", opponent=f" {trap},depth=2", algorithm=trap, scenario=trap)
     evaluate(GHOST, RUN, games=1)
     report(RUN)
+    with pytest.raises(UsageError, match="give that algorithm again"):
+        train(GHOST, RUN, steps=6500, resume=True)
+    edit(RUN / "run.json", algorithm=algorithm)
     with pytest.raises(UsageError, match="give that opponent again"):
         train(GHOST, RUN, steps=6500, resume=True)
     train(GHOST, "self", steps=1, hp=TINY, opponent="self")

@@ -35,7 +35,7 @@ def test_a_sweep_that_the_first_release_left_half_done_resumes():
     saved = checkpoints_of(stopped.run)
     assert sweep("sweep.toml", "sweep").errors == {}
     assert contents(done.path) == finished
-    assert checkpoints_of(stopped.run)[:-1] == saved
+    assert checkpoints_of(stopped.run)[:-1] == [point | {"parts": {}} for point in saved]
     assert [row["Seeds"] for row in Page(report("sweep")).tables["Results"]] == ["3"]
 
     # Had one seed met another version of the opponent, it would be no seed of the same training.

@@ -126,4 +126,6 @@ def test_a_planner_expects_its_partner_to_play_like_the_script():
         assert (own_seats(view).nonzero()[1] == view.game_id % 3).all()
         view = batch.step(together)
     restored = whole_side(only_seats(view, first_seat))
-    np.testing.assert_array_equal(restored.action_mask, view.action_mask)
+    asked = view.active[:, 0]
+    assert view.active[asked, 1:].any()
+    np.testing.assert_array_equal(restored.action_mask[asked], view.action_mask[asked])

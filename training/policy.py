@@ -1,5 +1,7 @@
 """A network as a Stable-Baselines3 policy: it samples actions, and judges those that it took."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,6 +11,7 @@ from stable_baselines3.common.policies import BaseModel
 from torch import Tensor
 
 from ..agents.networks.base import Network
+from ..agents.networks.compiled import CompiledMlp, compiles
 from ..agents.networks.inputs import Inputs
 from ..envs.engine.view import View
 from ..envs.kit.errors import UsageError
@@ -46,11 +49,14 @@ class Policy(BaseModel):
         network: Network,
         critic: Critic | None,
         rng: np.random.Generator,
+        threads: int = 1,
     ) -> None:
         super().__init__(observation_space, action_space)
         self.network = network
         self.critic = critic
         self.rng = rng
+        self.threads = threads  # for a compiled network
+        self._frozen: CompiledMlp | None = None
 
     def read(self, view: View) -> Inputs:
         inputs = self.network.preprocessor.read(view)
@@ -63,8 +69,30 @@ class Policy(BaseModel):
             return log_probs, values, None
         return log_probs, self.critic(inputs), values if self.network.has_value else None
 
+    def _compiled(self) -> CompiledMlp | None:
+        if self._frozen is None and compiles(self.network):
+            return CompiledMlp(self.network, self.threads)
+        return self._frozen
+
+    @contextmanager
+    def frozen(self) -> Iterator[None]:
+        """Inside this the weights do not change, so a compiled network reads them only once."""
+        with torch.no_grad():
+            self._frozen = self._compiled()
+        try:
+            yield
+        finally:
+            self._frozen = None
+
     @torch.no_grad()
     def choose(self, inputs: Inputs) -> Choices:
+        if compiled := self._compiled():
+            chosen = compiled.choose(inputs, self.rng.random(len(inputs.counts))).decisions
+            values = chosen.values if self.critic is None else self.critic(inputs).numpy()
+            return Choices(chosen.actions, chosen.log_probs, values)
+        return self._choose_in_torch(inputs)
+
+    def _choose_in_torch(self, inputs: Inputs) -> Choices:
         log_probs, values = (tensor.cpu() for tensor in self(inputs)[:2])
         actions = self._sample(log_probs)
         chosen = log_probs.gather(1, actions[:, None])[:, 0]
@@ -76,12 +104,15 @@ class Policy(BaseModel):
         draws = torch.from_numpy(self.rng.random((len(totals), 1), np.float32))
         return (totals > draws * totals[:, -1:]).byte().argmax(dim=1)
 
-    @torch.no_grad()
     def predict_values(self, inputs: Inputs) -> Floats:
-        values: Floats = self(inputs)[1].cpu().numpy()
-        return values
+        return self.choose(inputs).values
 
     def evaluate_actions(self, inputs: Inputs, actions: Tensor) -> Judgement:
+        if compiles(self.network):
+            chosen, entropies, own = CompiledMlp(self.network, self.threads).judge(inputs, actions)
+            if self.critic is None:
+                return Judgement(chosen, entropies, own)
+            return Judgement(chosen, entropies, self.critic(inputs), own)
         log_probs, values, shown_values = self(inputs)
         entropies = -(log_probs.softmax(dim=1) * log_probs.clamp(min=_LEAST_LOG_PROB)).sum(dim=1)
         chosen = log_probs.gather(1, actions[:, None])[:, 0]

@@ -111,7 +111,8 @@ class MissionPPO(MaskablePPO):
         network = build_network(self.spec, hp.architecture, self.own_module, generator)
         check_memory(self.spec, hp, network, self.n_envs)
         critic = self.build_critic(network, generator)
-        self.policy = Policy(self.observation_space, self.action_space, network, critic, self.rng)
+        spaces = self.observation_space, self.action_space
+        self.policy = Policy(*spaces, network, critic, self.rng, self.env.batches[0].games.threads)
         self.policy.to(self.device).set_training_mode(False)
         self.policy.optimizer = self.build_optimizer(list(self.policy.parameters()))
         self.rollout_buffer = DecisionBuffer(
@@ -176,39 +177,43 @@ class MissionPPO(MaskablePPO):
         self.stage = stage_at(self.hp, self.spent)
         rollout_buffer.reset()
         callback.on_rollout_start()
-
-        for _ in range(n_rollout_steps):
-            slots = env.deciding_slots()
-            inputs = self._inputs(env)
-            choices = self.policy.choose(inputs)
-            if not np.isfinite(choices.values).all():
-                raise DivergenceError("the value estimates are not finite")
-            targets = self._teacher_actions(env) if self.stage.imitating else choices.actions
-
-            actions = np.zeros(env.num_envs, np.int64)  # the other slots pass
-            actions[slots] = choices.actions
-            step = env.play(actions)
-            self.num_timesteps += len(slots)
-            self._note_episodes(step)
-
-            transition = Transition(
-                slots=slots,
-                actions=targets,
-                log_probs=choices.log_probs,
-                values=choices.values,
-                rewards=step.rewards,
-                terminated=step.terminated,
-                truncated=step.truncated,
-            )
-            rollout_buffer.add(inputs, transition)
-            callback.update_locals(locals())
-            if not callback.on_step():
-                return False
-
-        last_values = self.policy.predict_values(self._inputs(env))
+        with self.policy.frozen():
+            for _ in range(n_rollout_steps):
+                self._collect_step(env, callback, rollout_buffer)
+                if not callback.on_step():
+                    return False
+            last_values = self.policy.predict_values(self._inputs(env))
         rollout_buffer.compute_returns(env.deciding_slots(), last_values)
         callback.on_rollout_end()
         return True
+
+    def _collect_step(
+        self, env: MissionVecEnv, callback: BaseCallback, rollout_buffer: DecisionBuffer
+    ) -> None:
+        slots = env.deciding_slots()
+        inputs = self._inputs(env)
+        choices = self.policy.choose(inputs)
+        if not np.isfinite(choices.values).all():
+            raise DivergenceError("the value estimates are not finite")
+        targets = self._teacher_actions(env) if self.stage.imitating else choices.actions
+
+        actions = np.zeros(env.num_envs, np.int64)  # the other slots pass
+        actions[slots] = choices.actions
+        step = env.play(actions)
+        self.num_timesteps += len(slots)
+        self._note_episodes(step)
+
+        transition = Transition(
+            slots=slots,
+            actions=targets,
+            log_probs=choices.log_probs,
+            values=choices.values,
+            rewards=step.rewards,
+            terminated=step.terminated,
+            truncated=step.truncated,
+        )
+        rollout_buffer.add(inputs, transition)
+        callback.update_locals(locals())
 
     def _inputs(self, env: MissionVecEnv) -> Inputs:
         return Inputs.join([self.policy.read(view) for view in env.views])

@@ -71,12 +71,15 @@ class ActionScorer(Network):
     """
 
     words: Tensor
+    columns: Tensor
 
     def __init__(self, spec: Spec, layout: Layout, architecture: Architecture) -> None:
         super().__init__(spec, layout)
         self.width = architecture.action_width
-        self._shares_trunk = architecture.critic == SHARED
+        self.shares_trunk = architecture.critic == SHARED
         self.register_buffer("words", words_of(spec.action_names), persistent=False)
+        columns = torch.from_numpy(self.preprocessor.tables.columns.astype("int64"))
+        self.register_buffer("columns", columns, persistent=False)
         self.row = Linear(self.preprocessor.row_width, self.width, gain=4.0)
         self.word = nn.Parameter(torch.zeros(self.words.shape[1], self.width, **CPU_FLOATS))
 
@@ -88,15 +91,22 @@ class ActionScorer(Network):
         nn.init.normal_(self.word, std=0.2, generator=generator)
         draw_weights(self, generator)
 
+    def embed_names(self) -> Tensor:
+        return torch.addmm(self.row.bias, self.words, self.word)
+
     def embed_actions(self, inputs: Tensors) -> Tensor:
         """Each legal action, from the words of its name and its row of features."""
-        names = (self.words @ self.word + self.row.bias).index_select(0, inputs.actions)
-        return names.addmm_(inputs.rows, self.row.weight.T)
+        names = self.embed_names().index_select(0, inputs.actions)
+        if not inputs.rows.shape[1]:
+            return names
+        rows = inputs.rows.new_zeros(len(names), self.row.in_features + 1)
+        rows.scatter_(1, self.columns.index_select(0, inputs.actions), inputs.rows)
+        return names.addmm_(rows[:, :-1], self.row.weight.T)
 
     def heads(self, hidden: Tensor, readings: Tensor, decisions: Tensor) -> tuple[Tensor, Tensor]:
         scores = (self.query(hidden).index_select(0, decisions) * readings).sum(dim=1)
         # Beside another critic the value is only for display, and must not shape the trunk.
-        values = self.value(hidden if self._shares_trunk else hidden.detach())
+        values = self.value(hidden if self.shares_trunk else hidden.detach())
         return scores, values[:, 0]
 
 

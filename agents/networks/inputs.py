@@ -5,26 +5,30 @@ Few actions are legal at a time, so the rows are few.
 
 import math
 from collections.abc import Sequence
-from functools import cache
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from ...envs.engine.compiling import compile_kernel, type_of
+from ...envs.engine.compiling import kernel_for
+from ...envs.engine.pickling import WritableWhenUnpickled
 from ...envs.engine.spec import Spec
+from ...envs.engine.threads import share_rows
 from ...envs.engine.view import View
+from ...envs.kit.jit import rule
 from ...envs.kit.records import Bools, Floats, Ints, Mask
 from .layouts import Layout, board_of
+
+_FEWEST_IN_A_PART = 256  # decisions that are worth waking a thread for
 
 
 class Inputs(NamedTuple):
     situation: Floats  # decisions, features
     counts: Ints  # decisions: the legal actions of each
     actions: Ints  # all of those, in order
-    rows: Floats  # a row for each
+    rows: Floats  # for each, its own features and then zeros
     board: NDArray[np.float16]  # decisions, planes, height, width
     state: Floats  # decisions, features: for a central critic alone, and otherwise empty
 
@@ -48,7 +52,33 @@ class Inputs(NamedTuple):
         )
 
 
-class Preprocessor:
+class Tables(NamedTuple):
+    """Where the inputs are in an observation. Unsigned, to save the test for a negative index."""
+
+    situation: NDArray[np.uint32]
+    blank: NDArray[np.uint32]  # places in the situation that are left at zero
+    sizes: NDArray[np.uint32]  # actions: how many features each has
+    features: NDArray[np.uint32]  # actions, the most features
+    columns: NDArray[np.uint32]  # and which weights read each. The spare column reads nothing
+
+
+def _tables(layout: Layout) -> tuple[Tables, int]:
+    """And the number of columns."""
+    in_order = sorted(chain.from_iterable(row.items() for row in layout.rows))
+    names = dict.fromkeys(name for _, name in in_order)
+    numbers = {name: column for column, name in enumerate(names)}
+    width = max(len(numbers), 1)
+    sizes = np.array([len(row) for row in layout.rows], np.uint32)
+    features = np.zeros((len(sizes), sizes.max()), np.uint32)
+    columns = np.full_like(features, width)
+    for action, row in enumerate(layout.rows):
+        features[action, : len(row)] = list(row)
+        columns[action, : len(row)] = [numbers[name] for name in row.values()]
+    situation = np.array(layout.situation, np.uint32)
+    return Tables(situation, np.array(layout.blank, np.uint32), sizes, features, columns), width
+
+
+class Preprocessor(WritableWhenUnpickled):
     """Turns observations and masks into a network's `Inputs`."""
 
     def __init__(self, spec: Spec, layout: Layout) -> None:
@@ -60,44 +90,37 @@ class Preprocessor:
         self._planes = list(layout.planes)
         self.board_shape = (len(self._planes), self._board.shape[1], self._board.shape[2])
 
-        self._situation = np.array(layout.situation, np.uint32)
-        self._blank = np.array(layout.blank, np.int64)
-        self.situation_width = len(self._situation)
-
-        rows = layout.rows
-        in_order = sorted(chain.from_iterable(row.items() for row in rows))
-        names = dict.fromkeys(name for _, name in in_order)
-        columns = {name: column for column, name in enumerate(names)}
-        self.row_width = max(len(columns), 1)
-        cells = [(columns[name], feature) for row in rows for feature, name in row.items()]
-        self._cells = np.array(cells, np.uint32).reshape(-1, 2)
-        self._starts = np.cumsum([0, *map(len, rows)], dtype=np.uint32)  # of each action's cells
+        self.tables, self.row_width = _tables(layout)
+        self.situation_width = len(layout.situation)
 
     @property
     def bytes_per_decision(self) -> int:
         """Roughly, since the rows depend on how many actions are legal."""
-        return 4 * (self.situation_width + len(self._cells)) + 2 * math.prod(self.board_shape)
+        features = self.situation_width + int(self.tables.sizes.sum())
+        return 4 * features + 2 * math.prod(self.board_shape)
 
     def read(self, view: View) -> Inputs:
         """Of the active seats."""
-        return self.read_arrays(view.observation, view.action_mask, view.active)
+        threads = view._games.threads
+        return self.read_arrays(view.observation, view.action_mask, view.active, threads)
 
-    def read_arrays(self, observation: Floats, action_mask: Mask, active: Bools) -> Inputs:
+    def read_arrays(
+        self, observation: Floats, action_mask: Mask, active: Bools, threads: int = 1
+    ) -> Inputs:
         seats = np.flatnonzero(active)
-        features = np.require(observation, np.float32, ["C", "W"]).reshape(
-            active.size, self._feature_count
-        )
-        masks = np.require(action_mask, np.int8, ["C", "W"]).reshape(
-            active.size, self._action_count
-        )
-        counts = np.count_nonzero(masks, axis=1)[seats]
+        features = np.require(observation, np.float32, ["C", "W"])
+        features = features.reshape(active.size, self._feature_count)
+        masks = np.require(action_mask, np.int8, ["C", "W"])
+        masks = masks.reshape(active.size, self._action_count)
+        counts = np.empty(len(seats), np.int64)
+        kernel_for(_count, masks, seats, counts)(masks, seats, counts)
+        firsts = counts.cumsum() - counts
         situation = np.empty((len(seats), self.situation_width), np.float32)
         actions = np.empty(counts.sum(), np.int64)
-        rows = np.zeros((counts.sum(), self.row_width), np.float32)
-        tables = self._situation, self._starts, self._cells
-        arguments = features, masks, seats, *tables, situation, actions, rows
-        _compiled_gather(*map(type_of, arguments))(*arguments)
-        situation[:, self._blank] = 0
+        rows = np.empty((len(actions), self.tables.features.shape[1]), np.float32)
+        shared = self.tables, features, masks, actions, rows
+        each = seats, firsts, situation
+        share_rows(threads, kernel_for(_gather, *shared, *each), shared, each, _FEWEST_IN_A_PART)
         planes = self._read_planes(features, seats)
         no_state = np.empty((len(seats), 0), np.float32)
         return Inputs(situation, counts, actions, rows, planes, no_state)
@@ -112,31 +135,50 @@ class Preprocessor:
         return planes[:, self._planes] if len(self._planes) < planes.shape[1] else planes
 
 
+@rule
+def gather_decision(
+    tables: Tables, seen: Floats, mask: Mask, situation: Floats, actions: Ints, rows: Floats
+) -> int:
+    """Gives the number of legal actions, which fill the start of `actions` and `rows`."""
+    for place in range(len(situation)):
+        situation[place] = seen[tables.situation[place]]
+    for place in tables.blank:
+        situation[place] = 0.0
+    count = 0
+    for action in range(len(mask)):
+        if mask[action]:
+            actions[count] = action
+            row = rows[count]
+            features = tables.features[action]
+            size = tables.sizes[action]
+            for cell in range(len(row)):
+                row[cell] = seen[features[cell]] if cell < size else 0.0
+            count += 1
+    return count
+
+
+def _count(masks: Mask, seats: Ints, counts: Ints) -> None:
+    for decision in range(len(seats)):
+        mask = masks[seats[decision]]
+        count = 0
+        for action in range(len(mask)):
+            count += mask[action] != 0
+        counts[decision] = count
+
+
 def _gather(
+    tables: Tables,
     features: Floats,
     masks: Mask,
-    seats: Ints,
-    wanted: Any,
-    starts: Any,
-    cells: Any,
-    situation: Floats,
     actions: Ints,
     rows: Floats,
+    seats: Ints,
+    firsts: Ints,
+    situation: Floats,
 ) -> None:
-    row = 0
     for decision in range(len(seats)):
-        seen = features[seats[decision]]
-        mask = masks[seats[decision]]
-        for place in range(len(wanted)):
-            situation[decision, place] = seen[wanted[place]]
-        for action in range(len(mask)):
-            if mask[action]:
-                actions[row] = action
-                for cell in range(starts[action], starts[action + 1]):
-                    rows[row, cells[cell, 0]] = seen[cells[cell, 1]]
-                row += 1
-
-
-@cache
-def _compiled_gather(*signature: Any) -> Any:
-    return compile_kernel(_gather, signature, "the inputs of the network")
+        seat = seats[decision]
+        own = slice(firsts[decision], len(actions))
+        gather_decision(
+            tables, features[seat], masks[seat], situation[decision], actions[own], rows[own]
+        )

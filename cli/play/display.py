@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from typing import Any
 
 from ...envs.drawing.svg import css, markup
-from ...envs.kit.records import record_at
 from ...envs.kit.scene import Scene
+from ...envs.kit.snapshots import snapshot
 from ...evaluation.replays.offering import decision_of
 from ...evaluation.replays.playback import Playback
 
 
 def scene_of(playback: Playback, side: int) -> Scene:
-    known = record_at(playback.games.as_known(side, playback.games.rows))
+    known = snapshot(playback.games.as_known(side, playback.games.rows))
     scene: Scene = playback.config.mission.require("draw")(known, playback.scenario, side)
     return scene
 

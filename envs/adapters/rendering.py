@@ -10,7 +10,7 @@ from ..engine.games import Games
 from ..kit.errors import one_of
 from ..kit.game import ANY_SIDE
 from ..kit.mission import Mission
-from ..kit.records import record_at
+from ..kit.snapshots import snapshot
 
 RENDER_MODES = ["human", "rgb_array", "ansi"]
 RENDER_FPS = 2
@@ -33,8 +33,8 @@ class Renderer:
         if self._draw is None:
             return None
         mission = self._mission
-        scenario = record_at(games.config.record)
-        scene = self._draw(record_at(games.records, row), scenario, side)
+        scenario = snapshot(games.config.record)
+        scene = self._draw(snapshot(games.records, row), scenario, side)
         if self.mode == "ansi":
             story = [mission.narrate(scenario, e) for e in games.events] if mission.narrate else []
             return "\n".join([*story, *as_lines(scene)])

@@ -44,7 +44,7 @@ def build(
         )
         for style in (commanders.attacker, commanders.defender)
     )
-    return Script(pick, commanders.version, tuple(styles))
+    return Script(pick, commanders.version, tuple(styles), honest=True)
 
 
 @rule

@@ -28,8 +28,8 @@ BANDS = 25  # of range, each 2" deep
 FIRST_ENEMY = MAX_OBJECTIVES
 TARGETS = FIRST_ENEMY + MAX_UNITS
 
-# A set of squares: bit y of column x. The spare column stays empty, and serves as -1 and as 72.
-COLUMNS = MAX_WIDTH + 1
+# A set of squares: bit y of column x. The spare columns stay empty, and the last serves as -1.
+COLUMNS = MAX_WIDTH + 4
 Bitboard = Annotated[Array[int], COLUMNS]
 # From each square to a goal, at x * MAX_HEIGHT + y.
 Route = Annotated[Shorts, MAX_WIDTH * MAX_HEIGHT]

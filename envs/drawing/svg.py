@@ -1,22 +1,24 @@
 """Shapes as SVG elements. The page that holds them gives the font and the joins of lines."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from html import escape
 
 from ..kit.scene import Circle, Colour, Label, Line, Point, Shape
 
 
+@lru_cache(1024)
 def css(colour: Colour) -> str:
     full = Colour(*colour)  # a mission may give a plain tuple
     return f"#{bytes(full if full.alpha < 255 else full[:3]).hex()}"
 
 
 def _number(value: float) -> str:
-    return f"{round(float(value), 1):g}"
+    return f"{value:.1f}".removesuffix(".0")
 
 
 def _points(points: Iterable[Point]) -> str:
-    return " ".join(f"{_number(x)},{_number(y)}" for x, y in points)
+    return " ".join([f"{x:.1f},{y:.1f}" for x, y in points]).replace(".0", "")
 
 
 def _paint(fill: Colour | None, outline: Colour | None, width: float) -> str:

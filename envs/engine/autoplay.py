@@ -1,5 +1,6 @@
-"""A script playing games on its own, with no Python between its decisions."""
+"""An agent playing games on its own, with no Python between its decisions."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,9 +18,19 @@ from .view import View, whole_side
 UNTIL_THE_END = 2**62
 
 
-class ScriptedAgent:
+class Autoplayer:
     """A batch hands it its games, which then go as they would with `act`."""
 
+    def play_on(self, games: Games, side: int, turns: Ints) -> None:
+        """Play each game until the move has changed sides `turns` times.
+
+        For one side, it knows what that side knows, and stops when the other is to move.
+        ANY_SIDE plays both, and a script then sees everything.
+        """
+        raise NotImplementedError
+
+
+class ScriptedAgent(Autoplayer):
     stateless = True
     reads_features = False
 
@@ -39,26 +50,39 @@ class ScriptedAgent:
         return np.where(view.active, actions, PASS)
 
     def play_on(self, games: Games, side: int, turns: Ints) -> None:
-        """Play each game until the move has changed sides `turns` times.
-
-        For one side, it knows what that side knows, and stops when the other is to move.
-        ANY_SIDE plays both, and sees everything.
-        """
         engine = games.engine
-        act = engine.act(self.script)
-        callees = engine.seat, engine.fill_masks, engine.resample, act, engine.play
-        seats = games.config.seating.seats[ANY_SIDE]
-        left = turns.astype(np.int64)
+        callees = engine.seat, engine.fill_masks, engine.resample, engine.act(self.script)
+        copies = side != ANY_SIDE and not self.script.honest
 
-        def play_part(scenario: Records, *rows: Any) -> None:
-            arguments = scenario, games.log, self.script.style, _scratch(games), side, *rows
-            engine.loop(_autoplay_loop, callees, arguments)(*arguments)
+        def own_arguments() -> tuple[Any, ...]:
+            return self.script.style, copies, new_records(games.config.mission.game, 1)
 
-        while True:
-            games.run(play_part, (), games.records, games.make_room(seats), left)
-            games.note_change(unknown_length=True)
-            if spare_room(games.history) >= seats:  # so no game stopped for want of room
-                return
+        run_loop(games, _script_loop, callees, own_arguments, side, turns)
+
+
+def run_loop(
+    games: Games,
+    make_loop: Callable[[], Kernel],
+    callees: tuple[Kernel, ...],
+    own_arguments: Callable[[], tuple[Any, ...]],
+    side: int,
+    turns: Ints,
+) -> None:
+    """Call a loop like `_script_loop` until it is done. Each thread gets its own arguments."""
+    engine = games.engine
+    callees = *callees, engine.play
+    seats = games.config.seating.seats[ANY_SIDE]
+    left = turns.astype(np.int64)
+
+    def play_part(scenario: Records, *rows: Any) -> None:
+        arguments = *own_arguments(), scenario, games.log, _scratch(games), side, *rows
+        engine.loop(make_loop, callees, arguments)(*arguments)
+
+    while True:
+        games.run(play_part, (), games.records, games.make_room(seats), left)
+        games.note_change(unknown_length=True)
+        if spare_room(games.history) >= seats:  # so no game stopped for want of room
+            return
 
 
 class _Decision(NamedTuple):
@@ -70,19 +94,18 @@ class _Decision(NamedTuple):
     active: Bools
 
 
-class _Scratch(NamedTuple):
+class Scratch(NamedTuple):
     """Kernels take arrays, and compiled code cannot allocate them."""
 
     decisions: tuple[_Decision, _Decision]  # by side
     most_seats: int
-    known: Records
     row: Ints
     task: Ints
     side: Ints
     seed: Ints
 
 
-def _scratch(games: Games) -> _Scratch:
+def _scratch(games: Games) -> Scratch:
     mission = games.config.mission
     seats = games.config.seating.seats
 
@@ -92,12 +115,17 @@ def _scratch(games: Games) -> _Scratch:
         return _Decision(agents, actions, masks, np.zeros(agents.shape, np.bool_))
 
     row, task, side, seed = np.array([[0], [Task.STEP], [0], [0]])
-    known = new_records(mission.game, 1)
-    return _Scratch((decision(0), decision(1)), seats[ANY_SIDE], known, row, task, side, seed)
+    return Scratch((decision(0), decision(1)), seats[ANY_SIDE], row, task, side, seed)
 
 
 @rule
-def _check_choices(decision: _Decision) -> None:
+def goes_on(game: Any, side: int, turns_left: int, past: History, scratch: Scratch) -> bool:
+    has_room = past.lengths[0] + scratch.most_seats <= past.entries.shape[1]
+    return turns_left > 0 and has_room and not game.over and side in (ANY_SIDE, game.mover)
+
+
+@rule
+def check_choices(decision: _Decision) -> None:
     """Also marks the seats with nothing to decide, as `play` wants them."""
     for seat in range(decision.agents.shape[1]):
         action = decision.actions[0, seat]
@@ -107,44 +135,41 @@ def _check_choices(decision: _Decision) -> None:
             raise ValueError("a script chose an illegal action")
 
 
-def _autoplay_loop() -> Kernel:
+def _script_loop() -> Kernel:
     def autoplay(
         seat: Any,
         fill_masks: Any,
         resample: Any,
         act: Any,
         play: Any,
+        style: Any,
+        copies: bool,
+        known: Any,
         scenario: Any,
         log: Any,
-        style: Any,
-        scratch: _Scratch,
+        scratch: Scratch,
         side: int,
         games: Any,
         history: History,
         turns_left: Ints,
     ) -> None:
-        longest = history.entries.shape[1] - scratch.most_seats
         for row in range(len(games)):
             game = games[row]
             alone = games[row : row + 1]
             past = rows_of(history, row, row + 1)
-            while turns_left[row] > 0 and not game.over and history.lengths[row] <= longest:
+            while goes_on(game, side, turns_left[row], past, scratch):
                 mover = game.mover
-                if side != ANY_SIDE and mover != side:
-                    break
                 decision = scratch.decisions[mover]
                 agents, actions, masks, active = decision
                 seat(scenario, mover, alone, agents)
                 fill_masks(scenario, alone, scratch.row, agents, masks, active)
-                seen = alone
-                if side != ANY_SIDE:  # as in `Games.as_known`
-                    seen = scratch.known
-                    seen[0] = game
+                if copies:  # as in `Games.as_known`
+                    known[0] = game
                     scratch.side[0] = side
                     scratch.seed[0] = derive(derive(game.agent_key, game.steps), MAX_GAME_ID)
-                    resample(scenario, seen, scratch.side, scratch.seed)
-                act(scenario, style, seen, agents, active, actions)
-                _check_choices(decision)
+                    resample(scenario, known, scratch.side, scratch.seed)
+                act(scenario, style, known if copies else alone, agents, active, actions)
+                check_choices(decision)
                 play(scenario, log, 0, alone, past, scratch.task, agents, actions)
                 turns_left[row] -= game.mover != mover
 

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from ..kit.errors import UsageError, whole_number
 from ..kit.game import ANY_SIDE, Task
 from ..kit.records import Bools, Ints
-from .autoplay import ScriptedAgent
+from .autoplay import Autoplayer
 from .games import MAX_GAME_ID, Games
 from .legality import ActionValidator
 from .options import BatchOptions, check_max_cycles, is_shaped
@@ -165,7 +165,7 @@ class Batch(WritableWhenUnpickled):
             return
         records = self.games.records
         side = 1 - self._side
-        if isinstance(self.opponent, ScriptedAgent) and not self.games.recording:
+        if isinstance(self.opponent, Autoplayer) and not self.games.recording:
             self.opponent.play_on(self.games, side, turns=self._state.live.astype(np.int64))
             return
         while (waiting := self._state.live & ~records["over"] & (records["mover"] == side)).any():

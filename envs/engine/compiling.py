@@ -3,7 +3,7 @@
 import gc
 import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
@@ -24,6 +24,7 @@ from .fingerprint import fingerprint
 _CONFIG: Any = numba.config
 _LOCK = threading.RLock()
 _kernels: dict[str, Any] = {}
+_by_variant: dict[tuple[Any, Hashable], Any] = {}
 _announced: set[str] = set()
 
 
@@ -48,6 +49,14 @@ def compile_kernel(function: Callable[..., None], signature: Sequence[Any], subj
             function.__qualname__ = f"{function.__name__}_{digest}"
             _kernels[digest] = _compile(function, tuple(signature), subject)
         return _kernels[digest]
+
+
+def kernel_for(function: Callable[..., Any], *arguments: Any, variant: Hashable = None) -> Any:
+    """A kernel that is no mission's. Calls with the same `variant` must have the same types."""
+    if (function, variant) not in _by_variant:
+        signature = [type_of(argument) for argument in arguments]
+        _by_variant[function, variant] = compile_kernel(function, signature, "the network")
+    return _by_variant[function, variant]
 
 
 @cache

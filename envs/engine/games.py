@@ -27,7 +27,7 @@ from .history import Choices, History, doubled, new_history, spare_room, steps_o
 from .kernels import Kernel
 from .pickling import WritableWhenUnpickled, writable
 from .stepping import BatchState, Observations, Step, StepOptions, stepping_loop
-from .threads import Threads
+from .threads import share_rows, thread_count
 
 MAX_BATCH_SIZE = 65_536
 MAX_GAME_ID = 2**62
@@ -62,7 +62,7 @@ class Games(WritableWhenUnpickled):
         self.records = records
         self.count = len(records)
         self.rows = np.arange(self.count)
-        self.threads = Threads(threads, self.count)
+        self.threads = thread_count(threads)
         self.history = new_history(self.count)
         self.origins: Origins | None = None
         self.recording = recording and self.count == 1
@@ -111,7 +111,7 @@ class Games(WritableWhenUnpickled):
         vars(self).pop("log", None)
 
     def run(self, kernel: Kernel, shared: tuple[Any, ...], *rows: Any) -> None:
-        self.threads.run(kernel, (self.config.record, *shared), rows)
+        share_rows(self.threads, kernel, (self.config.record, *shared), rows)
 
     def make_room(self, choices: int) -> History:
         """The history, with room for so many more choices in each row."""
@@ -223,7 +223,7 @@ class Games(WritableWhenUnpickled):
 
     def take(self, rows: Ints) -> "Games":
         """Exact copies of some games."""
-        games = Games(self.config, copy_records(self.records, rows), self.threads.count)
+        games = Games(self.config, copy_records(self.records, rows), self.threads)
         games.history = History._make(array[rows] for array in self.history)
         games.origins = self.origins.take(rows) if self.origins else None
         games.engine = self.engine

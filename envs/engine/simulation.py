@@ -10,7 +10,7 @@ from ..kit.dice import derive
 from ..kit.errors import UsageError, whole_number
 from ..kit.game import ANY_SIDE
 from ..kit.records import Bools, Floats, Ints
-from .autoplay import UNTIL_THE_END, ScriptedAgent
+from .autoplay import UNTIL_THE_END, Autoplayer
 from .batch import Batch
 from .games import MAX_BATCH_SIZE, Games
 from .opponents import build_agent, from_agents, seat_sides
@@ -64,7 +64,7 @@ class Simulation(Batch):
             left = _for_each("turns", turns, self.num_games)
         if self.opponent is not None and turns is not None:
             raise UsageError("turns needs a simulation without an opponent")
-        if isinstance(player, ScriptedAgent) and self.opponent is None:
+        if isinstance(player, Autoplayer) and self.opponent is None:
             step, seen = self._begin(self._state.live.copy(), np.zeros_like(self._state.deciders))
             player.play_on(self.games, ANY_SIDE, left)
             self._run(SCORE | OBSERVE, step, seen)
@@ -126,9 +126,7 @@ def simulate(
         reward=("shaped" if view._shaped else "outcome") if reward is None else reward,
         restart=False,
     )
-    simulation = Simulation(
-        Games.starting_at(config, origins, view._games.threads.count), options, rival
-    )
+    simulation = Simulation(Games.starting_at(config, origins, view._games.threads), options, rival)
     simulation._let_opponent_play()  # in a view's rows that were not waiting for this side
     return simulation
 

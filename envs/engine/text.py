@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ..kit.events import Event
-from ..kit.records import record_at
+from ..kit.snapshots import snapshot
 from .games import Games
 
 
@@ -16,8 +16,8 @@ def decision_text(games: Games, row: int, agent: int) -> str:
     side = config.seating.sides[agent]
     rows = np.array([row])
     known = Games.starting_at(config, games.origins_for(side, rows, seeds=np.zeros_like(rows)))
-    game = record_at(known.records)
-    scenario = record_at(config.record)
+    game = snapshot(known.records)
+    scenario = snapshot(config.record)
     sections = [
         f"{mission.title}. You decide for {config.seating.names[agent]}, "
         f"on the side {mission.sides[side]}.",
@@ -36,7 +36,7 @@ def _position(known: Games, agent: int) -> str:
     """A mission that has no words for it gets its features by name."""
     mission = known.config.mission
     if mission.describe:
-        return mission.describe(record_at(known.records), record_at(known.config.record), agent)
+        return mission.describe(snapshot(known.records), snapshot(known.config.record), agent)
     observer = mission.observer()
     values = known.observe(np.array([[agent]]), observer).observation[0, 0]
     features = zip(observer.features.items(), values.tolist(), strict=True)

@@ -1,7 +1,9 @@
 """Sharing the rows of a kernel's arguments among threads."""
 
 import os
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from functools import cache, partial
 from itertools import pairwise
 from typing import Any
 
@@ -11,7 +13,37 @@ from ..kit.errors import whole_number
 from .kernels import Kernel
 
 MAX_THREADS = 256
-_FEWEST_TO_SHARE = 48  # of a part of the games: fewer are done before another thread wakes
+FEWEST_IN_A_PART = 24  # games: fewer are done before another thread wakes
+
+
+def allowed_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def thread_count(threads: int | None) -> int:
+    """None is every allowed core, within the OMP_NUM_THREADS that a scheduler may have set."""
+    if threads is not None:
+        return whole_number("threads", threads, 1, MAX_THREADS)
+    limit = os.environ.get("OMP_NUM_THREADS", "")
+    most = int(limit) if limit.isdecimal() and int(limit) else MAX_THREADS
+    return min(allowed_cores(), most, MAX_THREADS)
+
+
+@cache
+def _pool(process: int) -> ThreadPoolExecutor:
+    """By process, since a fork takes no thread along. It starts threads only as they are needed."""
+    return ThreadPoolExecutor(MAX_THREADS, "hullbreach")
+
+
+def run_together(jobs: Sequence[Callable[[], None]]) -> None:
+    """Each job on a thread of its own. None is still running when this returns or raises."""
+    others = [_pool(os.getpid()).submit(job) for job in jobs[1:]]
+    try:
+        jobs[0]()
+    finally:
+        wait(others)
+    for other in others:
+        other.result()
 
 
 def _part(rows: Any, start: int, stop: int) -> Any:
@@ -20,26 +52,19 @@ def _part(rows: Any, start: int, stop: int) -> Any:
     return rows._make(array[start:stop] for array in rows)
 
 
-class Threads:
-    def __init__(self, count: int, games: int) -> None:
-        self.count = min(whole_number("threads", count, 1, MAX_THREADS), games)
-        self._games = games
-        self._pools: dict[int, ThreadPoolExecutor] = {}  # by process: a fork takes no thread along
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Threads, (self.count, self._games)
-
-    def run(self, kernel: Kernel, shared: tuple[Any, ...], rows: tuple[Any, ...]) -> None:
-        """Each of `rows` is an array, or a named tuple of arrays, and the first is an array."""
-        total = len(rows[0])
-        if self.count == 1 or total < min(self._games, _FEWEST_TO_SHARE):
-            kernel(*shared, *rows)
-            return
-        if os.getpid() not in self._pools:
-            self._pools[os.getpid()] = ThreadPoolExecutor(self.count - 1)
-        edges = [total * part // self.count for part in range(self.count + 1)]
-        own, *others = ([_part(array, *ends) for array in rows] for ends in pairwise(edges))
-        jobs = [self._pools[os.getpid()].submit(kernel, *shared, *part) for part in others]
-        kernel(*shared, *own)
-        for job in jobs:
-            job.result()
+def share_rows(
+    threads: int,
+    kernel: Kernel,
+    shared: tuple[Any, ...],
+    rows: tuple[Any, ...],
+    fewest: int = FEWEST_IN_A_PART,
+) -> None:
+    """Each of `rows` is an array, or a named tuple of arrays, and the first is an array."""
+    total = len(rows[0])
+    parts = min(threads, total // fewest)
+    if parts < 2:
+        kernel(*shared, *rows)
+        return
+    edges = [total * part // parts for part in range(parts + 1)]
+    pieces = ([_part(array, *ends) for array in rows] for ends in pairwise(edges))
+    run_together([partial(kernel, *shared, *piece) for piece in pieces])

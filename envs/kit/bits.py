@@ -13,28 +13,32 @@ def lowest_bit(bits: int) -> int:
     return int(bits & -bits).bit_length() - 1
 
 
-@type_callable(lowest_bit)  # type: ignore[no-untyped-call, untyped-decorator]
-def _type_lowest_bit(context: Any) -> Any:
-    return lambda bits: types.unliteral(bits) if isinstance(bits, types.Integer) else None
+def count_bits(bits: int) -> int:
+    return int(bits).bit_count()
 
 
-@lower_builtin(lowest_bit, types.Integer)  # type: ignore[no-untyped-call, untyped-decorator]
+@type_callable(lowest_bit)
+@type_callable(count_bits)
+def _from_bits_to_number(context: Any) -> Any:
+    def signature(bits: Any) -> Any:
+        return types.int64(types.int64) if isinstance(bits, types.Integer) else None
+
+    return signature
+
+
+@lower_builtin(lowest_bit, types.int64)  # type: ignore[no-untyped-call, untyped-decorator]
 def _count_trailing_zeros(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     return builder.cttz(arguments[0], cgutils.false_bit)
+
+
+@lower_builtin(count_bits, types.int64)  # type: ignore[no-untyped-call, untyped-decorator]
+def _count_ones(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    return builder.ctpop(arguments[0])
 
 
 @rule
 def has(bits: int, index: int) -> bool:
     return (bits >> index) & 1 != 0
-
-
-@rule
-def count_bits(bits: int) -> int:
-    count = 0
-    while bits:
-        bits &= bits - 1
-        count += 1
-    return count
 
 
 @rule

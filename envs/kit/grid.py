@@ -11,6 +11,12 @@ class Grid:
         self.left = MARGIN + (BOARD_PIXELS - width * self.pitch) / 2
         self.top = MARGIN + (BOARD_PIXELS - height * self.pitch) / 2
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Grid) and vars(self) == vars(other)
+
+    def __hash__(self) -> int:
+        return hash((self.width, self.height))
+
     def centre(self, x: float, y: float) -> Point:
         return self.left + (x + 0.5) * self.pitch, self.top + (y + 0.5) * self.pitch
 

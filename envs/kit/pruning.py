@@ -50,7 +50,7 @@ def _reads_false_flag(value: Any, records: dict[str, Any]) -> bool:
 
 class PruningCompiler(RuleCompiler):
     def define_pipelines(self) -> Any:
-        (passes,) = super().define_pipelines()  # type: ignore[no-untyped-call]
+        (passes,) = super().define_pipelines()
         passes.add_pass_after(_FoldFalseFlags, IRProcessing)
         passes.finalize()
         return [passes]

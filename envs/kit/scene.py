@@ -24,9 +24,13 @@ class Box(NamedTuple):
     height: float
 
     def shared_area(self, other: "Box") -> float:
-        across = min(self.left + self.width, other.left + other.width) - max(self.left, other.left)
-        down = min(self.top + self.height, other.top + other.height) - max(self.top, other.top)
-        return max(across, 0) * max(down, 0)
+        left, top, width, height = self
+        other_left, other_top, other_width, other_height = other
+        if other_left >= left + width or left >= other_left + other_width:
+            return 0
+        across = min(left + width, other_left + other_width) - max(left, other_left)
+        down = min(top + height, other_top + other_height) - max(top, other_top)
+        return across * max(down, 0)
 
 
 class Polygon(NamedTuple):

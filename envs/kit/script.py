@@ -11,6 +11,8 @@ class Script(NamedTuple):
     pick: Callable[..., int]  # game, scenario, agent and then `style`, to a legal action
     version: str = "1"  # results name it
     style: tuple[Any, ...] = ()  # numbers, or tuples of them
+    # It reads no secret, rolls no die and writes nothing. So as an opponent it needs no copy.
+    honest: bool = False
 
 
 class ScriptSpec(Protocol):

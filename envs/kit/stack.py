@@ -20,7 +20,7 @@ def on_stack(record: type[T]) -> Callable[[], T]:
     def make() -> T:
         return cast(T, record_at(np.zeros(1, dtype)))
 
-    @type_callable(make)  # type: ignore[no-untyped-call, untyped-decorator]
+    @type_callable(make)
     def signature(context: Any) -> Any:
         return lambda: kind
 

@@ -11,6 +11,7 @@ from ...envs.adapters.parallel import MissionParallelEnv
 from ...envs.engine.batch import Batch
 from ...envs.engine.config import Config
 from ...envs.engine.engine import PlainEngine
+from ...envs.engine.threads import FEWEST_IN_A_PART
 from ...envs.engine.view import View, narrowed
 from ...envs.kit.features import FEATURE_LIMIT
 from ...envs.kit.game import NO_WINNER, PASS
@@ -195,7 +196,7 @@ def _stories(config: Config, games: int, threads: int, wanted: int) -> dict[int,
 def check_batch_sizes(config: Config, wanted: int = 8) -> None:
     alone = _stories(config, 1, 1, wanted)
     require(len(set(map(tuple, alone.values()))) > 1, "random games must not all be the same")
-    for games, threads in ((5, 1), (5, 2), (16, 3)):
+    for games, threads in ((5, 1), (2 * FEWEST_IN_A_PART, 2), (3 * FEWEST_IN_A_PART + 1, 3)):
         same = _stories(config, games, threads, wanted) == alone
         require(same, "a game must be the same in any batch, so rules keep nothing outside it")
 

@@ -18,7 +18,7 @@ from ...envs.engine.config import Config
 from ...envs.kit.game import ANY_SIDE
 from ...envs.kit.guide import Choice, Measure, Offer
 from ...envs.kit.observers import NO_FEATURES
-from ...envs.kit.records import record_at
+from ...envs.kit.snapshots import snapshot
 from ..replays.offering import decision_of
 from ..replays.playback import Playback
 from .playing import MOST_STEPS, SEED, make, random_actions, require
@@ -39,7 +39,7 @@ def check_script(config: Config, steps: int = 100, games: int = 16) -> None:
 def check_words_and_pictures(config: Config, show_every: int = 50) -> None:
     """Of a whole game."""
     mission = config.mission
-    scenario = record_at(config.record)
+    scenario = snapshot(config.record)
     batch = make(config, 1, observation=NO_FEATURES, restart=False, recording=True)
     require(batch.spec.rules_text, "the rules in short must not be empty")
     view = batch.reset()
@@ -50,7 +50,7 @@ def check_words_and_pictures(config: Config, show_every: int = 50) -> None:
         if step % show_every < 2 or view.terminated[0]:
             view.text(0, int(view.active[0].argmax()))
             for side in (0, 1, ANY_SIDE) if mission.draw else ():
-                scene = mission.require("draw")(record_at(batch.games.records), scenario, side)
+                scene = mission.require("draw")(snapshot(batch.games.records), scenario, side)
                 markup(scene.shapes)
         if view.terminated[0]:
             return

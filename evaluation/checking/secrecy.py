@@ -6,8 +6,9 @@ from ...envs.engine.batch import Batch
 from ...envs.engine.config import Config
 from ...envs.engine.view import View
 from ...envs.kit.observers import NO_FEATURES
-from ...envs.kit.records import bytes_of, record_at
+from ...envs.kit.records import bytes_of
 from ...envs.kit.scene import Scene
+from ...envs.kit.snapshots import snapshot
 from .playing import differing_feature, differing_fields, make, random_actions, require
 
 
@@ -62,5 +63,5 @@ def _picture(batch: Batch, row: int, side: str) -> Scene | None:
     config = batch.spec.config
     if config.mission.draw is None:
         return None
-    game = record_at(batch.games.records, row)
-    return config.mission.draw(game, record_at(config.record), config.mission.sides.index(side))
+    game = snapshot(batch.games.records, row)
+    return config.mission.draw(game, snapshot(config.record), config.mission.sides.index(side))

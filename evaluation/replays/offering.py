@@ -8,7 +8,8 @@ from ...envs.engine.games import Games
 from ...envs.kit.events import Event
 from ...envs.kit.guide import Decision
 from ...envs.kit.observers import NO_FEATURES
-from ...envs.kit.records import Records, record_at
+from ...envs.kit.records import Records
+from ...envs.kit.snapshots import snapshot
 from .playback import Playback
 
 
@@ -38,6 +39,6 @@ class _Trials:
 def decision_of(
     playback: Playback, agent: int, legal: Sequence[int], planned: Mapping[int, int]
 ) -> Decision:
-    game = record_at(playback.games.as_known(playback.mover, playback.games.rows))
+    game = snapshot(playback.games.as_known(playback.mover, playback.games.rows))
     trials = _Trials(playback, agent)
     return Decision(game, playback.scenario, agent, legal, planned, trials.try_out, trials.hear_out)

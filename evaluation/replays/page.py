@@ -2,6 +2,7 @@
 
 from base64 import b64encode
 from collections import defaultdict
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -10,8 +11,8 @@ import jinja2
 from ...envs.drawing.svg import css, element
 from ...envs.engine.config import Config
 from ...envs.kit.game import ANY_SIDE
-from ...envs.kit.records import record_at
-from ...envs.kit.scene import Scene
+from ...envs.kit.scene import Scene, Shape
+from ...envs.kit.snapshots import snapshot
 from ...storage.replays import ReplayFile, Thought
 from ..naming import player_of
 from .playback import Playback
@@ -28,11 +29,26 @@ class _SceneTable:
     def __init__(self) -> None:
         self.numbers: dict[str, int] = {}
         self.scenes: dict[tuple[int, ...], int] = {}
+        self._by_identity: dict[int, int] = {}
+        self._by_value: dict[tuple[Any, ...], int] = {}
+        self._kept: list[Shape] = []  # so that no other shape takes the identity of one
+
+    def _number(self, shape: Shape) -> int:
+        """Looking a shape up is many times faster than writing it."""
+        first, *others = shape
+        value = type(shape), tuple(first), *others
+        if value not in self._by_value:
+            self._by_value[value] = self.numbers.setdefault(element(shape), len(self.numbers))
+        self._kept.append(shape)
+        self._by_identity[id(shape)] = self._by_value[value]
+        return self._by_value[value]
 
     def add(self, scene: Scene) -> int:
         edges: list[int] = []  # the start and the stop of each run
         for shape in scene.shapes:
-            number = self.numbers.setdefault(element(shape), len(self.numbers))
+            number = self._by_identity.get(id(shape))
+            if number is None:
+                number = self._number(shape)
             if edges and edges[-1] == number:
                 edges[-1] += 1
             else:
@@ -45,7 +61,7 @@ def _decisions(playback: Playback, actions: list[int], thoughts: dict[int, Thoug
     if not actions:
         return []
     mission = playback.config.mission
-    known = record_at(playback.games.as_known(playback.mover, playback.games.rows))
+    known = snapshot(playback.games.as_known(playback.mover, playback.games.rows))
 
     def name(agent: int, action: int) -> str:
         return mission.guide_or_plain.name_action(known, playback.scenario, agent, action)
@@ -61,6 +77,13 @@ def _decisions(playback: Playback, actions: list[int], thoughts: dict[int, Thoug
     return decisions
 
 
+@cache
+def _template() -> jinja2.Template:
+    pages = jinja2.Environment(loader=jinja2.FileSystemLoader(PAGES), autoescape=True)
+    pages.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    return pages.get_template("replay.html")
+
+
 def as_page(stored: ReplayFile, config: Config, side: int) -> str:
     mission = config.mission
     draw = mission.require("draw")
@@ -71,8 +94,9 @@ def as_page(stored: ReplayFile, config: Config, side: int) -> str:
     table = _SceneTable()
     frames = []
     for step, (playback, actions) in enumerate(walk(stored, config)):
-        scenes = [draw(playback.game, playback.scenario, viewer) for viewer in _VIEWERS]
-        standing = guide.standing(playback.game, playback.scenario)
+        position = playback.game
+        scenes = [draw(position, playback.scenario, viewer) for viewer in _VIEWERS]
+        standing = guide.standing(position, playback.scenario)
         frames.append(
             {
                 "scenes": [table.add(scene) for scene in scenes],
@@ -94,9 +118,7 @@ def as_page(stored: ReplayFile, config: Config, side: int) -> str:
         "scenes": list(table.scenes),
         "frames": frames,
     }
-    pages = jinja2.Environment(loader=jinja2.FileSystemLoader(PAGES), autoescape=True)
-    pages.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    return PAGE_START + pages.get_template("replay.html").render(
+    return PAGE_START + _template().render(
         mission=mission,
         stored=stored,
         game=game,

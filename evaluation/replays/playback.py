@@ -11,18 +11,19 @@ from ...envs.engine.seeding import GameKey
 from ...envs.engine.spec import Spec
 from ...envs.engine.view import View, make_view
 from ...envs.kit.errors import UsageError
-from ...envs.kit.records import Mask, record_at
+from ...envs.kit.records import Mask
+from ...envs.kit.snapshots import snapshot
 
 
 class Playback:
     def __init__(self, config: Config, seed: int, stream: str, game_id: int) -> None:
         self.config = config
-        self.scenario = record_at(config.record)
+        self.scenario = snapshot(config.record)
         self.games = Games.started(config, GameKey(seed, stream).value, game_id)
 
     @property
     def game(self) -> Any:
-        return record_at(self.games.records)
+        return snapshot(self.games.records)
 
     @property
     def over(self) -> bool:

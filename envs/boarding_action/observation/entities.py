@@ -3,11 +3,12 @@
 from ...kit.bits import count_bits, has, lowest_bit, span
 from ...kit.features import FEATURE_LIMIT
 from ...kit.jit import rule
-from ...kit.records import Array
+from ...kit.records import Array, Plane
 from ..rules.arrival import MOVE, breach_point
 from ..rules.ending import victory_points
 from ..rules.movement import COMPASS, nearest_cover
 from ..rules.objectives import nearest_objective
+from ..rules.placing import EVERYWHERE
 from ..rules.routes import STEP, route_length
 from ..rules.shooting import is_cumbersome
 from ..rules.sites import SNAP, nearest
@@ -16,10 +17,12 @@ from ..rules.units import side_of
 from ..rules.wounds import NO_ARMOUR
 from ..state import (
     FIRST_ENEMY,
+    MAX_HEIGHT,
     MAX_MODELS,
     MAX_OBJECTIVES,
     MAX_UNITS,
     SITES,
+    Bitboard,
     Deck,
     Entry,
     Game,
@@ -43,6 +46,7 @@ from .facts import PER_INCH, fill_bearing, fill_clock, fill_condition, place_of
 
 _BLOCK_SQUARES = BLOCK * BLOCK
 _BLOCK_PATTERNS = 1 << _BLOCK_SQUARES
+_EVERY_FOURTH_BLOCK = 0x000F_000F_000F  # of the rows in a column
 
 
 @rule
@@ -238,18 +242,25 @@ def _block_value(pattern: int) -> float:
 
 
 @rule
-def _fill_terrain(deck: Deck, out: Terrain) -> None:
+def _fill_blocks(board: Bitboard, flip: int, deck: Deck, out: Plane) -> None:
+    """Of the squares that differ from `flip`. Every fourth block of a column is packed at once."""
     rows = span(0, deck.height - 1)
-    block_column = span(0, BLOCK - 1)
-    for west in range(0, deck.width, BLOCK):
-        for north in range(0, deck.height, BLOCK):
-            walls = crates = 0
-            for x in range(west, min(west + BLOCK, deck.width)):
-                shift = BLOCK * (x - west)
-                walls |= ((rows & ~deck.floor[x]) >> north & block_column) << shift
-                crates |= (deck.crates[x] >> north & block_column) << shift
-            out.walls[north // BLOCK, west // BLOCK] = _block_value(walls)
-            out.crates[north // BLOCK, west // BLOCK] = _block_value(crates)
+    for block_x in range((deck.width + BLOCK - 1) // BLOCK):
+        for first in range(BLOCK):
+            patterns = 0
+            for column in range(BLOCK):
+                x = BLOCK * block_x + column
+                squares = (board[x] ^ flip) & rows if x < deck.width else 0
+                patterns |= (squares >> BLOCK * first & _EVERY_FOURTH_BLOCK) << BLOCK * column
+            for later in range(MAX_HEIGHT // _BLOCK_SQUARES):
+                pattern = patterns >> _BLOCK_SQUARES * later & _BLOCK_PATTERNS - 1
+                out[first + BLOCK * later, block_x] = _block_value(pattern)
+
+
+@rule
+def _fill_terrain(deck: Deck, out: Terrain) -> None:
+    _fill_blocks(deck.floor, EVERYWHERE, deck, out.walls)
+    _fill_blocks(deck.crates, 0, deck, out.crates)
 
 
 @rule

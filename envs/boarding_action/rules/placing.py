@@ -4,14 +4,28 @@ from typing import NamedTuple
 
 from ...kit.bits import has, lowest_bit, widen
 from ...kit.jit import rule
+from ...kit.lanes import word_of
 from ..state import MAX_MODELS, MOVE_ROUTE, Bitboard, Game, Model, Route, Scenario, Unit
-from .routes import add_sources, begin_flood, route_length, spread, write_route
+from .routes import (
+    PATCH,
+    PATCH_RADIUS,
+    STEP,
+    add_sources,
+    begin_flood,
+    patch_corner,
+    patch_of,
+    route_length,
+    spread,
+    spread_in_patch,
+    write_route,
+)
 from .squares import fill, near, squared
 from .units import lift, put, side_of
 
 INCH = 200  # of progress, in a square's score
 NOWHERE = 1 << 30
 EVERYWHERE = -1
+_COLUMNS_IN_A_WORD = 64 // PATCH
 
 
 class Heading(NamedTuple):
@@ -57,35 +71,58 @@ def route_for(game: Game, unit: Unit, models: int, passable: Bitboard, inches: i
 
 
 @rule
+def _ranked(route: Route, heading: Heading, x: int, y: int, column: int, row: int) -> int:
+    """The score of a move from (x, y), with its end in the low bits. So the least is the best."""
+    dx, dy = column - x, row - y
+    if heading.x or heading.y:
+        drift = abs(dx * heading.y - dy * heading.x)
+        score = (drift - 4 * (dx * heading.x + dy * heading.y)) * (INCH // 40)
+    else:
+        score = route_length(route, column, row) * (INCH // 2) + min(squared(dx, dy), 99)
+    return score << 16 | column << 8 | row
+
+
+@rule
+def _unranked(rank: int) -> Candidate:
+    return Candidate(rank >> 16, rank >> 8 & 255, rank & 255)
+
+
+@rule
 def best_reached(game: Game, route: Route, heading: Heading, x: int, y: int) -> Candidate:
     """The best free square that the flood has reached from (x, y)."""
     work = game.work
-    best = Candidate(NOWHERE, x, y)
+    best = NOWHERE << 16 | x << 8 | y
     for column in range(work.flood.left, work.flood.right + 1):
         squares = work.flood.seen[column] & work.free[column] & work.zone[column]
         while squares:
-            row = lowest_bit(squares)
-            dx, dy = column - x, row - y
-            if heading.x or heading.y:
-                drift = abs(dx * heading.y - dy * heading.x)
-                score = (drift - 4 * (dx * heading.x + dy * heading.y)) * (INCH // 40)
-            else:
-                score = route_length(route, column, row) * (INCH // 2) + min(squared(dx, dy), 99)
-            if score < best.score:
-                best = Candidate(score, column, row)
+            best = min(best, _ranked(route, heading, x, y, column, lowest_bit(squares)))
             squares &= squares - 1
-    return best
+    return _unranked(best)
 
 
 @rule
 def best_move(
     game: Game, model: Model, route: Route, heading: Heading, allowance: int
 ) -> Candidate:
-    flood = game.work.flood
-    begin_flood(flood)
-    add_sources(flood, model.x, 1 << model.y)
-    spread(flood, game.work.passable, allowance)
-    return best_reached(game, route, heading, model.x, model.y)
+    work = game.work
+    x, y = model.x, model.y
+    if allowance > PATCH_RADIUS * STEP:
+        begin_flood(work.flood)
+        add_sources(work.flood, x, 1 << y)
+        spread(work.flood, work.passable, allowance)
+        return best_reached(game, route, heading, x, y)
+    west, north = patch_corner(x, y)
+    reached = spread_in_patch(patch_of(work.passable, west, north), x - west, y - north, allowance)
+    ends = reached & patch_of(work.free, west, north) & patch_of(work.zone, west, north)
+    best = NOWHERE << 16 | x << 8 | y
+    for word in range(PATCH // _COLUMNS_IN_A_WORD):
+        squares = word_of(ends, word)
+        while squares:
+            square = 64 * word + lowest_bit(squares)
+            column = west + square // PATCH
+            best = min(best, _ranked(route, heading, x, y, column, north + square % PATCH))
+            squares &= squares - 1
+    return _unranked(best)
 
 
 @rule

@@ -4,10 +4,19 @@ import numpy as np
 
 from ...kit.bits import lowest_bit, widen
 from ...kit.jit import rule
-from ..state import FAR, MAX_HEIGHT, MAX_WIDTH, Bitboard, Flood, Route
+from ...kit.lanes import Lanes, any_set, loader, low_shorts, moved_down, moved_up, store
+from ..state import COLUMNS, FAR, MAX_HEIGHT, MAX_WIDTH, Bitboard, Flood, Route
 
 STEP = 2
 DIAGONAL = 3
+_AT_ONCE = 4  # columns
+_load_columns = loader(_AT_ONCE)
+
+# A patch is a set of 16 x 16 squares: a lane for each column, and in it a bit for each row.
+PATCH = 16
+PATCH_RADIUS = PATCH // 2 - 1
+_load_patch = loader(PATCH)
+_ONE_IN_THE_MIDDLE = (np.arange(2 * PATCH) == PATCH).astype(np.uint16)
 
 
 @rule
@@ -38,52 +47,73 @@ def add_contacts(flood: Flood, within: Bitboard, x: int, y: int) -> None:
 
 
 @rule
-def _beside(squares: int) -> int:
+def _beside(squares: Lanes) -> Lanes:
     return (squares << 1) | (squares >> 1)
+
+
+@rule
+def _west_of(board: Bitboard, x: int) -> Lanes:
+    return _load_columns(board, x - 1) if x else moved_up(_load_columns(board, 0))
 
 
 @rule
 def spread(flood: Flood, passable: Bitboard, limit: int) -> bool:
     """Go on to `limit` half inches, and say if there may be more. No step cuts a corner."""
-    seen = flood.seen
     while flood.cost < limit and flood.idle < DIAGONAL:
         flood.cost += 1
         ring = flood.rings[flood.cost & 3]
         straight = flood.rings[(flood.cost - STEP) & 3]
         diagonal = flood.rings[(flood.cost - DIAGONAL) & 3]
-        left, right = max(flood.left - 1, 0), min(flood.right + 1, MAX_WIDTH - 1)
-        # Each column hands on what it has read, to the one that is east of it.
-        found = 0
-        west = straight[left - 1]
-        own = straight[left]
-        from_west = diagonal[left - 1]
-        open_west = passable[left - 1]
-        slanting = diagonal[left]
-        here = passable[left]
-        for x in range(left, right + 1):
-            column = np.uint64(x)
-            next_column = np.uint64(x + 1)
-            east = straight[next_column]
-            from_east = diagonal[next_column]
-            open_east = passable[next_column]
-            new = west | east | _beside(own)
-            new |= _beside(from_west & here) & open_west | _beside(from_east & here) & open_east
-            new &= here & ~seen[column]
-            ring[column] = new
-            seen[column] |= new
-            found |= new
-            west = own
-            own = east
-            from_west = slanting
-            slanting = from_east
-            open_west = here
-            here = open_east
+        left = max(flood.left - 1, 0)
+        right = min(flood.right + 1, MAX_WIDTH - 1)
+        found = False
+        for x in range(left & -_AT_ONCE, right + 1, _AT_ONCE):
+            here = _load_columns(passable, x)
+            seen = _load_columns(flood.seen, x)
+            sideways = _west_of(straight, x) | _load_columns(straight, x + 1)
+            from_west = _beside(_west_of(diagonal, x) & here) & _west_of(passable, x)
+            from_east = _beside(_load_columns(diagonal, x + 1) & here)
+            from_east = from_east & _load_columns(passable, x + 1)
+            new = _beside(_load_columns(straight, x)) | sideways | from_west | from_east
+            new = new & here & ~seen
+            store(ring, x, new)
+            store(flood.seen, x, seen | new)
+            found |= any_set(new)
         flood.idle = 0 if found else flood.idle + 1
         if ring[left]:
             flood.left = left
         if ring[right]:
             flood.right = right
     return flood.idle < DIAGONAL
+
+
+@rule
+def patch_corner(x: int, y: int) -> tuple[int, int]:
+    """The north-west square of a patch that holds all within PATCH_RADIUS of a square."""
+    return min(max(x - PATCH_RADIUS, 0), COLUMNS - PATCH), max(y - PATCH_RADIUS, 0)
+
+
+@rule
+def patch_of(board: Bitboard, west: int, north: int) -> Lanes:
+    return low_shorts(_load_patch(board, west) >> north)
+
+
+@rule
+def spread_in_patch(passable: Lanes, column: int, row: int, limit: int) -> Lanes:
+    """The squares that `spread` would reach from one. A patch stays in registers, so it is fast."""
+    open_west = moved_up(passable)
+    open_east = moved_down(passable)
+    latest = _load_patch(_ONE_IN_THE_MIDDLE, PATCH - column) << row
+    # What had been reached a step and a diagonal step before the next half inch.
+    straight = diagonal = latest & 0
+    for _ in range(limit):
+        new = moved_up(straight) | moved_down(straight) | _beside(straight)
+        new = new | _beside(moved_up(diagonal) & passable) & open_west
+        new = new | _beside(moved_down(diagonal) & passable) & open_east
+        diagonal = straight
+        straight = latest
+        latest = latest | new & passable
+    return latest
 
 
 @rule

@@ -4,7 +4,7 @@ import math
 
 from ...kit.bits import has, span, widen
 from ...kit.jit import rule
-from ..state import COLUMNS, Bitboard, Deck
+from ..state import MAX_WIDTH, Bitboard, Deck
 
 CONTACT = 2  # the square of the greatest range at which two pieces touch
 
@@ -46,7 +46,7 @@ def near(board: Bitboard, x: int) -> int:
 
 @rule
 def fill(board: Bitboard, bits: int) -> None:
-    for x in range(COLUMNS - 1):
+    for x in range(MAX_WIDTH):
         board[x] = bits
 
 

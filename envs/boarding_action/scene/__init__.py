@@ -3,7 +3,7 @@
 from ...kit.guide import Guide
 from ...kit.scene import Scene
 from ...kit.theme import HEIGHT, PANEL, WIDTH
-from ..state import Game, Scenario
+from ..state import Game, Scenario, Side
 from ..text import name_action
 from . import briefing, choices, style
 from .board import draw_board
@@ -16,7 +16,7 @@ GUIDE = Guide(style.SIDES, name_action, choices.offer, briefing.standing)
 def draw(game: Game, scenario: Scenario, side: int) -> Scene:
     """The attacker is never shown which defender a marker stands for."""
     scene = Scene(WIDTH, HEIGHT, PANEL, grid=(2 * game.deck.width, game.deck.height))
-    draw_board(scene, game, scenario)
-    draw_pieces(scene, game, scenario, side)
+    draw_board(scene, game.deck, game.breach, scenario)
+    draw_pieces(scene, game, scenario, game.revealed or side != Side.ATTACKER)
     draw_panel(scene, game, scenario)
     return scene

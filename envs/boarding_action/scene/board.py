@@ -7,20 +7,22 @@ from ...kit import theme
 from ...kit.bits import has
 from ...kit.grid import Grid
 from ...kit.scene import Label, Line, Polygon, Scene
+from ...kit.snapshots import reused
 from ..rules.deck import SECTIONS, breach_area
-from ..state import Game, Scenario, Side
+from ..state import Deck, Scenario, Side
 from . import style
 
 
-def draw_board(scene: Scene, game: Game, scenario: Scenario) -> None:
-    grid = Grid(game.deck.width, game.deck.height)
+@reused
+def draw_board(scene: Scene, deck: Deck, breach: int, scenario: Scenario) -> None:
+    grid = Grid(deck.width, deck.height)
     whole = grid.area(0, 0, grid.width, grid.height)
     scene.shapes.append(Polygon(whole, style.FLOOR))
     _draw_ruling(scene, grid)
-    _draw_terrain(scene, game, grid)
+    _draw_terrain(scene, deck, grid)
     scene.shapes.append(Polygon(whole, None, style.BULKHEAD, 4))
     if scenario.hull_breach:
-        _draw_sections(scene, game, scenario, grid)
+        _draw_sections(scene, deck, breach, scenario, grid)
 
 
 def _draw_ruling(scene: Scene, grid: Grid) -> None:
@@ -40,28 +42,28 @@ def _runs(column: int, height: int) -> Iterator[range]:
             yield range(rows[0], rows[-1] + 1)
 
 
-def _draw_terrain(scene: Scene, game: Game, grid: Grid) -> None:
+def _draw_terrain(scene: Scene, deck: Deck, grid: Grid) -> None:
     for x in range(grid.width):
-        for rows in _runs(~game.deck.floor[x], grid.height):
+        for rows in _runs(~deck.floor[x], grid.height):
             area = grid.area(x, rows[0], 1, len(rows))
             scene.shapes.append(Polygon(area, style.BULKHEAD, style.BULKHEAD))  # leaves no seam
             scene.glyphs += [grid.glyph(x, y, "##") for y in rows]
         for y in range(grid.height):
-            if has(game.deck.crates[x], y):
+            if has(deck.crates[x], y):
                 box = grid.area(x + 0.04, y + 0.04, 0.86, 0.86)
                 scene.shapes.append(Polygon(box, style.CRATES))
                 scene.glyphs.append(grid.glyph(x, y, "::"))
 
 
-def _draw_sections(scene: Scene, game: Game, scenario: Scenario, grid: Grid) -> None:
+def _draw_sections(scene: Scene, deck: Deck, breach: int, scenario: Scenario, grid: Grid) -> None:
     width = scenario.breach_width
     depth = scenario.breach_depth
     colour = style.SIDES[Side.ATTACKER]
     for section in range(1, SECTIONS + 1):
-        west, hull, inward = breach_area(game.deck, width, section)
+        west, hull, inward = breach_area(deck, width, section)
         x, y = grid.centre(west + (width - 1) / 2, hull - inward / 2)
         place = x, y - inward * theme.MARGIN / 2
-        if section != game.breach:
+        if section != breach:
             scene.shapes.append(Label(place, str(section), theme.DIM, 12, "middle"))
             continue
         north = min(hull, hull + inward * (depth - 1))

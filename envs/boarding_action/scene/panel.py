@@ -4,10 +4,11 @@ from ...kit import theme
 from ...kit.bits import count_bits, has
 from ...kit.names import text_of
 from ...kit.scene import Label, Line, Point, Polygon, Scene, Shape, dashes, figure, rectangle
+from ...kit.snapshots import reused
 from ...kit.turn_based import verdict
 from ..rules.ending import victory_points
 from ..scenario import unit_names
-from ..state import Entry, Game, Phase, Scenario, Side
+from ..state import Entry, Game, Phase, Scenario, Side, Squad
 from ..words import STAGES, WINNERS, condition_of, game_length, tag_of
 from . import style
 
@@ -17,6 +18,7 @@ _TOP = 168
 _KEY_TOP = theme.HEIGHT - 122
 
 
+@reused
 def draw_panel(scene: Scene, game: Game, scenario: Scenario) -> None:
     points = [victory_points(game, scenario, side) for side in Side]
     mover = Side(game.mover).name.lower()
@@ -77,9 +79,14 @@ def _draw_card(
         Label((_LEFT + 48, upper), title, theme.TEXT if unit.models_left else theme.DIM, 12),
         Label((_LEFT + _WIDTH - 8, upper), state, theme.DIM, 12, "end"),
     ]
+    _draw_roster(scene, squad, unit.on_deck | unit.outside, lower)
+
+
+@reused
+def _draw_roster(scene: Scene, squad: Squad, left: int, middle: float) -> None:
     for number in range(squad.count):
-        place = _LEFT + 55 + 19 * (squad.count - 1 - number), lower
-        if has(unit.on_deck | unit.outside, number):
+        place = _LEFT + 55 + 19 * (squad.count - 1 - number), middle
+        if has(left, number):
             scene.shapes += style.model(place, 16, squad.side, squad.models[number], True)
         else:
             scene.shapes.append(figure(place, 16, squad.side, None, theme.FRAME))
@@ -103,6 +110,7 @@ def _key_items(x: float, y: float) -> dict[str, list[Shape]]:
     }
 
 
+@reused
 def _draw_key(scene: Scene) -> None:
     scene.shapes += theme.key(_key_items, _KEY_TOP, 108)
     note = "A letter is the initial of a model's added weapon."

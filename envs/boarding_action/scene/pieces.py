@@ -7,6 +7,7 @@ from ...kit.bits import has, lowest_bit
 from ...kit.grid import Grid
 from ...kit.guide import badge
 from ...kit.scene import Box, Circle, Label, Line, Point, Polygon, Scene, dashes, rectangle
+from ...kit.snapshots import reused
 from ..rules.units import centre_of, enemy_at, units_of
 from ..state import FIRST_ENEMY, NO_SITE, SITES, Game, Phase, Place, Scenario, Side
 from ..words import tag_of
@@ -14,12 +15,14 @@ from . import style
 
 _TAG_WIDTH = 26
 _TAG_HEIGHT = 17
+_FARTHEST_TAG = 80
+_TAG_RANGE = 2 * _FARTHEST_TAG + _TAG_WIDTH
 _AROUND = [(math.sin(n * math.tau / 12), -math.cos(n * math.tau / 12)) for n in range(12)]
 
 
-def draw_pieces(scene: Scene, game: Game, scenario: Scenario, side: int) -> None:
+@reused
+def draw_pieces(scene: Scene, game: Game, scenario: Scenario, informed: bool) -> None:
     grid = Grid(game.deck.width, game.deck.height)
-    informed = side != Side.ATTACKER
     if not game.revealed:
         _draw_markers(scene, game, scenario, grid, informed)
     # The sites that are left would tell the attacker where each defender has gone.
@@ -136,14 +139,15 @@ def _draw_tag(
     board = Box(0, 0, theme.HEIGHT, theme.HEIGHT)
     boxes = (
         _box_at((x + reach * dx, y + reach * dy), _TAG_WIDTH, _TAG_HEIGHT)
-        for reach in range(20, 80, 8)
+        for reach in range(20, _FARTHEST_TAG, 8)
         for dx, dy in _AROUND
     )
+    nearby = list(filter(_box_at((x, y), _TAG_RANGE, _TAG_RANGE).shared_area, taken))
     box = board
     least = math.inf
     for candidate in boxes:
         outside = _TAG_WIDTH * _TAG_HEIGHT - candidate.shared_area(board)
-        if (hidden := round(sum(map(candidate.shared_area, taken)) + outside)) < least:
+        if (hidden := round(sum(map(candidate.shared_area, nearby)) + outside)) < least:
             box = candidate
             least = hidden
         if least == 0:

@@ -17,7 +17,7 @@ def draw(game: Game, scenario: Scenario, side: int) -> Scene:
     """A side is never shown the order of the enemy's unplayed cards."""
     scene = Scene(WIDTH, HEIGHT, PANEL, grid=(4 * SIZE, SIZE))
     grid = Grid(SIZE, SIZE)
-    draw_board(scene, game, grid)
+    draw_board(scene, game.server, grid)
     draw_pieces(scene, game, scenario, grid)
     draw_panel(scene, game, scenario, side)
     return scene

@@ -3,22 +3,25 @@
 from ...kit import theme
 from ...kit.grid import Grid
 from ...kit.scene import Label, Line, Polygon, Scene
+from ...kit.snapshots import reused
 from ..names import SCHEMA_TAGS
-from ..rules.squares import in_noise
-from ..state import LARGE, SCHEMAS, SIZE, Game
+from ..rules.schemas import covers
+from ..state import LARGE, SCHEMAS, SIZE, Server
 from . import style
 
 
-def draw_board(scene: Scene, game: Game, grid: Grid) -> None:
-    schemas = [game.server.schemas[number] for number in range(SCHEMAS)]
+@reused
+def draw_board(scene: Scene, server: Server, grid: Grid) -> None:
+    schemas = [server.schemas[number] for number in range(SCHEMAS)]
     areas = [(s.x - s.across, s.y - s.down, 2 * s.across + 1, 2 * s.down + 1) for s in schemas]
     scene.shapes.append(Polygon(grid.area(0, 0, SIZE, SIZE), style.NOISE, theme.FRAME))
     scene.shapes += [Polygon(grid.area(*area), style.SCHEMA) for area in areas]
     _draw_ruling(scene, grid)
     squares = ((x, y) for x in range(SIZE) for y in range(SIZE))
-    scene.glyphs += [grid.glyph(x, y, " .  ") for x, y in squares if not in_noise(game, x, y)]
-    for number in range(game.server.resistor_count):
-        resistor = game.server.resistors[number]
+    covered = ((x, y) for x, y in squares if any(covers(schema, x, y) for schema in schemas))
+    scene.glyphs += [grid.glyph(x, y, " .  ") for x, y in covered]
+    for number in range(server.resistor_count):
+        resistor = server.resistors[number]
         scene.shapes.append(style.resistor(grid.centre(resistor.x, resistor.y), 0.6 * grid.pitch))
         scene.glyphs.append(grid.glyph(resistor.x, resistor.y, " ~  "))
     for number, (schema, (x, y, width, height)) in enumerate(zip(schemas, areas, strict=True)):
@@ -31,6 +34,7 @@ def draw_board(scene: Scene, game: Game, grid: Grid) -> None:
         scene.glyphs.append(grid.glyph(schema.x, schema.y, f"{tag}{'rb-'[schema.holder]} "))
 
 
+@reused
 def _draw_ruling(scene: Scene, grid: Grid) -> None:
     for line in range(SIZE):
         x, y = grid.centre(line, line)

@@ -3,11 +3,12 @@
 from ...kit import theme
 from ...kit.bits import has
 from ...kit.names import text_of
-from ...kit.scene import Label, Point, Polygon, Scene, Shape, rectangle
+from ...kit.scene import Colour, Label, Point, Polygon, Scene, Shape, rectangle
+from ...kit.snapshots import reused
 from ...kit.turn_based import verdict
 from ..names import SIDE_NAMES, models_in, tag_of, tags_of
 from ..rules.ending import point_lines, victory_points
-from ..rules.models import models_left, side_of
+from ..rules.models import models_left
 from ..scenario import SIDES
 from ..state import Cache, Game, Phase, ProgramType, Scenario, Side
 from . import style
@@ -73,6 +74,7 @@ def where_the_cache_is(game: Game) -> str:
     return "The cache is in the Node" if game.cache == Cache.IN_NODE else "There is no cache"
 
 
+@reused
 def _draw_side(scene: Scene, game: Game, scenario: Scenario, side: int, top: float) -> None:
     lines = point_lines(game, scenario, side)
     ram = game.ram[side]
@@ -112,6 +114,7 @@ def _condition(game: Game, model: int) -> str:
     return "deleted" if has(game.deleted, model) else "escaped"
 
 
+@reused
 def _draw_card(
     scene: Scene, game: Game, scenario: Scenario, number: int, place: str, top: float, height: float
 ) -> None:
@@ -138,7 +141,8 @@ def _draw_card(
         ),
     ]
     if program.models & game.in_play:
-        scene.shapes += _stability(game, models, program.stability, (_LEFT + 56, lower))
+        levels = (game.models[m].stability if has(game.in_play, m) else 0 for m in models)
+        _draw_stability(scene, tuple(levels), program.stability, colour, (_LEFT + 56, lower))
     else:
         words = " and ".join(sorted(set(conditions)))
         scene.shapes.append(Label((_LEFT + 56, lower), words, theme.DIM, 12))
@@ -149,17 +153,17 @@ def _draw_card(
     scene.caption.append(f"  {agent}: {listed}{f'; card {place}' * bool(place)}")
 
 
-def _stability(game: Game, models: list[int], whole: int, start: Point) -> list[Shape]:
+@reused
+def _draw_stability(
+    scene: Scene, levels: tuple[int, ...], whole: int, colour: Colour, start: Point
+) -> None:
     """A box for each point, with a gap between models."""
-    pitch = min(210 / (len(models) * (whole + 1)), 13)
-    shapes: list[Shape] = []
-    for order, model in enumerate(models):
-        left = game.models[model].stability if has(game.in_play, model) else 0
+    pitch = min(210 / (len(levels) * (whole + 1)), 13)
+    for order, left in enumerate(levels):
         for point in range(whole):
             x = start[0] + pitch * (order * (whole + 1) + point)
-            fill = style.SIDES[side_of(model)] if point < left else None
-            shapes.append(Polygon(rectangle(x, start[1] - 4, 0.75 * pitch, 9), fill, theme.FRAME))
-    return shapes
+            box = rectangle(x, start[1] - 4, 0.75 * pitch, 9)
+            scene.shapes.append(Polygon(box, colour if point < left else None, theme.FRAME))
 
 
 def _key_items(x: float, y: float) -> dict[str, list[Shape]]:
@@ -175,6 +179,7 @@ def _key_items(x: float, y: float) -> dict[str, list[Shape]]:
     }
 
 
+@reused
 def _draw_key(scene: Scene) -> None:
     scene.shapes += theme.key(_key_items, _KEY_TOP, 116)
     note = "A card shows stability, and its place in the deck."

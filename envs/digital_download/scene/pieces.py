@@ -4,6 +4,7 @@ from ...kit import theme
 from ...kit.bits import has
 from ...kit.grid import Grid
 from ...kit.scene import Label, Line, Polygon, Scene, rectangle
+from ...kit.snapshots import reused
 from ..names import tag_of
 from ..rules.models import program_of
 from ..rules.positions import cache_square
@@ -23,6 +24,7 @@ def _draw_activation(scene: Scene, game: Game, grid: Grid) -> None:
         scene.shapes.append(Line([grid.centre(figure.x, figure.y), nodes_edge], style.CACHE, 6))
 
 
+@reused
 def draw_pieces(scene: Scene, game: Game, scenario: Scenario, grid: Grid) -> None:
     if is_activating(game):
         _draw_activation(scene, game, grid)

@@ -6,6 +6,7 @@ import numpy as np
 
 from ...kit import theme
 from ...kit.scene import Circle, Colour, Glyph, Label, Polygon, Scene, rectangle
+from ...kit.snapshots import reused
 from ...kit.theme import BOARD_PIXELS, MARGIN
 from ..rules.geometry import HALF
 from ..rules.ships import in_play
@@ -20,12 +21,9 @@ _STARS = np.random.default_rng(0).random((160, 3)).tolist()
 _BEARING_LABELS = [(0, 1), (0, 2), (1, 3), (2, 3), (3, 2), (3, 1)]  # in thirds of the board
 
 
+@reused
 def draw_board(scene: Scene, game: Game, scenario: Scenario) -> None:
-    area = rectangle(MARGIN, MARGIN, BOARD_PIXELS, BOARD_PIXELS)
-    scene.shapes.append(Polygon(area, theme.SPACE))
-    for x, y, light in _STARS:
-        star = theme.TEXT.faded(int(30 + 90 * light))
-        scene.shapes.append(Circle(pixel(x * BOARD, y * BOARD), 0.4 + 0.6 * light, star))
+    _draw_space(scene)
     shown = [i for i in range(scenario.ships) if _is_on_board(game, i)]
     for index in shown:
         draw_arc(scene, game, scenario, index)
@@ -42,6 +40,15 @@ def draw_board(scene: Scene, game: Game, scenario: Scenario) -> None:
     draw_markers(scene, game, scenario, shown)
 
 
+@reused
+def _draw_space(scene: Scene) -> None:
+    area = rectangle(MARGIN, MARGIN, BOARD_PIXELS, BOARD_PIXELS)
+    scene.shapes.append(Polygon(area, theme.SPACE))
+    for x, y, light in _STARS:
+        star = theme.TEXT.faded(int(30 + 90 * light))
+        scene.shapes.append(Circle(pixel(x * BOARD, y * BOARD), 0.4 + 0.6 * light, star))
+
+
 def _is_on_board(game: Game, index: int) -> bool:
     """A ship lost after the last round is still drawn where it stands."""
     ship = game.ships[index]
@@ -49,6 +56,7 @@ def _is_on_board(game: Game, index: int) -> bool:
     return in_play(ship) or (ship.status == Status.LOST and within)
 
 
+@reused
 def _draw_frame(scene: Scene) -> None:
     """Covers whatever has spilled over the board's edge."""
     scene.shapes += [Polygon(rectangle(*strip), theme.PANEL) for strip in SURROUND]
@@ -59,6 +67,7 @@ def _draw_frame(scene: Scene) -> None:
         scene.shapes.append(Label(pixel(x, y), str(bearing), theme.DIM, 12, "middle"))
 
 
+@reused
 def _draw_asteroid(scene: Scene, asteroid: Asteroid) -> None:
     (x, y) = pixel(asteroid.x, asteroid.y)
     radius = asteroid.radius * SCALE

@@ -4,6 +4,7 @@ from ...kit import theme
 from ...kit.events import NOBODY
 from ...kit.guide import Measure
 from ...kit.scene import Colour, Label, Line, Polygon, Scene, Shape, rectangle
+from ...kit.snapshots import reused
 from ..narration import ENDINGS, tag_of
 from ..rules.ending import fate_on_leaving
 from ..rules.ships import in_play, is_player
@@ -21,6 +22,7 @@ _LEAST_PITCH = 28
 _SHOWN = (Status.IN_PLAY, Status.LOST)
 
 
+@reused
 def draw_panel(scene: Scene, game: Game, scenario: Scenario) -> None:
     stage = ENDINGS[Ending(game.ending)] if game.over else PHASES[Phase(game.phase)]
     clock = clock_in_words(game, scenario)
@@ -39,6 +41,11 @@ def draw_panel(scene: Scene, game: Game, scenario: Scenario) -> None:
         scene.shapes += draw_cards(cards[index], top + row - 1)
         scene.caption.append(f"{name}: {_in_words(game, scenario, index)}")
         top += pitch + height_of(cards[index])
+    _draw_key(scene)
+
+
+@reused
+def _draw_key(scene: Scene) -> None:
     scene.shapes += theme.key(_key_items, _KEY_TOP, 105)
 
 
@@ -96,6 +103,7 @@ def _note(game: Game, scenario: Scenario, index: int) -> str:
     return "clear" if fate_on_leaving(game, scenario, index) == Status.ESCAPED else ""
 
 
+@reused
 def _draw_bar(scene: Scene, top: float, left: int, printed: int, colour: Colour) -> None:
     pitch = min(18, 100 / max(printed, 1))
     for point in range(printed):
