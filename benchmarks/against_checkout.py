@@ -14,6 +14,7 @@ import time
 from pathlib import Path
 
 MISSIONS = ["ghost_in_the_machine-v0", "boarding_action-v0", "digital_download-v0"]
+TRAINING_STEPS = dict(zip(MISSIONS, [1_000_000, 250_000, 400_000], strict=True))
 
 
 def first_step(mission):
@@ -56,24 +57,54 @@ def search(mission):
     return acting, total
 
 
-MEASURES = {"first_step": first_step, "batch": batch, "search": search}
+def training(mission):
+    """For a million steps of the default preset on one thread, with next to no validation."""
+    from hullbreach.training import train
+
+    with tempfile.TemporaryDirectory() as folder:
+        keywords = {"hp": {"validation_games": 2}, "threads": 1, "seed": 0}
+        train(mission, Path(folder, "warm"), steps=1, **keywords)
+        start = time.process_time()
+        run = train(mission, Path(folder, "run"), steps=TRAINING_STEPS[mission], **keywords)
+        seconds = time.process_time() - start
+        last = json.loads((run / "run.json").read_bytes())["checkpoints"][-1]
+    return seconds / last["steps"] * 1e6, 0
 
 
-def measure(name, mission, tree, cache):
+def replay_page(mission):
+    """For the pages of two scripted games, after a first that loads the kernels."""
+    from hullbreach.evaluation import evaluate, load_replay
+
+    with tempfile.TemporaryDirectory() as folder:
+        evaluate(mission, "scripted", games=3, record=Path(folder, "games"))
+        first, *others = map(load_replay, sorted(Path(folder, "games").glob("*.json")))
+        first.write(Path(folder, "page.html"))
+        start = time.process_time()
+        for replay in others:
+            replay.write(Path(folder, "page.html"))
+        return time.process_time() - start, sum(len(replay.actions) for replay in others)
+
+
+MEASURES = {
+    measure.__name__: measure for measure in (first_step, batch, search, training, replay_page)
+}
+
+
+def measure(name, mission, tree):
     path = [str(tree)] if tree else []
-    own = {"PYTHONPATH": os.pathsep.join([*path, *sys.path[1:]]), "NUMBA_CACHE_DIR": str(cache)}
+    own = {"PYTHONPATH": os.pathsep.join([*path, *sys.path[1:]]), "OMP_NUM_THREADS": "1"}
     command = [sys.executable, __file__, "--child", name, mission]
-    return json.loads(subprocess.check_output(command, env=os.environ | own))
+    with tempfile.TemporaryDirectory() as empty:
+        if name == "first_step":
+            own["NUMBA_CACHE_DIR"] = empty
+        return json.loads(subprocess.check_output(command, env=os.environ | own))
 
 
-def compare(name, mission, other, caches, rounds):
+def compare(name, mission, other, rounds):
     results = {"ours": [], "theirs": []}
     for _ in range(rounds):
         for who, tree in (("theirs", other), ("ours", None)):
-            cache = caches / mission / who
-            if name == "first_step":
-                cache = Path(tempfile.mkdtemp(dir=caches))
-            results[who].append(measure(name, mission, tree, cache))
+            results[who].append(measure(name, mission, tree))
     (ours, our_actions), (theirs, their_actions) = map(min, results.values())
     same = "" if our_actions == their_actions else ", WITH OTHER ACTIONS"
     print(f"{mission} {name}: {ours:.2f} s against {theirs:.2f} s, {ours / theirs:.2f} times{same}")
@@ -85,11 +116,10 @@ def main():
     parser.add_argument("--measure", choices=MEASURES, action="append")
     parser.add_argument("--rounds", type=int, default=3)
     given = parser.parse_args()
-    with tempfile.TemporaryDirectory() as caches:
-        for name in given.measure or MEASURES:
-            rounds = 1 if name == "first_step" else given.rounds
-            for mission in MISSIONS:
-                compare(name, mission, given.folder.resolve(), Path(caches), rounds)
+    for name in given.measure or MEASURES:
+        rounds = 1 if name == "first_step" else given.rounds
+        for mission in MISSIONS:
+            compare(name, mission, given.folder.resolve(), rounds)
 
 
 if __name__ == "__main__":

@@ -94,7 +94,7 @@ def evaluate(
     record_first: RecordFirst = None,
     resume: ResumeGames = False,
     seed: Seed = 0,
-    threads: Threads = 1,
+    threads: Threads = None,
     device: Device = "cpu",
 ) -> None:
     """Compare agents, or scenarios, on one fixed list of games."""
@@ -139,7 +139,7 @@ def bench(
     with_training: Annotated[bool, Option("--training/--no-training")] = True,
     as_json: Json = False,
     seed: int = 0,
-    threads: Threads = 1,
+    threads: Annotated[int, Option(help="Threads to measure with.")] = 1,
     device: Device = "cpu",
 ) -> None:
     """Measure the speed of each interface, and of training."""

@@ -63,7 +63,7 @@ def train(
     hp: Hp = None,
     resume: Resume = False,
     seed: TrainingSeed = None,
-    threads: Threads = 1,
+    threads: Threads = None,
     device: Device = "cpu",
 ) -> None:
     """Train a policy with masked PPO. Ctrl-C saves first."""

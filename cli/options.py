@@ -35,7 +35,9 @@ Partners = Annotated[
 Observation = Annotated[
     str | None, Option(metavar="NAME", help="What agents see: forecast, entities or board.")
 ]
-Threads = Annotated[int, Option(help="Threads for the engine, and in training for torch.")]
+Threads = Annotated[
+    int | None, Option(help="Threads to use; one for each allowed core by default.")
+]
 Device = Annotated[str, Option(help="A torch device, such as cpu, cuda or auto.")]
 Json = Annotated[bool, Option("--json", help="Print JSON instead of tables.")]
 JsonFile = Annotated[

@@ -62,7 +62,7 @@ def tournament(
     record_first: RecordFirst = None,
     resume: ResumeGames = False,
     seed: Seed = 0,
-    threads: Threads = 1,
+    threads: Threads = None,
     device: Device = "cpu",
 ) -> None:
     """Play all against all, and rate the agents."""
@@ -105,7 +105,7 @@ def exploit(
     resume: Resume = False,
     as_json: Json = False,
     seed: TrainingSeed = None,
-    threads: Threads = 1,
+    threads: Threads = None,
     device: Device = "cpu",
 ) -> None:
     """Train a best response to a frozen agent, and see how far it gets."""
@@ -196,7 +196,7 @@ def dataset(
     opponent: Opponent = None,
     resume: ResumeGames = False,
     seed: Seed = 0,
-    threads: Threads = 1,
+    threads: Threads = None,
     device: Device = "cpu",
 ) -> None:
     """Write an agent's games as arrays, for imitation and offline learning."""

@@ -9,7 +9,7 @@ from ..agents.loading import label_of, mission_for
 from ..agents.names import is_self
 from ..envs.engine.config import Config
 from ..envs.engine.options import BatchOptions
-from ..envs.engine.threads import MAX_THREADS
+from ..envs.engine.threads import thread_count
 from ..envs.engine.view import AgentChoice
 from ..envs.kit.errors import UsageError, whole_number
 from ..envs.scenarios.files import ScenarioChoice
@@ -54,7 +54,7 @@ def evaluate(
     partner: Agents | None = None,
     scenario: ScenarioChoice | Sequence[ScenarioChoice] | None = None,
     settings: Mapping[str, Any] | None = None,
-    threads: int = 1,
+    threads: int | None = None,
     device: str = "cpu",
     out: PathLike | None = None,
     csv: PathLike | None = None,
@@ -91,7 +91,7 @@ def evaluate(
     configs = configs_for(found, scenarios, [*own_side, opponent], settings, more_settings)
     games = whole_number("games", games, 1, MAX_GAMES)
     seed = whole_number("seed", seed, 0)
-    threads = whole_number("threads", threads, 1, MAX_THREADS)
+    threads = thread_count(threads)
 
     # All agents are built before any plays, so that a mistake in the last is reported at once.
     legs = _enter(configs, _Players(named, partners, opponent), side, games, Cast(device))

@@ -9,7 +9,7 @@ from typing import Any
 from ..agents.loading import mission_for
 from ..envs.engine.config import Config
 from ..envs.engine.options import BatchOptions
-from ..envs.engine.threads import MAX_THREADS
+from ..envs.engine.threads import thread_count
 from ..envs.kit.errors import UsageError, whole_number
 from ..envs.scenarios.files import ScenarioChoice
 from ..storage.journals import Signature
@@ -42,7 +42,7 @@ def tournament(
     seed: int = 0,
     scenario: ScenarioChoice | None = None,
     settings: Mapping[str, Any] | None = None,
-    threads: int = 1,
+    threads: int | None = None,
     device: str = "cpu",
     out: PathLike | None = None,
     record: PathLike | None = None,
@@ -69,7 +69,7 @@ def tournament(
     config = config_for(found, scenario, choices, settings, more_settings)
     games = whole_number("games", games, 2, MAX_GAMES)
     seed = whole_number("seed", seed, 0)
-    threads = whole_number("threads", threads, 1, MAX_THREADS)
+    threads = thread_count(threads)
 
     schedule = _schedule(config, seed, games, entrants)
     cast = Cast(device)

@@ -104,7 +104,7 @@ def test_a_simulation_goes_the_same_in_the_compiled_loop(mission, greedy):
 
 
 @pytest.mark.parametrize(
-    ("mission", "side"), zip(MISSIONS, ["players", "defender", "red"], strict=True)
+    ("mission", "side"), [*zip(MISSIONS, ["players", "defender", "red"], strict=True)]
 )
 def test_an_opponent_plays_the_same_in_the_compiled_loop(mission, side):
     agent = agent_of(network_for(make_batch(mission).spec), greedy=False)

@@ -41,8 +41,6 @@ def test_a_row_holds_the_features_that_are_named_after_its_action(mission):
     inputs = agent_with(mission, Hyperparameters(ignore=["enemy_*"])).network.preprocessor.read(
         view
     )
-    parts = [name.partition(".") for name in names]
-    columns = list(dict.fromkeys(kind for owner, _, kind in parts if owner in mission.actions))
     situation, actions, rows = [], [], []
     for seen, mask in zip(
         view.observation[view.active], view.action_mask[view.active], strict=True
@@ -57,12 +55,30 @@ def test_a_row_holds_the_features_that_are_named_after_its_action(mission):
         )
         for action in np.flatnonzero(mask):
             actions.append(action)
-            rows.append([named.get(f"{mission.action_names[action]}.{c}", 0) for c in columns])
+            own = [
+                v
+                for name, v in named.items()
+                if name.startswith(f"{mission.action_names[action]}.")
+            ]
+            rows.append(own + [0] * (inputs.rows.shape[1] - len(own)))
     assert np.any(rows)
     for got, wanted in zip(
         (inputs.situation, inputs.actions, inputs.rows), (situation, actions, rows), strict=True
     ):
         np.testing.assert_array_equal(got, wanted)
+
+
+@each_mission
+def test_features_of_one_name_share_their_weights(mission):
+    names = list(mission.observer().features)
+    tables = agent_with(mission, Hyperparameters()).network.preprocessor.tables
+    kinds = list(
+        dict.fromkeys(n.split(".")[1] for n in names if n.split(".")[0] in mission.actions)
+    )
+    for size, features, columns in zip(tables.sizes, tables.features, tables.columns, strict=True):
+        assert [names[f].split(".")[1] for f in features[:size]] == [
+            kinds[c] for c in columns[:size]
+        ]
 
 
 @each_mission

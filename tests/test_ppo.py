@@ -23,10 +23,10 @@ def test_forced_steps_take_no_time_and_stay_out_of_the_loss(ending):
     for number, (values, reward) in enumerate([([10], 1), ([], 2), ([], 0), ([20], 0), ([], 4)]):
         slots = np.arange(len(values))
         inputs = Inputs(
-            np.array([[number]]),
+            np.array([[number]], np.float32),
             np.array([2]),
             np.arange(2),
-            np.full((2, 1), number),
+            np.full((2, 1), number, np.float32),
             np.empty((1, 0)),
             np.empty((1, 0)),
         )
@@ -48,7 +48,8 @@ def test_a_decision_that_waits_past_its_rollout_is_carried_into_the_next():
     """One slot decides, and then a partner plays for it through three rollouts, to the end."""
     buffer = DecisionBuffer(1, gamma=0.9, gae_lambda=0.5, carry_over=True)
     nothing = np.empty((1, 0))
-    inputs = Inputs(np.array([[7]]), np.array([2]), np.arange(2), np.ones((2, 1)), nothing, nothing)
+    rows = np.ones((2, 1), np.float32)
+    inputs = Inputs(7 * rows[:1], np.array([2]), np.arange(2), rows, nothing, nothing)
     for number, (values, reward) in enumerate([([10], 1), ([], 2), ([], 4)]):
         assert not len(buffer.usable)
         buffer.reset()

@@ -188,9 +188,11 @@ def _train(config: Config, seconds: float, seed: int, options: BatchOptions) -> 
         learner.update(0.0)
         return learner.steps - before, time.perf_counter() - start
 
-    with torch_settings(options.threads, find_device(options.device)):
-        part = Part(config, config.mission.default_opponent(str(options.side)))
+    device = find_device(options.device)
+    part = Part(config, config.mission.default_opponent(str(options.side)))
+    with torch_settings(1, device):
         learner = Learner([part], hp, seed, options)
+    with torch_settings(learner.policy.torch_threads, device):
         return _rate(work, seconds)
 
 

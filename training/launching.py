@@ -8,9 +8,9 @@ from typing import Any
 from ..agents.devices import find_device
 from ..agents.loading import mission_for
 from ..agents.networks.own import ModuleBuilder
-from ..envs.engine.threads import MAX_THREADS
+from ..envs.engine.threads import thread_count
 from ..envs.engine.view import AgentChoice
-from ..envs.kit.errors import UsageError, as_path, whole_number
+from ..envs.kit.errors import UsageError, as_path
 from ..envs.kit.mission import Mission
 from ..envs.registry import find_mission
 from ..envs.scenarios.files import ScenarioChoice
@@ -48,7 +48,7 @@ def train(
     preset: str | None = None,
     hp: Mapping[str, Any] | None = None,
     seed: int | None = None,
-    threads: int = 1,
+    threads: int | None = None,
     device: str = "cpu",
     resume: bool = False,
     progress: bool = False,
@@ -79,7 +79,7 @@ def train(
         hp=hp,
         network=network,
         seed=seed,
-        threads=whole_number("threads", threads, 1, MAX_THREADS),
+        threads=thread_count(threads),
         device=str(torch_device),
         command=command_line(),
     )
@@ -97,11 +97,15 @@ def train(
         run = None
         manifest = plan_new(found, request)
 
-    with torch_settings(request.threads, torch_device):
+    with torch_settings(1, torch_device):
         trainer = Trainer(found, folder, manifest, request)
-        with claim(folder), progress_bar(progress) as bar:
-            _check_unchanged(found, folder, run)
-            trainer.run(bar)
+    with (
+        torch_settings(trainer.learner.policy.torch_threads, torch_device),
+        claim(folder),
+        progress_bar(progress) as bar,
+    ):
+        _check_unchanged(found, folder, run)
+        trainer.run(bar)
     return folder
 
 

@@ -55,8 +55,13 @@ class Policy(BaseModel):
         self.network = network
         self.critic = critic
         self.rng = rng
-        self.threads = threads  # for a compiled network
+        self.threads = threads
         self._frozen: CompiledMlp | None = None
+
+    @property
+    def torch_threads(self) -> int:
+        """Beside a compiled network torch has little to do, and its idle threads would spin."""
+        return 1 if compiles(self.network) else self.threads
 
     def read(self, view: View) -> Inputs:
         inputs = self.network.preprocessor.read(view)

@@ -240,12 +240,15 @@ class MissionPPO(MaskablePPO):
             return
         update_learning_rate(self.policy.optimizer, self.stage.learning_rate)
         policy_loss = self.imitation_loss if self.stage.imitating else self.ppo_loss
+        threads = self.policy.threads
         self._measures.clear()
 
         self.policy.set_training_mode(True)
         with self.policy.network.randomness(self._dropout_seed + self.num_timesteps):
             for _ in range(self.n_epochs):
-                for minibatch in buffer.minibatches(self.hp.batch_size, self.rng, self.device):
+                for minibatch in buffer.minibatches(
+                    self.hp.batch_size, self.rng, self.device, threads
+                ):
                     judged = self.policy.evaluate_actions(minibatch.inputs, minibatch.actions)
                     loss = policy_loss(minibatch, judged)
                     loss = loss + self.vf_coef * self.value_loss(minibatch, judged)

@@ -138,7 +138,7 @@ class DecisionBuffer:
         return np.flatnonzero(~np.isnan(self.returns))
 
     def minibatches(
-        self, size: int, rng: np.random.Generator, device: torch.device
+        self, size: int, rng: np.random.Generator, device: torch.device, threads: int = 1
     ) -> Iterator[Minibatch]:
         """The usable decisions in a new order, in equal parts of about that size."""
         (inputs,) = self._inputs
@@ -149,4 +149,4 @@ class DecisionBuffer:
         count = min(round(len(order) / size), len(order) // 2)  # advantages need a spread
         for part in np.array_split(order, max(count, 1)):
             tensors = (torch.as_tensor(column[part], device=device) for column in columns)
-            yield Minibatch(inputs.take(part), *tensors)
+            yield Minibatch(inputs.take(part, threads), *tensors)

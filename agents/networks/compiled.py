@@ -58,11 +58,11 @@ def _widened(matrix: Tensor, lanes: int) -> Tensor:
 def _packed(network: Mlp) -> list[Tensor]:
     """The arrays of `Weights`, in order."""
     first, *others = (layer.weight for layer in _layers(network))
-    situation, mean = first.split([first.shape[1] - network.width, network.width], dim=1)
+    situation, mean = torch.split(first, [first.shape[1] - network.width, network.width], dim=1)
     others[-1] = torch.cat([others[-1], network.value.weight])
     weights = [torch.cat([_widened(mean, LAYER_LANES), situation], dim=1)]
     weights += [_widened(matrix, LAYER_LANES) for matrix in others]
-    biases = [layer.bias for layer in _layers(network)]
+    biases: list[Tensor] = [layer.bias for layer in _layers(network)]
     biases[-1] = torch.cat([biases[-1], network.value.bias])
     pairs = zip(weights, biases, strict=True)
     layers = [_widened(torch.cat([matrix.T, bias[None]]), LAYER_LANES) for matrix, bias in pairs]

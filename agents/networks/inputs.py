@@ -6,7 +6,7 @@ Few actions are legal at a time, so the rows are few.
 import math
 from collections.abc import Sequence
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -38,18 +38,18 @@ class Inputs(NamedTuple):
             return parts[0]
         return Inputs(*map(np.concatenate, zip(*parts, strict=True)))
 
-    def take(self, decisions: Ints) -> "Inputs":
+    def take(self, decisions: Ints, threads: int = 1) -> "Inputs":
         counts = self.counts[decisions]
-        ends = self.counts.cumsum()[decisions]
-        rows = np.repeat(ends - counts.cumsum(), counts) + np.arange(counts.sum())
-        return Inputs(
-            self.situation.take(decisions, axis=0),
-            counts,
-            self.actions[rows],
-            self.rows.take(rows, axis=0),
-            self.board.take(decisions, axis=0),
-            self.state.take(decisions, axis=0),
-        )
+        sources = self.counts.cumsum()[decisions] - counts
+        targets = counts.cumsum() - counts
+        situation = np.empty((len(decisions), self.situation.shape[1]), np.float32)
+        actions = np.empty(counts.sum(), np.int64)
+        rows = np.empty((len(actions), self.rows.shape[1]), np.float32)
+        shared = self.situation, self.actions, self.rows, actions, rows
+        each = decisions, counts, sources, targets, situation
+        share_rows(threads, kernel_for(_take, *shared, *each), shared, each, _FEWEST_IN_A_PART)
+        board = self.board.take(decisions, axis=0)
+        return Inputs(situation, counts, actions, rows, board, self.state.take(decisions, axis=0))
 
 
 class Tables(NamedTuple):
@@ -155,6 +155,31 @@ def gather_decision(
                 row[cell] = seen[features[cell]] if cell < size else 0.0
             count += 1
     return count
+
+
+@rule
+def _copy(source: Any, target: Any) -> None:
+    for place in range(len(target)):
+        target[place] = source[place]
+
+
+def _take(
+    all_situations: Floats,
+    all_actions: Ints,
+    all_rows: Floats,
+    actions: Ints,
+    rows: Floats,
+    decisions: Ints,
+    counts: Ints,
+    sources: Ints,
+    targets: Ints,
+    situation: Floats,
+) -> None:
+    for number in range(len(decisions)):
+        _copy(all_situations[decisions[number]], situation[number])
+        for row in range(counts[number]):
+            actions[targets[number] + row] = all_actions[sources[number] + row]
+            _copy(all_rows[sources[number] + row], rows[targets[number] + row])
 
 
 def _count(masks: Mask, seats: Ints, counts: Ints) -> None:

@@ -269,11 +269,8 @@ def _back_through_readings(
             features = rows.features[row]
             slope = _load_reading(query, start) * _score_slope(rows, out, slopes, decision, row)
             slope = where_positive(_load_reading(rows.readings[row], start), slope + through_mean)
-            store(
-                gradients.names[action],
-                start,
-                _load_reading(gradients.names[action], start) + slope,
-            )
+            sums = gradients.names[action]
+            store(sums, start, _load_reading(sums, start) + slope)
             for cell in range(tables.sizes[action]):
                 sums = gradients.row[columns[cell]]
                 store(sums, start, _load_reading(sums, start) + slope * features[cell])

@@ -1,7 +1,7 @@
 """Measures hullbreach and its peers in one run, and prints the tables of docs/benchmarks.md.
 
 The first run installs each peer into an environment of its own, under build/peers. It needs Linux,
-to hold each process to its cores.
+to hold each process to its cores. Name `batches`, `pettingzoo` or `scaling` for one table.
 """
 
 import json
@@ -63,50 +63,69 @@ def row(*cells: object) -> None:
     print("|", " | ".join(map(str, cells)), "|")
 
 
-def against_peers() -> None:
-    jaxmarl, pgx, zoo = map(python_for, PEERS)
-    smax = ("JaxMARL SMAX 3m", *at_best(jaxmarl, "on_jax.py", "smax"))
-    backgammon = ("Pgx backgammon", *at_best(pgx, "on_jax.py", "backgammon"))
+def heading(*cells: object) -> None:
+    print()
+    row(*cells)
+    print("|---" * len(cells) + "|")
+
+
+def rounded(rate: float) -> str:
+    return f"{round(rate, -2):,.0f}"
+
+
+def batches() -> None:
+    """A peer is measured again beside each mission, since a shared machine's speed drifts."""
+    peers = [("jaxmarl", "smax"), ("pgx", "backgammon"), ("pgx", "backgammon")]
+    lines = []
+    for mission, (library, peer) in zip(MISSIONS, peers, strict=True):
+        theirs = at_best(python_for(library), "on_jax.py", peer)
+        cells = [mission.title, f"{peer}: {rounded(theirs[0])} ({theirs[1]})"]
+        for observation in ("entities", "forecast"):
+            own, games = at_best(sys.executable, "ours.py", "batched", mission.name, observation)
+            cells += [f"{rounded(own)} ({games})", f"{own / theirs[0]:.1f}"]
+        lines.append(cells)
+    heading("Steps a second (games)", "Peer", "`entities`", "Ratio", "`forecast`", "Ratio")
+    for cells in lines:
+        row(*cells)
+
+
+def pettingzoo() -> None:
+    zoo = python_for("pettingzoo")
     pairs = []
-    for mission, (peer, theirs, games) in zip(
-        MISSIONS, (smax, backgammon, backgammon), strict=True
-    ):
-        own, size = at_best(sys.executable, "ours.py", "batched", mission.name)
-        pairs.append((f"{mission.title}, batch of {size:,}", own, f"{peer}, {games:,}", theirs))
     theirs = measure(zoo, "on_pettingzoo.py", "connect_four")
     for mission in MISSIONS:
         own = ours("alone", mission.name)
         pairs.append((f"{mission.title}, `env()`", own, "PettingZoo connect_four", theirs))
-    own = ours("training", MISSIONS[0].name)[0]
+    own = ours("training", MISSIONS[0].name)
     for words, copies, settings in (("defaults", 1, {}), ("tuned batch", 32, TUNED)):
         theirs = measure(zoo, "on_pettingzoo.py", "simple_spread", copies, settings)
         pairs.append((f"{MISSIONS[0].title}, training", own, f"SuperSuit and PPO, {words}", theirs))
-    row("Ours", "A second", "Peer", "A second", "Ratio")
-    print("|---" * 5 + "|")
+    heading("Ours", "A second", "Peer", "A second", "Ratio")
     for name, own, peer, theirs in pairs:
-        row(
-            name, f"{round(own, -2):,.0f}", peer, f"{round(theirs, -2):,.0f}", f"{own / theirs:.1f}"
-        )
+        row(name, rounded(own), peer, rounded(theirs), f"{own / theirs:.1f}")
 
 
 def scaling() -> None:
-    row(
-        "Mission",
-        "Two threads over one",
-        "Time for 10 times the batch",
-        "Memory",
-        "Training samples/s",
-        "The batch's share of that time",
-    )
-    print("|---" * 6 + "|")
-    for mission in MISSIONS:
-        threads = ours("two_threads", mission.name, cores=2)
-        growth = [f"{factor:.1f}" for factor in ours("tenfold", mission.name)]
-        samples, share = ours("training", mission.name)
-        row(mission.title, f"{threads:.2f}", *growth, f"{round(samples, -2):,.0f}", f"{share:.0%}")
+    def ratios(name: str, *arguments: Any, cores: int = 1) -> list[str]:
+        return [f"{ours(name, m.name, *arguments, cores=cores):.2f}" for m in MISSIONS]
+
+    growth = [ours("tenfold", mission.name) for mission in MISSIONS]
+    lines = {
+        "The batch on two threads, over one": ratios("two_threads", cores=2),
+        "Two separate batches, over one": ratios("two_batches", cores=2),
+        "Ten times the batch: time": [f"{time:.1f}" for time, _ in growth],
+        "Ten times the batch: memory": [f"{memory:.1f}" for _, memory in growth],
+        "Training steps a second": [rounded(ours("training", m.name)) for m in MISSIONS],
+        "Training on two cores, over one": ratios("training_on_two", cores=2),
+        "A policy's simulations over torch's: 128 short": ratios("simulation", 4, 32, 2),
+        "The same: 1,024 to the end": ratios("simulation", 32, 32, None),
+    }
+    heading("", *(mission.title for mission in MISSIONS))
+    for name, cells in lines.items():
+        row(name, *cells)
 
 
 if __name__ == "__main__":
-    against_peers()
-    print()
-    scaling()
+    tables = {table.__name__: table for table in (batches, pettingzoo, scaling)}
+    for name in sys.argv[1:] or tables:
+        tables[name]()

@@ -1,8 +1,9 @@
 """hullbreach's side of the comparison. As for the peers, picking the actions is timed too."""
 
 import resource
-import time
 import timeit
+from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import numba
 import numpy as np
@@ -27,8 +28,8 @@ def _pick(masks, draws):
     return actions
 
 
-def _stepping(mission: str, games: int, threads: int = 1) -> Work:
-    batch = envs.make_batch(mission, games, seed=0, threads=threads, copy=False)
+def _stepping(mission: str, games: int, threads: int = 1, observation: str = "forecast") -> Work:
+    batch = envs.make_batch(mission, games, 0, threads, copy=False, observation=observation)
     rng, view = np.random.default_rng(0), batch.reset()
 
     def work() -> int:
@@ -41,12 +42,24 @@ def _stepping(mission: str, games: int, threads: int = 1) -> Work:
     return work
 
 
-def batched(mission: str, games: int) -> float:
-    return rate(_stepping(mission, games))
+def batched(mission: str, observation: str, games: int) -> float:
+    return rate(_stepping(mission, games, observation=observation))
 
 
 def two_threads(mission: str) -> float:
     return ratio(_stepping(mission, 4096, 2), _stepping(mission, 4096))
+
+
+def two_batches(mission: str) -> float:
+    """What the machine gives two threads that never wait for each other."""
+    first, second, alone = (_stepping(mission, 2048) for _ in range(3))
+
+    def work() -> int:
+        with ThreadPoolExecutor(1) as other:
+            elsewhere = other.submit(lambda: sum(second() for _ in range(20)))
+            return sum(first() for _ in range(20)) + elsewhere.result()
+
+    return ratio(work, alone)
 
 
 def tenfold(mission: str) -> tuple[float, float]:
@@ -67,42 +80,60 @@ def alone(mission: str) -> float:
     return rate(one_game(getattr(envs, mission).env()))
 
 
-def training(mission: str) -> tuple[float, float]:
-    """Samples a second of PPO with the default preset, and the share of the time in the batch."""
-    from hullbreach.envs.engine.batch import Batch
+def _learning(mission: str, threads: int) -> Work:
+    """PPO's rollouts and updates, with the default preset."""
+    import torch
+
     from hullbreach.envs.engine.options import BatchOptions
     from hullbreach.envs.registry import find_mission
     from hullbreach.envs.scenarios.files import load_config
     from hullbreach.training.hyperparameters import load_hyperparameters
     from hullbreach.training.learner import Learner
     from hullbreach.training.mixtures import Part
-    from hullbreach.training.torch_settings import torch_settings
 
     config = load_config(find_mission(mission), "default", {})
     hp = load_hyperparameters(config.mission, "default", {"imitation": 0})
     side = config.mission.pick_side(None)
     part = Part(config, config.mission.default_opponent(side))
-    learner = Learner([part], hp, 0, BatchOptions(side))
-    seconds = {"batch": 0.0, "all": 0.0}
-
-    def timed(name: str, function):
-        def call(*arguments, **keywords):
-            start, result = time.perf_counter(), function(*arguments, **keywords)
-            seconds[name] += time.perf_counter() - start
-            return result
-
-        return call
+    learner = Learner([part], hp, 0, BatchOptions(side, threads=threads))
+    torch.set_num_threads(learner.policy.torch_threads)
 
     def work() -> int:
         before = learner.steps
         learner.update(0.0)
         return learner.steps - before
 
-    with torch_settings(1, learner.network.device):
-        work()
-        Batch.step = timed("batch", Batch.step)
-        return rate(timed("all", work)), seconds["batch"] / seconds["all"]
+    return work
+
+
+def training(mission: str) -> float:
+    return rate(_learning(mission, 1))
+
+
+def training_on_two(mission: str) -> float:
+    return ratio(_learning(mission, 2), _learning(mission, 1))
+
+
+def simulation(mission: str, games: int, copies: int, turns: int | None) -> float:
+    """`pretrained` plays on from a position: in the compiled loop, and asked through torch."""
+    import torch
+
+    from hullbreach.agents import make_agent
+    from hullbreach.agents.neural import PolicyAgent
+
+    torch.set_num_threads(1)
+    batch = envs.make_batch(mission, games, seed=0)
+    compiled = make_agent("pretrained", batch.spec)
+    in_torch = SimpleNamespace(act=PolicyAgent(compiled.network).act)
+    view = batch.reset()
+    for _ in range(12):
+        view = batch.step(compiled.act(view))
+
+    def playing(agent: object) -> Work:
+        return lambda: len(view.simulate(copies).play_out(agent, turns).reward)
+
+    return ratio(playing(compiled), playing(in_torch))
 
 
 if __name__ == "__main__":
-    answer(batched, two_threads, tenfold, alone, training)
+    answer(batched, two_threads, two_batches, tenfold, alone, training, training_on_two, simulation)

@@ -219,6 +219,20 @@ def outlook_at(
 
 
 @rule
+def outlook_at_rest(
+    game: Game, scenario: Scenario, model: int, x: int, y: int, armed: bool
+) -> Outlook:
+    """For a model that goes no further: its `capture`, `prize` and `hunt` are left at 0."""
+    node, cache, to_exit, pylon, enemy = distances(game, model, x, y)
+    strike, _, threat = _fight(game, scenario, model, x, y, 0, armed)
+    noise = float(int(in_noise(game, x, y)))
+    at_node = float(int(node == 0))
+    return Outlook(
+        node, cache, to_exit, pylon, enemy, 0.0, 0.0, strike, 0.0, threat, noise, at_node
+    )
+
+
+@rule
 def cs_and_attack(game: Game, scenario: Scenario, model: int) -> tuple[int, bool]:
     """The CS that a model can spend, and whether it may attack: now, or in its next activation."""
     if game.phase == Phase.ACTIVATE and model == game.now.model:

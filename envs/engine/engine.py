@@ -10,7 +10,7 @@ import numpy as np
 from ..kit.events import Log
 from ..kit.mission import Mission
 from ..kit.observers import Observer
-from ..kit.records import dtype_of
+from ..kit.records import Floats, Records, dtype_of
 from ..kit.script import Script
 from . import kernels
 from .compiling import array_of, compile_kernel, type_of
@@ -118,6 +118,12 @@ def _call_plainly(kernel: Kernel, *arguments: Any) -> None:
 def observer_dtype(observer: Observer) -> np.dtype[Any]:
     """NumPy cannot view an array as records of no size."""
     return dtype_of(observer.record) if observer.size else np.dtype(np.float32)
+
+
+def as_records(features: Floats, observer: Observer) -> Records:
+    """The same memory. `view` would first look through every field, which takes longer."""
+    shape = *features.shape[:-1], min(observer.size, 1)
+    return np.ndarray(shape, observer_dtype(observer), features)
 
 
 _engines: dict[Any, Engine] = {}

@@ -22,7 +22,7 @@ from ..kit.records import (
     new_records,
 )
 from .config import Config
-from .engine import Engine, engine_for, observer_dtype
+from .engine import Engine, as_records, engine_for
 from .history import Choices, History, doubled, new_history, spare_room, steps_of
 from .kernels import Kernel
 from .pickling import WritableWhenUnpickled, writable
@@ -87,7 +87,8 @@ class Games(WritableWhenUnpickled):
         return game
 
     def __getstate__(self) -> dict[str, Any]:
-        state = {name: value for name, value in vars(self).items() if name not in ("engine", "log")}
+        cached = "engine", "log", "_bytes"
+        state = {name: value for name, value in vars(self).items() if name not in cached}
         return state | {"records": self.records.view(np.uint8)}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -97,6 +98,10 @@ class Games(WritableWhenUnpickled):
     @cached_property
     def engine(self) -> Engine:
         return engine_for(self.config)
+
+    @cached_property
+    def _bytes(self) -> NDArray[np.uint8]:
+        return bytes_of(self.records)
 
     @cached_property
     def log(self) -> Records:
@@ -135,10 +140,10 @@ class Games(WritableWhenUnpickled):
     ) -> tuple[Kernel, Ints, tuple[Any, ...]]:
         """The stepping loop, the rows of a block, and its arguments that have a row for each."""
         engine = self.engine
-        raw = bytes_of(self.records)
-        block = self.rows[: 1 + _BLOCK_BYTES // (raw[0].nbytes + seen.observation[0].nbytes)]
-        as_records = seen.observation.view(observer_dtype(observer))
-        rows = self.records, raw, self.history, state, step, seen, as_records
+        row_bytes = self.records.itemsize + seen.observation[0].nbytes
+        block = self.rows[: 1 + _BLOCK_BYTES // row_bytes]
+        records = as_records(seen.observation, observer)
+        rows = self.records, self._bytes, self.history, state, step, seen, records
         options = StepOptions(0, 0, False, 0, False, 0)
         arguments = self.config.record, self.log, options, 0, block, *rows
         observe = engine.observe(observer)
@@ -175,7 +180,7 @@ class Games(WritableWhenUnpickled):
         rows = self.rows if rows is None else rows
         self.run(self.engine.fill_masks, (self.records,), rows, agents, masks, active)
         if observer.size:
-            records = features.view(observer_dtype(observer))
+            records = as_records(features, observer)
             self.run(
                 self.engine.observe(observer), (self.records,), rows, agents, features, records
             )

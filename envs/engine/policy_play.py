@@ -9,7 +9,7 @@ from ..kit.dice import derive, fraction
 from ..kit.observers import Observer
 from ..kit.records import Floats, Ints
 from .autoplay import Scratch, check_choices, goes_on, run_loop
-from .engine import observer_dtype
+from .engine import as_records
 from .games import Games
 from .history import History, rows_of
 from .kernels import Kernel
@@ -33,7 +33,7 @@ def play_policy(
     def own_arguments() -> tuple[Any, ...]:
         features = np.empty((1, 1, observer.size), np.float32)
         observing = np.empty((1, 1), np.int64)
-        return new_policy(), features, features.view(observer_dtype(observer)), observing
+        return new_policy(), features, as_records(features, observer), observing
 
     run_loop(games, _policy_loop, callees, own_arguments, side, turns)
 

@@ -27,7 +27,7 @@ class _LanesType(types.Type):
     def __init__(self, dtype: Any, count: int) -> None:
         self.dtype = dtype
         self.count = count
-        super().__init__(f"Lanes({dtype} x {count})")  # type: ignore[no-untyped-call]
+        super().__init__(f"Lanes({dtype} x {count})")
 
 
 @register_model(_LanesType)

@@ -11,7 +11,7 @@ from ...agents.loading import label_of, mission_for
 from ...envs.engine.config import Config
 from ...envs.engine.options import BatchOptions, is_shaped
 from ...envs.engine.spec import Spec
-from ...envs.engine.threads import MAX_THREADS
+from ...envs.engine.threads import thread_count
 from ...envs.engine.view import AgentChoice, observation_of
 from ...envs.kit.errors import UsageError, as_path, whole_number
 from ...envs.kit.observers import NO_FEATURES
@@ -56,7 +56,7 @@ def write_dataset(
     observation: str | None = None,
     scenario: ScenarioChoice | None = None,
     settings: Mapping[str, Any] | None = None,
-    threads: int = 1,
+    threads: int | None = None,
     device: str = "cpu",
     resume: bool = False,
     progress: bool = False,
@@ -78,7 +78,7 @@ def write_dataset(
     shard_games = whole_number("shard_games", shard_games, 1, MAX_SHARD_GAMES)
     _check_shard_count(games, shard_games)
     seed = whole_number("seed", seed, 0)
-    threads = whole_number("threads", threads, 1, MAX_THREADS)
+    threads = thread_count(threads)
     reward = "shaped" if is_shaped(reward) else "outcome"
 
     legs = plan_legs(config, agent, opponent, side, games, Cast(device))

@@ -13,6 +13,7 @@ from typing import Any
 
 from rich.progress import Progress
 
+from ...envs.engine.threads import allowed_cores
 from ...envs.kit.errors import UsageError, as_path, whole_number
 from ...envs.registry import find_mission
 from ...envs.scenarios.toml import read_text
@@ -50,7 +51,7 @@ def sweep(
     folder = Path("runs", source.stem) if out is None else as_path("out", out)
     if cluster is not None and workers is not None:
         raise UsageError("give --workers or --cluster, not both")
-    workers = whole_number("workers", _cores() if workers is None else workers, 1, 1024)
+    workers = whole_number("workers", allowed_cores() if workers is None else workers, 1, 1024)
     with _blaming(source):
         text = read_text(source)
         plan = parse_sweep(text)
@@ -88,10 +89,6 @@ def _blaming(source: Path) -> Iterator[None]:
         yield
     except UsageError as error:
         raise UsageError(f"sweep {source}: {error}") from None
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _check_folder(folder: Path) -> list[str]:

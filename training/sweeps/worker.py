@@ -117,7 +117,7 @@ def _train_ppo(
         keywords["network"] = _own_network(training)
     else:
         keywords = keywords | {"preset": training.preset, "settings": cell.overrides}
-    train(cell.mission, out, resume=resume, progress=True, **keywords)
+    train(cell.mission, out, resume=resume, progress=True, threads=1, **keywords)
 
 
 def _evaluate(
@@ -131,6 +131,7 @@ def _evaluate(
         side=cell.side,
         opponent=test.opponent,
         scenario=restore_config(find_mission(cell.mission), test.scenario, test.settings),
+        threads=1,
         device=device,
     )
     outcomes = result.entries[-1].columns["outcome"].tolist()

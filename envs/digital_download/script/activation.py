@@ -156,7 +156,7 @@ def _plan_route(
     x, y = routes.x[number], routes.y[number]
     spent, firsts = route_to(routes, x, y)
     left = budget(game) - spent
-    outlook = forecast.outlook_at(game, scenario, now.model, x, y, left, not now.attacked)
+    outlook = forecast.outlook_at_rest(game, scenario, now.model, x, y, not now.attacked)
     attacks_there = moves and outlook.strike > start.strike
 
     base = worth_of_square(outlook, aims) - _PER_CS * spent

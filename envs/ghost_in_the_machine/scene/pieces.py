@@ -1,12 +1,14 @@
 """The ships, with their arcs, last moves, shots and tokens."""
 
 import math
+from functools import cache
 
 import numpy as np
 
 from ...kit import theme
 from ...kit.events import NOBODY
-from ...kit.scene import Box, Glyph, Label, Line, Point, Polygon, Scene, dashes, rectangle
+from ...kit.scene import Box, Colour, Glyph, Label, Line, Point, Polygon, Scene, dashes, rectangle
+from ...kit.snapshots import reused
 from ..narration import tag_of
 from ..rules import templates
 from ..rules.geometry import HALF, Pose, pose_of
@@ -24,6 +26,7 @@ _TOKEN_PITCH = 19
 _ROW = 20
 
 
+@cache
 def _range_line(arc: int, distance: float) -> list[Point]:
     """The points inside an arc that lie at one distance from the base."""
     points = []
@@ -38,10 +41,13 @@ def _range_line(arc: int, distance: float) -> list[Point]:
 
 
 def draw_arc(scene: Scene, game: Game, scenario: Scenario, index: int) -> None:
-    pose = pose_of(game.ships[index])
-    arc = scenario.cards[index].arc
-    colour = colour_of(scenario, index)
     crowd = min(1.0, (6 / scenario.ships) ** 0.7)
+    pose = pose_of(game.ships[index])
+    _draw_bands(scene, pose, scenario.cards[index].arc, colour_of(scenario, index), crowd)
+
+
+@reused
+def _draw_bands(scene: Scene, pose: Pose, arc: int, colour: Colour, crowd: float) -> None:
     for band in range(1, MAX_RANGE + 1):
         rim = outline(pose, _range_line(arc, band * RANGE_BAND))
         scene.shapes.append(Polygon([pixel(pose.x, pose.y), *rim], colour.faded(int(10 * crowd))))

@@ -327,7 +327,7 @@ def _hardware(manifest: Manifest) -> list[str]:
     """Both change the order of the sums, and so the weights."""
     flags = []
     for launch in manifest.launches[:1]:
-        if launch.threads not in (None, 1):
+        if launch.threads is not None:
             flags += ["--threads", str(launch.threads)]
         if launch.device not in (None, "cpu"):
             flags += ["--device", str(launch.device)]
