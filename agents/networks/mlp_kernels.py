@@ -144,7 +144,7 @@ def _score_actions(query: Floats, rows: Rows, first: int, count: int) -> float:
 
 
 @rule
-def _weigh(net: Net, trace: Any, decision: int, rows: Rows, first: int, count: int) -> float:
+def _forward_one(net: Net, trace: Any, decision: int, rows: Rows, first: int, count: int) -> float:
     """`trace` holds each layer's inputs, and then the last outputs. The situation is in it."""
     layers = net.weights.layers
     inputs = trace[0][decision]
@@ -188,7 +188,7 @@ def forward(net: Net, rows: Rows, out: Decisions, trace: Any, draws: Any, decisi
         inputs = trace[0][decision][net.situation_place :]
         for place in range(len(situation)):
             inputs[place] = situation[place]
-        out.entropies[decision] = _weigh(net, trace, decision, rows, first, count)
+        out.entropies[decision] = _forward_one(net, trace, decision, rows, first, count)
         out.values[decision] = trace[len(trace) - 1][decision, net.value_place]
         if len(draws):
             out.actions[decision] = rows.actions[_pick(rows, first, count, draws[decision])]
@@ -212,7 +212,7 @@ def decide(player: Player, seen: Floats, mask: Mask, draw: float) -> int:
     inputs = trace[0][0]
     situation = inputs[net.situation_place : len(inputs) - 1]
     count = gather_decision(net.tables, seen, mask, situation, rows.actions, rows.features)
-    _weigh(net, trace, np.int64(0), rows, np.int64(0), count)  # type: ignore[arg-type]
+    _forward_one(net, trace, np.int64(0), rows, np.int64(0), count)  # type: ignore[arg-type]
     return rows.actions[_pick(rows, np.int64(0), count, GREEDY if greedy else draw)]  # type: ignore[arg-type, no-any-return]
 
 
