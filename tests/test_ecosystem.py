@@ -26,7 +26,7 @@ ID = f"hullbreach/{GHOST}-v0"
 def test_tianshou_learns_through_its_own_pettingzoo_wrapper():
     command = [sys.executable, ROOT / "examples/with_tianshou.py", "8000"]
     output = subprocess.check_output(command, text=True)
-    assert float(re.findall(r"reward (\S+) a game", output)[-1]) > 0.4  # random play gets 0.24
+    assert float(re.findall(r"reward (\S+) a game", output)[-1]) > 0.2  # random play gets -0.04
     assert set(re.findall(r"(\d+) illegal", output)) <= {"0"}
 
 
