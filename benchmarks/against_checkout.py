@@ -114,11 +114,12 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--measure", choices=MEASURES, action="append")
+    parser.add_argument("--mission", choices=MISSIONS, action="append")
     parser.add_argument("--rounds", type=int, default=3)
     given = parser.parse_args()
     for name in given.measure or MEASURES:
         rounds = 1 if name == "first_step" else given.rounds
-        for mission in MISSIONS:
+        for mission in given.mission or MISSIONS:
             compare(name, mission, given.folder.resolve(), rounds)
 
 
