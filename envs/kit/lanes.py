@@ -1,7 +1,7 @@
 """A few numbers that compiled code holds in vector registers, and works on all at once.
 
 In plain Python they are a small NumPy array. Whole numbers take `& | << >> ~`, and floats `+ *`.
-The right side is lanes of the same kind, or one number for all.
+The right side is lanes of the same kind, or one Python number for all: NumPy's would widen them.
 """
 
 import operator

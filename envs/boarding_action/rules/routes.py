@@ -103,7 +103,7 @@ def spread_in_patch(passable: Lanes, column: int, row: int, limit: int) -> Lanes
     """The squares that `spread` would reach from one. A patch stays in registers, so it is fast."""
     open_west = moved_up(passable)
     open_east = moved_down(passable)
-    latest = _load_patch(_ONE_IN_THE_MIDDLE, PATCH - column) << row
+    latest = _load_patch(_ONE_IN_THE_MIDDLE, PATCH - column) << int(row)
     # What had been reached a step and a diagonal step before the next half inch.
     straight = diagonal = latest & 0
     for _ in range(limit):
