@@ -9,6 +9,7 @@ from hullbreach.agents.networks.building import build_network
 from hullbreach.agents.networks.compiled import CompiledMlp, compiles
 from hullbreach.agents.neural import ActorCriticAgent, CompiledAgent, agent_of
 from hullbreach.envs import make_batch
+from hullbreach.envs.kit.errors import UsageError
 from hullbreach.training.hyperparameters import Hyperparameters
 
 MISSIONS = ["ghost_in_the_machine", "boarding_action", "digital_download"]
@@ -79,6 +80,13 @@ def test_it_picks_what_torch_picks(greedy):
     actions = agent_of(network, greedy).act(view)
     assert len(np.unique(actions)) > 10
     np.testing.assert_array_equal(actions, ActorCriticAgent(network, greedy).act(view))
+
+
+def test_a_mask_that_allows_nothing_is_refused():
+    view = midgame("boarding_action")
+    view.action_mask[-1] = 0
+    with pytest.raises(UsageError, match="allows no action"):
+        agent_of(network_for(view.spec)).act(view)
 
 
 class Stepwise:

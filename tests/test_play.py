@@ -219,9 +219,10 @@ def test_an_infected_ship_is_shown_every_end_that_the_die_allows():
 def test_a_move_off_the_board_says_what_follows(settings, boarders, ready, fate):
     table = Table(GHOST, setup="random", **settings)
     playback = table.session.game.playback
-    ship = playback.game.ships[0]
-    ship.y, ship.disabled, ship.boarders, playback.game.ships[1].disabled = 880, 0, boarders, ready
-    judge_cards(playback.game, playback.scenario, record_at(new_records(Log, 1)))
+    game = record_at(playback.games.records)
+    ship = game.ships[0]
+    ship.y, ship.disabled, ship.boarders, game.ships[1].disabled = 880, 0, boarders, ready
+    judge_cards(game, playback.scenario, record_at(new_records(Log, 1)))
     table.game = table.look()
     (choice,) = (c for c in table.choices.values() if c["name"] == "S0: Straight 4")
     assert f"{fate}: 100%" in choice["detail"]
@@ -243,7 +244,8 @@ def test_the_odds_of_fire_and_of_a_charge_are_those_of_the_dice():
                 game.action, game.dice.key = action, trial
                 with np.errstate(over="ignore"):
                     carry_out(game, playback.scenario, log)
-                lost = (playback.game.units["models_left"] - game.units["models_left"])[3:].sum()
+                before = playback.games.records["units"]["models_left"][0]
+                lost = (before - game.units["models_left"])[3:].sum()
                 results.append(lost if slays else 100 * game.units[game.acting].charged)
             error = 3 * np.std(results) / 60**0.5 + 0.05
             assert float((slays or arrives)[1]) == pytest.approx(np.mean(results), abs=error)

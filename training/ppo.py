@@ -41,7 +41,7 @@ from ..envs.kit.records import Ints
 from ..storage.runs import SHARED
 from .critics import Critic, SeparateCritic, StateCritic
 from .hyperparameters import Hyperparameters, load_hyperparameters, with_network_named
-from .memory import check_memory
+from .memory import check_minibatch, check_rollout
 from .optimizer import OPTIMIZERS
 from .policy import Judgement, Policy
 from .rollouts import DecisionBuffer, Minibatch, Transition
@@ -107,9 +107,10 @@ class MissionPPO(MaskablePPO):
 
     def _setup_model(self) -> None:
         hp = self.hp
+        check_minibatch(self.spec, hp, self.n_envs)  # first, as a huge network is slow to build
         generator = torch.Generator().manual_seed(int(self.rng.integers(2**63)))
         network = build_network(self.spec, hp.architecture, self.own_module, generator)
-        check_memory(self.spec, hp, network, self.n_envs)
+        check_rollout(self.spec, hp, network, self.n_envs)
         critic = self.build_critic(network, generator)
         spaces = self.observation_space, self.action_space
         self.policy = Policy(*spaces, network, critic, self.rng, self.env.batches[0].games.threads)

@@ -17,6 +17,7 @@ from ...envs.engine.pickling import WritableWhenUnpickled
 from ...envs.engine.spec import Spec
 from ...envs.engine.threads import share_rows
 from ...envs.engine.view import View
+from ...envs.kit.errors import UsageError
 from ...envs.kit.jit import rule
 from ...envs.kit.records import Bools, Floats, Ints, Mask
 from .layouts import Layout, board_of
@@ -114,6 +115,8 @@ class Preprocessor(WritableWhenUnpickled):
         masks = masks.reshape(active.size, self._action_count)
         counts = np.empty(len(seats), np.int64)
         kernel_for(_count, masks, seats, counts)(masks, seats, counts)
+        if not counts.all():
+            raise UsageError("an active seat's action mask allows no action")
         firsts = counts.cumsum() - counts
         situation = np.empty((len(seats), self.situation_width), np.float32)
         actions = np.empty(counts.sum(), np.int64)
