@@ -1,7 +1,8 @@
-"""This tree beside another checkout, in turns: `python benchmarks/against_checkout.py FOLDER`.
+"""This tree beside another checkout: `python benchmarks/against_checkout.py FOLDER`.
 
-FOLDER holds a checkout that is named `hullbreach`. Both play version 0 of each mission. Times are
-the processor's, and each figure is the best of the rounds.
+FOLDER holds a checkout that is named `hullbreach`. Both play version 0 of each mission. The two
+run at once, each on a core, so that a shared machine's drift meets both. Times are the processor's,
+and the figures are those of the round with the median ratio.
 """
 
 import argparse
@@ -11,6 +12,8 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 MISSIONS = ["ghost_in_the_machine-v0", "boarding_action-v0", "digital_download-v0"]
@@ -101,11 +104,11 @@ def measure(name, mission, tree):
 
 
 def compare(name, mission, other, rounds):
-    results = {"ours": [], "theirs": []}
-    for _ in range(rounds):
-        for who, tree in (("theirs", other), ("ours", None)):
-            results[who].append(measure(name, mission, tree))
-    (ours, our_actions), (theirs, their_actions) = map(min, results.values())
+    with ThreadPoolExecutor(2) as pool:
+        both = partial(pool.map, partial(measure, name, mission), (None, other))
+        results = [tuple(both()) for _ in range(rounds)]
+    results.sort(key=lambda pair: pair[0][0] / pair[1][0])
+    (ours, our_actions), (theirs, their_actions) = results[rounds // 2]
     same = "" if our_actions == their_actions else ", WITH OTHER ACTIONS"
     print(f"{mission} {name}: {ours:.2f} s against {theirs:.2f} s, {ours / theirs:.2f} times{same}")
 
