@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from hullbreach.envs import UsageError
+from hullbreach.envs.engine.threads import FEWEST_IN_A_PART
 from hullbreach.envs.ghost_in_the_machine import parallel_env
 from hullbreach.envs.registry import find_mission
 from hullbreach.evaluation import comparison, evaluate, load_replay, match
@@ -60,6 +61,8 @@ def test_every_agent_meets_the_same_games_which_can_be_played_again():
 def test_results_do_not_depend_on_rounds_or_threads(monkeypatch, tiny_run):
     agents = ["scripted", "random", f"{tiny_run},greedy=false"]
     whole = evaluate(GHOST, agents, games=50, scenario="default").to_dict()
+    assert 2 * FEWEST_IN_A_PART <= 50  # or one thread would play them all
+    assert evaluate(GHOST, agents, games=50, scenario="default", threads=2).to_dict() == whole
     monkeypatch.setattr(match, "_GAMES_AT_ONCE", 7)
     assert evaluate(GHOST, agents, games=50, scenario="default", threads=2).to_dict() == whole
 

@@ -182,7 +182,9 @@ def check_copies(config: Config, steps: int = 30) -> None:
 def _stories(config: Config, games: int, threads: int, wanted: int) -> dict[int, list[bytes]]:
     """Everything that is seen in each of the first games, by game id."""
     batch = make(config, games, threads=threads)
-    view = batch.reset()
+    # The wanted games are spread over the rows, so that each thread plays some of them.
+    rows_in_order = np.argsort(np.arange(games) % max(games // wanted, 1), kind="stable")
+    view = batch.start_games(np.argsort(rows_in_order))
     seen = defaultdict(list)
     while view.game_id.min() < wanted:
         before = view
