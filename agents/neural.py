@@ -15,7 +15,6 @@ from ..envs.engine.games import Games
 from ..envs.engine.policy_play import play_policy
 from ..envs.engine.spec import Spec
 from ..envs.engine.view import View
-from ..envs.kit.dice import fraction
 from ..envs.kit.errors import UsageError
 from ..envs.kit.mission import BOTH
 from ..envs.kit.records import Floats, Ints
@@ -28,7 +27,7 @@ from .networks.mlp import Mlp
 from .networks.mlp_kernels import GREEDY
 from .networks.naming import own_module_of
 from .networks.own import ModuleBuilder
-from .sampling import sample_actions
+from .sampling import draws_of, sample_actions
 
 
 class PolicyAgent:
@@ -68,7 +67,7 @@ class CompiledAgent(ActorCriticAgent, Autoplayer):
     network: Mlp
 
     def act(self, view: View) -> Ints:
-        draws = fraction(view.seed[:, None], view.agent)[view.active]
+        draws = draws_of(view)
         actions = np.zeros(view.active.shape, np.int64)
         done = self._choose(view, np.full(len(draws), GREEDY) if self.greedy else draws)
         actions[view.active] = done.decisions.actions

@@ -11,9 +11,15 @@ from ..envs.kit.dice import fraction
 from ..envs.kit.records import Ints
 
 
+def draws_of(view: View) -> NDArray[np.float64]:
+    """A number from 0 up to 1 for each active seat."""
+    draws: NDArray[np.float64] = fraction(view.seed[:, None], view.agent)[view.active]
+    return draws
+
+
 def sample_actions(view: View, weights: NDArray[Any]) -> Ints:
     """Pick in proportion to `weights`, which has a row for each active seat."""
-    draws = fraction(view.seed[:, None], view.agent)[view.active]
+    draws = draws_of(view)
     totals = weights.cumsum(axis=1, dtype=np.float64)
     actions = np.zeros(view.active.shape, np.int64)
     actions[view.active] = (totals > (draws * totals[:, -1])[:, None]).argmax(axis=1)
