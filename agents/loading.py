@@ -19,7 +19,16 @@ from ..envs.scenarios.files import mission_named_in
 from ..storage.runs import Run, open_run, read_manifest
 from .copying import is_sb3_model
 from .functions import call_or_wrap
-from .names import IMPORT_PATH, import_from_working_folder, is_self, names_sb3_file, parse_agent
+from .names import (
+    EXPERT,
+    IMPORT_PATH,
+    import_from_working_folder,
+    is_self,
+    names_expert,
+    names_sb3_file,
+    parse_agent,
+    policy_in,
+)
 from .pretrained import pretrained_run
 from .sampling import RandomAgent
 from .sb3_choices import Sb3Model, load_sb3_agent
@@ -33,7 +42,7 @@ def built_in_agents(mission: Mission) -> list[str]:
         *([mission.automaton.agent] if mission.automaton else []),
         *(["scripted"] if mission.baselines.script else []),
         "search",
-        *(["pretrained"] if mission.baselines.pretrained else []),
+        *(["pretrained", EXPERT] if mission.baselines.pretrained else []),
     ]
 
 
@@ -68,6 +77,9 @@ def _run_folder(agent: AgentChoice, mission: Mission) -> tuple[Path, str | None]
     """The folder that an agent's name points to, if it does, and any step that it names."""
     if not isinstance(agent, str | os.PathLike):
         return None
+    if names_expert(agent):
+        policy = policy_in(agent)
+        return None if policy is None else _run_folder(Path(policy), mission)
     name = parse_agent(agent).name
     if isinstance(agent, str) and plain_name(name) in built_in_agents(mission):
         return None
@@ -95,7 +107,7 @@ def _refuse_bare_model(name: str) -> None:
 
 
 def run_of(agent: AgentChoice, mission: Mission) -> Run | None:
-    """The run that an agent's name points to, if it is one."""
+    """The run that an agent's name points to, if it is one or is `expert` with one."""
     if (found := _run_folder(agent, mission)) is None:
         return None
     folder, step = found
@@ -120,6 +132,10 @@ def sides_of(agent: AgentChoice, mission: Mission) -> tuple[str, ...]:
 def _find_builder(agent: AgentChoice, name: str, spec: Spec, device: str) -> Callable[..., Any]:
     if names_sb3_file(agent):
         return partial(load_sb3_agent, device)
+    if names_expert(agent):
+        from .guides import build_expert
+
+        return partial(build_expert, device)
     built_in = built_in_agents(spec.config.mission)
     run = run_of(agent, spec.config.mission)
     if run is None and plain_name(name) == "pretrained":

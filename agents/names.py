@@ -4,12 +4,13 @@ import os
 import re
 import sys
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeGuard
 
 from ..envs.kit.errors import UsageError, plain_name
 from ..envs.scenarios.overrides import parse_assignments
 
 IMPORT_PATH = re.compile(r"[A-Za-z_][\w.]*:[A-Za-z_][\w.]*")
+EXPERT = "expert"
 MAX_OPTIONS = 64
 # Options start at the first comma that is followed by KEY=, so a path may hold other commas.
 _BEFORE_OPTION = re.compile(r",(?=\s*[A-Za-z_][\w-]*\s*=)")
@@ -44,6 +45,17 @@ def names_sb3_file(agent: object) -> bool:
         return False
     name, options, _ = parse_agent(agent)
     return plain_name(name) == "sb3" and "path" in map(plain_name, options)
+
+
+def names_expert(agent: object) -> TypeGuard[str]:
+    return isinstance(agent, str) and plain_name(parse_agent(agent).name) == EXPERT
+
+
+def policy_in(agent: str) -> str | None:
+    """The run in a name such as `expert,policy=runs/a`. None stands for `pretrained`."""
+    options = {plain_name(key): str(value) for key, value in parse_agent(agent).options.items()}
+    policy = options.get("policy", "pretrained")
+    return None if plain_name(policy) == "pretrained" else policy
 
 
 def import_from_working_folder() -> None:

@@ -22,11 +22,11 @@ from ..storage.runs import Run, weights_file, weights_version
 from .devices import find_device
 from .networks.base import Network
 from .networks.building import build_network
-from .networks.compiled import CompiledMlp, Pass, compiles
-from .networks.mlp import Mlp
+from .networks.compiled import CompiledMlp, Pass
 from .networks.mlp_kernels import GREEDY
 from .networks.naming import own_module_of
 from .networks.own import ModuleBuilder
+from .networks.packing import Compilable, compiles
 from .sampling import draws_of, sample_actions
 
 
@@ -38,6 +38,10 @@ class PolicyAgent:
         self.greedy = greedy
         self.version = version
         self.observation = network.preprocessor.observation
+
+    def frozen(self) -> "PolicyAgent":
+        """The same agent, but maybe faster, for as long as the weights do not change."""
+        return self
 
     def act(self, view: View) -> Ints:
         log_probs = self._forward(view)[0]
@@ -62,9 +66,15 @@ class ActorCriticAgent(PolicyAgent):
 
 
 class CompiledAgent(ActorCriticAgent, Autoplayer):
-    """A small `mlp`, which plays without torch."""
+    """A small `mlp` or `relational`, which plays without torch."""
 
-    network: Mlp
+    network: Compilable
+    _frozen: CompiledMlp | None = None
+
+    def frozen(self) -> "CompiledAgent":
+        twin = CompiledAgent(self.network, self.greedy, self.version)
+        twin._frozen = self._compiled(threads=1)
+        return twin
 
     def act(self, view: View) -> Ints:
         draws = draws_of(view)
@@ -92,7 +102,9 @@ class CompiledAgent(ActorCriticAgent, Autoplayer):
 
     @torch.no_grad()
     def _compiled(self, threads: int) -> CompiledMlp:
-        """Anew for each call, since the network may still be learning."""
+        """Unless it is frozen, anew for each call, since the network may still be learning."""
+        if self._frozen is not None:
+            return self._frozen.on_threads(threads)
         return CompiledMlp(self.network, threads)
 
 

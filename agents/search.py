@@ -7,7 +7,6 @@ copies, and the worse half is dropped after each round (sequential halving).
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..envs.engine.simulation import Simulation
 from ..envs.engine.spec import Spec
@@ -17,17 +16,22 @@ from ..envs.kit.errors import whole_number
 from ..envs.kit.game import PASS
 from ..envs.kit.observers import NO_FEATURES
 from ..envs.kit.records import Bools, Ints
+from .halving import (
+    MAX_BUDGET,
+    SIMULATIONS_AT_ONCE,
+    Values,
+    best_few,
+    copies_in_next_round,
+    count_up,
+)
+from .lookahead import reseated
 
 VERSION = "1"
-MAX_BUDGET = 100_000
 # A turn ends when the move changes sides. `caution` is the standard errors by which an action must
 # beat the script's. A mission may register others, for both sides or under a side's name.
 DEFAULTS = {"budget": 128, "horizon": 2, "caution": 1.0}
 _COPIES_AT_ONCE = 1024
-_SIMULATIONS_AT_ONCE = 2**20
 _LEAST_GAIN = 1e-6
-
-Values = NDArray[np.float64]
 
 
 class Decisions(NamedTuple):
@@ -89,7 +93,7 @@ class Search:
         """
         seen = whole_side(view).with_observation(observation_of(self._script))
         plan = np.array(self._script.act(seen), np.int64)
-        most = _SIMULATIONS_AT_ONCE // self.budget
+        most = SIMULATIONS_AT_ONCE // self.budget
         for seat in range(plan.shape[1]):
             waiting = np.flatnonzero(view.active[:, seat])
             for start in range(0, len(waiting), most):
@@ -104,11 +108,11 @@ class Search:
         rivals = self._first_rivals(asked)
         gains = Gains(rivals.shape)
         budget = np.full(len(usual), self.budget)
-        while (copies := _copies_in_next_round(rivals.sum(axis=1), budget)).any():
+        while (copies := copies_in_next_round(rivals.sum(axis=1), budget)).any():
             self._play_round(asked, rivals, copies, gains)
             budget -= copies * (rivals.sum(axis=1) + 1)
             better_half = (rivals.sum(axis=1) + 1) // 2
-            rivals = _best(gains.total, rivals, better_half)
+            rivals = best_few(gains.total, rivals, better_half)
         winner = np.where(rivals, gains.total, -np.inf).argmax(axis=1)
         return np.where(gains.lower_bound(winner, self.caution) > _LEAST_GAIN, winner, usual)
 
@@ -117,12 +121,12 @@ class Search:
         others = asked.view.action_mask[asked.rows, asked.seat] > 0
         others[np.arange(len(others)), asked.plan[:, asked.seat]] = False
         lots = fraction(asked.seeds[:, None] ^ 1, np.arange(others.shape[1])[None])
-        return _best(lots, others, np.full(len(others), max(self.budget // 4, 1)))
+        return best_few(lots, others, np.full(len(others), max(self.budget // 4, 1)))
 
     def _play_round(self, asked: Decisions, rivals: Bools, copies: Ints, gains: Gains) -> None:
         """Play each rival, and the script's action, on so many new copies of each decision."""
         decision = np.repeat(np.arange(len(copies)), copies)
-        copy = gains.copies[decision] + _count_up(copies)
+        copy = gains.copies[decision] + count_up(copies)
         trial, rival = np.nonzero(rivals[decision])
         # In one call, since each has a cost of its own: the script's action first, then the rivals.
         played = np.concatenate([np.arange(len(decision)), trial])
@@ -149,7 +153,7 @@ class Search:
         )
         actions = asked.plan[decision]
         actions[:, asked.seat] = action
-        seen = simulation.step(_reseated(actions, asked.view.agent[rows], simulation.view.agent))
+        seen = simulation.step(reseated(actions, asked.view.agent[rows], simulation.view.agent))
         still_to_move = (seen.active & (seen.side == side[:, None])).any(axis=1)
         simulation.play_out(self._script, turns=self.horizon - ~still_to_move)
         return self._worth(simulation, side)
@@ -160,34 +164,3 @@ class Search:
         reward = (simulation.total_reward("shaped") * own).sum(axis=1) / own.sum(axis=1)
         worth: Values = reward + simulation.view.outcome[np.arange(len(side)), side]
         return worth
-
-
-def _reseated(actions: Ints, agents: Ints, seats: Ints) -> Ints:
-    """One side's actions, in a simulation's seats. Those of the other side pass."""
-    if agents.shape == seats.shape:
-        return actions
-    matches = seats[:, :, None] == agents[:, None, :]
-    reseated: Ints = (matches * actions[:, None, :]).sum(axis=2)
-    return reseated
-
-
-def _count_up(lengths: Ints) -> Ints:
-    """[2, 3] gives [0, 1, 0, 1, 2]."""
-    starts = lengths.cumsum() - lengths
-    counts: Ints = np.arange(lengths.sum()) - np.repeat(starts, lengths)
-    return counts
-
-
-def _best(scores: Values, among: Bools, counts: Ints) -> Bools:
-    order = np.argsort(np.where(among, -scores, np.inf), axis=1, kind="stable")
-    ranks = np.argsort(order, axis=1)
-    best: Bools = among & (ranks < counts[:, None])
-    return best
-
-
-def _copies_in_next_round(rivals: Ints, budget: Ints) -> Ints:
-    """It shares the budget equally with the rounds after it."""
-    rounds = np.ceil(np.log2(np.maximum(rivals, 1))).astype(np.int64) + 1
-    affordable = budget // (rivals + 1) * (rivals > 0)
-    copies: Ints = np.minimum(np.maximum(affordable // rounds, 1), affordable)
-    return copies

@@ -116,3 +116,15 @@ class Team:
     def act(self, view: View) -> Ints:
         own = own_seats(view)
         return np.where(own, self._agent.act(view, own), self._partner.act(view, ~own))
+
+
+def with_team_spirit(rewards: Floats, view: View, team_spirit: float) -> Floats:
+    """From each agent's reward to each seat's, of which a share is the mean of its side's."""
+    own = np.take_along_axis(rewards, view.agent, axis=1)
+    if not team_spirit:
+        return own
+    sides = np.array(view.spec.config.seating.sides)
+    means = np.stack([rewards[:, sides == side].mean(axis=1) for side in np.unique(sides)], axis=1)
+    shared = np.take_along_axis(means, view.side, axis=1)
+    mixed: Floats = own + np.float32(team_spirit) * (shared - own)
+    return mixed

@@ -38,6 +38,8 @@ def register(
     presets: Mapping[str, Mapping[str, Any]] | str | os.PathLike[str] | None = None,
     pretrained: str | os.PathLike[str] | None = None,
     search: Mapping[str, Any] | None = None,
+    expert: Mapping[str, Any] | None = None,
+    retired_presets: str | os.PathLike[str] | None = None,
 ) -> Mission:
     """Make a mission known to every command, PettingZoo and Gymnasium, and return it.
 
@@ -49,6 +51,8 @@ def register(
         presets=Path(presets) if isinstance(presets, str | os.PathLike) else presets,
         pretrained=None if pretrained is None else Path(pretrained),
         search=search,
+        expert=expert,
+        retired_presets=None if retired_presets is None else Path(retired_presets),
     )
     mission = replace(mission, baselines=baselines)
     _forget(mission)

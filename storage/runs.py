@@ -9,14 +9,16 @@ from pydantic import BaseModel, Field
 
 from ..envs.engine.config import Config
 from ..envs.kit.errors import UsageError
-from ..envs.kit.mission import Mission
+from ..envs.kit.mission import BOTH, Mission
 from ..envs.scenarios.files import restore_config
 from .headings import OfGames, read_stored
 
 MANIFEST = "run.json"
+RIVAL = "rival"  # in a league's run, the folder of another run: that of the best response
+LEAGUE_POLICY = "<the policy of its league>"  # the opponent of that run
 _FIRST_OBSERVATION = "forecast"  # the only observer of format 1
 HASHED = "sha256:"  # starts the version of a trained agent
-NETWORKS = ("mlp", "attention", "conv")  # any other name is that of a user's own module
+NETWORKS = ("mlp", "relational", "attention", "conv")  # any other is a user's own module
 USUAL_ALGORITHM = "MaskablePPO"
 SHARED = "shared"  # the critic that is a head on the policy's network
 
@@ -128,7 +130,9 @@ class Manifest(OfGames):
         network = self.network
         usual_network = network is None or (network.name, network.critic) == (NETWORKS[0], SHARED)
         news = self.also_settings, self.mixture, self.more_opponents, self.partners, self.init
-        is_old = usual_network and self.observation == _FIRST_OBSERVATION and not any(news)
+        has_rival = self.opponent == "self" and self.side != BOTH
+        usual_inputs = self.observation == _FIRST_OBSERVATION
+        is_old = usual_network and usual_inputs and not has_rival and not any(news)
         return self.model_copy(update={"format": 1 if is_old else 2})
 
     @property

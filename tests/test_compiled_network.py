@@ -1,4 +1,4 @@
-"""The kernels of `mlp` against torch's own reading of the same network."""
+"""The kernels of `mlp` and `relational` against torch's own reading of the same network."""
 
 import numpy as np
 import pytest
@@ -6,7 +6,8 @@ import torch
 
 from hullbreach.agents import make_agent
 from hullbreach.agents.networks.building import build_network
-from hullbreach.agents.networks.compiled import CompiledMlp, compiles
+from hullbreach.agents.networks.compiled import CompiledMlp
+from hullbreach.agents.networks.packing import compiles
 from hullbreach.agents.neural import ActorCriticAgent, CompiledAgent, agent_of
 from hullbreach.envs import make_batch
 from hullbreach.envs.kit.errors import UsageError
@@ -45,6 +46,8 @@ def gradients(network, outputs):
         ("boarding_action", "entities", {"hidden": [40, 24], "action_width": 48}),
         ("digital_download", "forecast", {"critic": "separate", "action_width": 64}),
         ("ghost_in_the_machine", "forecast", {"only": ["game.round_number"], "hidden": [70]}),
+        *((mission, "forecast", {"network": "relational"}) for mission in MISSIONS),
+        ("ghost_in_the_machine", "forecast", {"network": "relational", "action_width": 40}),
     ],
 )
 def test_outputs_and_gradients_are_torchs_on_any_number_of_threads(mission, observation, hp):
@@ -101,7 +104,7 @@ class Stepwise:
 @pytest.mark.parametrize("greedy", [True, False])
 def test_a_simulation_goes_the_same_in_the_compiled_loop(mission, greedy):
     view = midgame(mission, 6)
-    agent = agent_of(network_for(view.spec), greedy)
+    agent = agent_of(network_for(view.spec, network="relational" if greedy else "mlp"), greedy)
     ends = [
         view.simulate(3, seed=1, reward="shaped").play_out(player, turns=np.arange(18) % 4)
         for player in (agent, Stepwise(agent))

@@ -42,7 +42,7 @@ class Hyperparameters(Section):
     vf_coef: float = Field(0.5, ge=0, description="Weight of the value loss")
     max_grad_norm: float = Field(0.5, gt=0, description="Gradient clipping")
     network: Annotated[str, AfterValidator(_network_name), Implied("mlp")] = Field(
-        "mlp", description='"mlp", "attention", "conv" for a board, or your own `module:Class`'
+        "mlp", description='"mlp", "relational", "attention", "conv", or your own `module:Class`'
     )
     critic: Annotated[Literal["shared", "separate", "state"], AnyCase, Implied("shared")] = Field(
         "shared", description='"shared", "separate", or "state" for a central one, as in MAPPO'
@@ -60,6 +60,9 @@ class Hyperparameters(Section):
     reward: Annotated[Literal["outcome", "shaped"], AnyCase] = Field(
         "shaped", description='"shaped", or "outcome" for the final reward alone'
     )
+    team_spirit: Annotated[float, Implied(0.0)] = Field(
+        0.0, ge=0, le=1, description="The share of an agent's reward that is its side's mean"
+    )
     also: Annotated[list[str], OneOrMore] = Field(
         [], description="More built-in scenarios, each with an equal share of the games"
     )
@@ -73,7 +76,10 @@ class Hyperparameters(Section):
     validation_games: int = Field(1000, ge=2, le=100_000, description="Games in a validation")
     pool_size: int = Field(10, ge=1, le=200, description="In self-play, the latest checkpoints met")
     scripted_share: float = Field(
-        0.3, ge=0, le=1, description="In self-play, the least share of games against `scripted`"
+        0.3, ge=0, le=1, description="In self-play, the least share of games against the scripts"
+    )
+    rival_share: Annotated[float, Implied(0.0)] = Field(
+        0.0, ge=0, le=0.9, description="In self-play, the share of all steps that a rival takes"
     )
 
     @property

@@ -11,6 +11,7 @@ import numpy as np
 from ..agents.copying import copy_agent
 from ..agents.loading import identity, label_of
 from ..agents.names import is_self
+from ..agents.networks.base import Network
 from ..agents.networks.own import ModuleBuilder
 from ..agents.neural import agent_of
 from ..envs.engine.batch import Batch
@@ -21,7 +22,7 @@ from .hyperparameters import Hyperparameters
 from .mixtures import Part
 from .plan import FROM_NOTHING
 from .ppo import MissionPPO
-from .selfplay import SCRIPTED, Pool
+from .selfplay import Pool
 from .vec_env import MissionVecEnv, partner_in
 
 
@@ -83,10 +84,10 @@ class Learner:
         """Every game so far has a lower id."""
         return max(self._first_game, *(batch.games_started for batch in self.batches))
 
-    def join_pools(self, steps: int) -> None:
+    def join_pools(self, steps: int, network: Network) -> None:
         """In self-play, the network as it is now becomes an opponent."""
         if self.pools:
-            past_version = agent_of(copy.deepcopy(self.network), greedy=False)
+            past_version = agent_of(copy.deepcopy(network), greedy=False).frozen()
             for pool in self.pools.values():
                 pool.add(steps, past_version)
 
@@ -96,7 +97,7 @@ class Learner:
             pool.draw()
         measures = self.model.iterate(spent)
         for name, pool in self.pools.items():
-            measures[f"self_play/scripted_share_as_{name}"] = pool.chances()[SCRIPTED]
+            measures[f"self_play/scripted_share_as_{name}"] = pool.scripted_share
         return measures
 
 

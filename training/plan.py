@@ -81,13 +81,7 @@ def checked_budget(steps: int | None, minutes: float | None) -> dict[str, Any]:
 
 def side_to_train(mission: Mission, side: str | None, *opponents: AgentChoice | None) -> str:
     self_play = any(map(is_self, opponents))
-    side = mission.pick_side(side or (BOTH if self_play else None))
-    if self_play and side != BOTH:
-        raise UsageError(
-            f"self-play must train both sides, since a policy for the {side} alone has no past "
-            f"version that can play the {mission.other_side(side)}. Leave out --side"
-        )
-    return side
+    return mission.pick_side(side or (BOTH if self_play else None))
 
 
 def plan_new(mission: Mission, request: Request) -> Manifest:

@@ -11,14 +11,14 @@ from stable_baselines3.common.policies import BaseModel
 from torch import Tensor
 
 from ..agents.networks.base import Network
-from ..agents.networks.compiled import CompiledMlp, compiles
+from ..agents.networks.compiled import CompiledMlp
 from ..agents.networks.inputs import Inputs
+from ..agents.networks.mlp_kernels import LEAST_LOG_PROB
+from ..agents.networks.packing import compiles
 from ..envs.engine.view import View
 from ..envs.kit.errors import UsageError
 from ..envs.kit.records import Floats, Ints
 from .critics import Critic
-
-_LEAST_LOG_PROB = -1e4  # its chance is 0 too, and 0 times this is a number
 
 
 class Choices(NamedTuple):
@@ -119,7 +119,7 @@ class Policy(BaseModel):
                 return Judgement(chosen, entropies, own)
             return Judgement(chosen, entropies, self.critic(inputs), own)
         log_probs, values, shown_values = self(inputs)
-        entropies = -(log_probs.softmax(dim=1) * log_probs.clamp(min=_LEAST_LOG_PROB)).sum(dim=1)
+        entropies = -(log_probs.softmax(dim=1) * log_probs.clamp(min=LEAST_LOG_PROB)).sum(dim=1)
         chosen = log_probs.gather(1, actions[:, None])[:, 0]
         return Judgement(chosen, entropies, values, shown_values)
 

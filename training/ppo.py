@@ -200,7 +200,7 @@ class MissionPPO(MaskablePPO):
 
         actions = np.zeros(env.num_envs, np.int64)  # the other slots pass
         actions[slots] = choices.actions
-        step = env.play(actions)
+        step = env.play(actions, self.hp.team_spirit)
         self.num_timesteps += len(slots)
         self._note_episodes(step)
 

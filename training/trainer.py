@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NoReturn
 
@@ -15,7 +16,7 @@ from ..agents.neural import agent_of, load_weights
 from ..envs.engine.options import BatchOptions
 from ..envs.engine.view import AgentChoice
 from ..envs.kit.errors import UsageError
-from ..envs.kit.mission import Mission
+from ..envs.kit.mission import BOTH, Mission
 from ..storage.headings import name_some, scenario_label
 from ..storage.runs import Checkpoint, Manifest, Player, Run, budget_spent, weights_file
 from . import checkpoints
@@ -23,9 +24,10 @@ from .curve import draw_curve
 from .folder import write_manifest
 from .hyperparameters import stored_hyperparameters
 from .interrupts import deferred_interrupt
+from .league import Rival, rival_share
 from .learner import Learner
 from .log import TensorBoardWriter
-from .mixtures import parts_of
+from .mixtures import Part, parts_of
 from .plan import FROM_NOTHING, Request
 from .ppo import DivergenceError, MissionPPO
 from .schedule import imitation_share
@@ -65,19 +67,23 @@ class Trainer:
         self.validation = Validation(self.parts, hp.validation_games, manifest.seed, options)
 
         source = self._source()
-        self.learner = Learner(
-            self.parts,
-            self.hp,
-            manifest.seed,
-            options,
-            self.start,
-            _algorithm(request.algorithm),
-            self._own_module(request.network, source),
-        )
+        algorithm = _algorithm(request.algorithm)
+        module = self._own_module(request.network, source)
+
+        def build(parts: Sequence[Part], side: str, start: Checkpoint, seed: int) -> Learner:
+            own = replace(options, side=side)
+            return Learner(parts, self.hp, seed, own, start, algorithm, module)
+
+        self.learner = build(self.parts, manifest.side, self.start, manifest.seed)
         if manifest.checkpoints:
             self._restore()
         elif source:
             checkpoints.load_first_weights(source, hp.critic, self.learner.policy)
+        self.rival = None
+        if share := rival_share(manifest, hp):
+            self.rival = Rival(Run(folder, manifest, None), self.parts, self.learner, share, build)
+            if source:
+                self.rival.start_from(source)
 
         met = self._met("opponent", manifest.opponents, opponents, self.learner.opponent_versions)
         manifest.opponent_version = met[0].version
@@ -100,12 +106,17 @@ class Trainer:
         run = source or Run(self.folder, self.manifest, None)
         return own_module_of(run, given, advice="--hp network=MODULE:CLASS")
 
+    @property
+    def _meets_itself(self) -> bool:
+        """Its past versions can be opponents only if they play both sides."""
+        return bool(self.learner.pools) and self.manifest.side == BOTH
+
     def _restore(self) -> None:
         learner = self.learner
-        if learner.pools:
+        if self._meets_itself:
             for checkpoint in self.manifest.checkpoints[-self.hp.pool_size :]:
                 load_weights(learner.network, weights_file(self.folder, checkpoint.steps))
-                learner.join_pools(checkpoint.steps)
+                learner.join_pools(checkpoint.steps, learner.network)
         checkpoints.load_checkpoint(self.folder, self.start, learner.policy)
 
     def _met(
@@ -176,7 +187,10 @@ class Trainer:
         if not self.manifest.checkpoints or self.spent >= 1:
             self._validate_and_save(bar, log)
         while self.spent < 1:
-            measures = self.learner.update(self.spent)
+            spent = self.spent
+            measures = self.learner.update(spent)
+            if self.rival:
+                measures |= self.rival.keep_up(spent)
             steps = self.learner.steps
             self.seconds = time.monotonic() - origin
             if steps == self.start.steps:
@@ -228,5 +242,8 @@ class Trainer:
             validation=scores,
             parts=parts,
         )
+        if self.rival:
+            self.rival.save(self.manifest, self.seconds)
         checkpoints.save_checkpoint(self.folder, self.manifest, checkpoint, learner.policy)
-        learner.join_pools(learner.steps)
+        if self._meets_itself:
+            learner.join_pools(learner.steps, learner.network)

@@ -14,7 +14,7 @@ from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvS
 
 from ..agents.copying import copy_agent
 from ..agents.loading import make_agent
-from ..agents.teams import Member, check_room_for_partner, only_seats, own_seats
+from ..agents.teams import Member, check_room_for_partner, only_seats, own_seats, with_team_spirit
 from ..envs.adapters import spaces
 from ..envs.adapters.rendering import RENDER_FPS, Renderer
 from ..envs.engine.batch import Batch
@@ -141,7 +141,7 @@ class MissionVecEnv(WritableWhenUnpickled, VecEnv):
         pairs = zip(self._slots, self.views, strict=True)
         return np.concatenate([slots[view.active] for slots, view in pairs])
 
-    def play(self, actions: NDArray[Any]) -> SlotStep:
+    def play(self, actions: NDArray[Any], team_spirit: float = 0.0) -> SlotStep:
         """A step that builds neither observations nor infos. What follows it is in `views`."""
         rewards = np.empty(self.num_envs, np.float32)
         terminated, truncated, won = np.empty((3, self.num_envs), np.bool_)
@@ -149,7 +149,7 @@ class MissionVecEnv(WritableWhenUnpickled, VecEnv):
             before = self.views[number]
             view = self.views[number] = self._step_batch(number, actions[slots])
             outcomes = np.take_along_axis(view.outcome, before.side, axis=1)
-            rewards[slots] = np.take_along_axis(view.reward, before.agent, axis=1)
+            rewards[slots] = with_team_spirit(view.reward, before, team_spirit)
             terminated[slots] = view.terminated[:, None]
             truncated[slots] = view.truncated[:, None]
             won[slots] = outcomes > 0

@@ -11,11 +11,10 @@ import torch
 from torch import Tensor, nn
 
 from ...envs.engine.spec import Spec
-from ...envs.kit.errors import UsageError
 from ...storage.runs import Architecture
 from .base import ActionScorer, Tensors, mean_by_decision
 from .layers import Linear, relu_layers
-from .layouts import layout_by_piece, piece_groups
+from .layouts import layout_by_piece, required_pieces, target_slots
 
 _HEADS = 4
 _IGNORED = -1e4  # the score of an empty slot
@@ -25,17 +24,13 @@ class Attention(ActionScorer):
     targets: Tensor
 
     def __init__(self, spec: Spec, architecture: Architecture) -> None:
-        groups = piece_groups(spec)
-        if not groups:
-            raise UsageError(
-                f"the network attention needs pieces, and {spec.mission}'s observation "
-                f"{spec.observation} has no group with slots. Use network=mlp"
-            )
+        groups = required_pieces(spec, architecture)
         super().__init__(spec, layout_by_piece(spec, architecture), architecture)
         self._shapes = [group.shape for group in groups.values()]
         sizes = [math.prod(shape) for shape in self._shapes]
         self._sizes = [self.preprocessor.situation_width - sum(sizes), *sizes]
-        self.register_buffer("targets", _target_slots(spec), persistent=False)
+        targets = torch.tensor(target_slots(spec), device="cpu")
+        self.register_buffer("targets", targets, persistent=False)
 
         width = self.width
         first = architecture.hidden[0]
@@ -83,19 +78,3 @@ class Attention(ActionScorer):
         all_used = torch.cat(used)
         places = (all_used.cumsum(dim=0) - 1) * all_used
         return torch.cat(readings, dim=1).relu_(), torch.cat(present, dim=1), places
-
-
-def _target_slots(spec: Spec) -> Tensor:
-    """For each action, its piece among the slots of all groups, from 1. It is 0 for none."""
-    firsts = {}
-    slots = 1
-    for name, group in piece_groups(spec).items():
-        firsts[name] = slots
-        slots += group.shape[0]
-    return torch.tensor(
-        [
-            firsts[target.group] + target.slot if target and target.group in firsts else 0
-            for target in spec.action_targets
-        ],
-        device="cpu",
-    )

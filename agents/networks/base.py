@@ -73,9 +73,13 @@ class ActionScorer(Network):
     words: Tensor
     columns: Tensor
 
-    def __init__(self, spec: Spec, layout: Layout, architecture: Architecture) -> None:
+    def __init__(
+        self, spec: Spec, layout: Layout, architecture: Architecture, readings: int = 1
+    ) -> None:
+        """An action has so many readings, side by side, each of `action_width`."""
         super().__init__(spec, layout)
-        self.width = architecture.action_width
+        self.part_width = architecture.action_width
+        self.width = readings * self.part_width
         self.shares_trunk = architecture.critic == SHARED
         self.register_buffer("words", words_of(spec.action_names), persistent=False)
         columns = torch.from_numpy(self.preprocessor.tables.columns.astype("int64"))

@@ -8,6 +8,14 @@ from .attention import Attention
 from .base import Network
 from .mlp import Mlp
 from .own import ModuleBuilder, OwnNetwork
+from .relational import Relational
+
+_BY_NAME: dict[str, type[Mlp | Attention | Relational]] = {
+    "mlp": Mlp,
+    "attention": Attention,
+    "conv": Mlp,
+    "relational": Relational,
+}
 
 
 def build_network(
@@ -22,7 +30,7 @@ def build_network(
             0 if generator is None else torch.randint(2**62, (), generator=generator, device="cpu")
         )
         return OwnNetwork(spec, architecture, own, int(seed))
-    network = (Attention if architecture.name == "attention" else Mlp)(spec, architecture)
+    network = _BY_NAME[architecture.name](spec, architecture)
     if generator is not None:
         network.initialize(generator)
     return network

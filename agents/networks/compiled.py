@@ -1,28 +1,26 @@
-"""Running a small `mlp` on the kernels of `mlp_kernels.py`, with gradients that torch can use."""
+"""Running a small network on the kernels of `mlp_kernels.py`, with gradients that torch can use."""
 
+import copy
 import math
 from collections.abc import Sequence
 from functools import partial
 from itertools import pairwise
-from typing import Any, NamedTuple, TypeGuard
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from torch import Tensor, nn
-from torch.nn.functional import pad
+from torch import Tensor
 
 from ...envs.engine.compiling import kernel_for
 from ...envs.engine.threads import run_together, share_rows
 from ...envs.kit.records import Floats, Ints
 from . import mlp_kernels as kernels
-from .base import Network
 from .inputs import Inputs
 from .layers import CPU_FLOATS
-from .mlp import Mlp
-from .mlp_kernels import LAYER_LANES, READING_LANES, Decisions, Net, Player, Rows, Slopes, Weights
+from .mlp_kernels import Decisions, Net, Player, Rows, Slopes, Weights
+from .packing import Compilable, packed_weights, piece_tables, situation_place, value_place
 
-_MOST_WEIGHTS = 2**18  # more do not stay in the cache, and then torch is faster
 _FEWEST_IN_A_PART = 64  # decisions that are worth waking a thread for
 _SHARD = 512  # decisions. Gradients are summed by shard, so that no sum depends on the threads
 
@@ -35,45 +33,9 @@ class Pass(NamedTuple):
     trace: tuple[Floats, ...]
 
 
-def compiles(network: Network) -> TypeGuard[Mlp]:
-    if type(network) is not Mlp or network.board is not None or network.device.type != "cpu":
-        return False
-    inputs = [_padded(layer.in_features, LAYER_LANES) for layer in _layers(network)]
-    outputs = [*inputs[1:], _padded(network.width + 1, LAYER_LANES)]
-    return sum(map(math.prod, zip(inputs, outputs, strict=True))) <= _MOST_WEIGHTS
-
-
-def _padded(width: int, lanes: int) -> int:
-    return math.ceil(width / lanes) * lanes
-
-
-def _layers(network: Mlp) -> list[nn.Linear]:
-    return [*(layer for layer in network.trunk if isinstance(layer, nn.Linear)), network.query]
-
-
-def _widened(matrix: Tensor, lanes: int) -> Tensor:
-    return pad(matrix, (0, -matrix.shape[1] % lanes))
-
-
-def _packed(network: Mlp) -> list[Tensor]:
-    """The arrays of `Weights`, in order."""
-    first, *others = (layer.weight for layer in _layers(network))
-    situation, mean = torch.split(first, [first.shape[1] - network.width, network.width], dim=1)
-    others[-1] = torch.cat([others[-1], network.value.weight])
-    weights = [torch.cat([_widened(mean, LAYER_LANES), situation], dim=1)]
-    weights += [_widened(matrix, LAYER_LANES) for matrix in others]
-    biases: list[Tensor] = [layer.bias for layer in _layers(network)]
-    biases[-1] = torch.cat([biases[-1], network.value.bias])
-    pairs = zip(weights, biases, strict=True)
-    layers = [_widened(torch.cat([matrix.T, bias[None]]), LAYER_LANES) for matrix, bias in pairs]
-    readers = network.embed_names(), network.row.weight.T
-    packed = [*(_widened(matrix, READING_LANES) for matrix in readers), *layers]
-    return [matrix.contiguous() for matrix in packed]
-
-
 def _as_weights(tensors: Sequence[Tensor]) -> Weights:
-    names, row, *layers = (tensor.detach().numpy() for tensor in tensors)
-    return Weights(names, row, tuple(layers))
+    names, row, pieces, *layers = (tensor.detach().numpy() for tensor in tensors)
+    return Weights(names, row, pieces, tuple(layers))
 
 
 def _floats(*shape: int) -> Floats:
@@ -83,25 +45,33 @@ def _floats(*shape: int) -> Floats:
 class CompiledMlp:
     """The network's weights as they are now. Gradients reach it if they are enabled here."""
 
-    def __init__(self, network: Mlp, threads: int = 1) -> None:
+    def __init__(self, network: Compilable, threads: int = 1) -> None:
         with torch.autocast("cpu", enabled=False):
-            self._packed = _packed(network)
+            self._packed = packed_weights(network)
         self._threads = threads
         self._shares_trunk = network.shares_trunk
         self._net = Net(
             network.preprocessor.tables,
+            piece_tables(network),
             _as_weights(self._packed),
-            situation_place=_padded(network.width, LAYER_LANES),
-            value_place=network.width,
+            situation_place(network),
+            value_place(network),
         )
+
+    def on_threads(self, threads: int) -> "CompiledMlp":
+        twin = copy.copy(self)
+        twin._threads = threads
+        return twin
 
     def _kernel(self, function: Any, *arguments: Any) -> Any:
         return kernel_for(function, *arguments, variant=len(self._net.weights.layers))
 
     def _new_rows(self, actions: Ints, features: Floats) -> Rows:
         count = len(actions)
-        readings = _floats(count, self._net.weights.names.shape[1])
-        return Rows(actions, features, readings, _floats(count), _floats(count))
+        width = self._net.weights.names.shape[1]
+        readings = _floats(count, width)
+        probes = _floats(count, width - self._net.pieces.part)
+        return Rows(actions, features, readings, probes, _floats(count), _floats(count))
 
     def _new_trace(self, decisions: int) -> tuple[Floats, ...]:
         layers = self._net.weights.layers
@@ -142,8 +112,8 @@ class CompiledMlp:
         def add_up(own: range) -> None:
             errors = tuple(torch.empty(kernels.BLOCK, w, **CPU_FLOATS).numpy() for w in widths)
             for shard in own:
-                names, row, layers = own_sums[shard]
-                for array in (names, row, *layers):
+                *readers, layers = own_sums[shard]
+                for array in (*readers, *layers):
                     array.fill(0)
                 arguments = self._net, transposed, *done, slopes, *bounds[shard], errors
                 backward = self._kernel(kernels.backward, *arguments, own_sums[shard])
@@ -154,7 +124,7 @@ class CompiledMlp:
         return [matrix.sum(dim=0) for matrix in sums]
 
     def _transposed(self) -> tuple[Floats, ...]:
-        first, *others = self._packed[2:]
+        first, *others = self._packed[-len(self._net.weights.layers) :]
         inputs = [first[: self._net.situation_place], *(layer[:-1] for layer in others)]
         transposed = tuple(matrix.detach().T.contiguous().numpy() for matrix in inputs)
         if not self._shares_trunk:  # the value is then only for display
@@ -164,7 +134,8 @@ class CompiledMlp:
     def new_player(self, greedy: bool) -> Player:
         features = self._net.tables.features
         rows = self._new_rows(np.empty(len(features), np.int64), _floats(*features.shape))
-        return Player(self._net, greedy, rows, self._new_trace(1))
+        situation = _floats(len(self._net.tables.situation))
+        return Player(self._net, greedy, situation, rows, self._new_trace(1))
 
     def decide_kernel(self) -> Any:
         no_mask = np.empty(0, np.int8)

@@ -32,6 +32,29 @@ def piece_groups(spec: Spec) -> dict[str, Group]:
     return {name: group for name, group in groups if len(group.shape) == 2 and not group.actions}
 
 
+def required_pieces(spec: Spec, architecture: Architecture) -> dict[str, Group]:
+    groups = piece_groups(spec)
+    if not groups:
+        raise UsageError(
+            f"the network {architecture.name} needs pieces, and {spec.mission}'s observation "
+            f"{spec.observation} has no group with slots. Use network=mlp"
+        )
+    return groups
+
+
+def target_slots(spec: Spec) -> list[int]:
+    """For each action, its piece among the slots of all groups, from 1. It is 0 for none."""
+    firsts = {}
+    slots = 1
+    for name, group in piece_groups(spec).items():
+        firsts[name] = slots
+        slots += group.shape[0]
+    return [
+        firsts[target.group] + target.slot if target and target.group in firsts else 0
+        for target in spec.action_targets
+    ]
+
+
 def flat_layout(spec: Spec, architecture: Architecture) -> Layout:
     """A row holds the features named `ACTION.x`, or else those of the piece that it points at."""
     flat, first_squares, chosen = _choose(spec, architecture)

@@ -1,4 +1,4 @@
-"""The network `mlp` as compiled code, one decision at a time: its outputs and its gradients.
+"""`mlp` and `relational` as compiled code, one decision at a time: outputs and gradients.
 
 A decision has few legal actions, and half of its activations are zero. These kernels skip the rest,
 which torch cannot. No result depends on the other decisions in a call, or on the number of threads.
@@ -14,31 +14,45 @@ from ...envs.kit.lanes import loader, store, total, where_positive
 from ...envs.kit.records import Floats, Ints, Mask, Shorts
 from ...envs.kit.stack import on_stack
 from .inputs import Tables, gather_decision
+from .piece_kernels import (
+    READING_LANES,
+    Pieces,
+    Seen,
+    add_piece_gradients,
+    back_through_pairs,
+    back_through_pointer,
+    back_through_pools,
+    load_reading,
+    new_seen,
+    pool_pieces,
+    read_pieces,
+    relate,
+    with_pointer,
+)
 
-# The readings' and the layers' widths are padded with zeros to multiples of these.
-READING_LANES = 32
-LAYER_LANES = 64
+LAYER_LANES = 64  # the layers' widths are padded with zeros to multiples of this
 MAX_INPUTS = 8192  # of a layer
 BLOCK = 64  # decisions whose gradients are added up while they are in the cache
 GREEDY = -1.0  # as a draw
 
-_load_reading = loader(READING_LANES)
 _load_layer = loader(LAYER_LANES)
 _ZEROS = np.zeros(LAYER_LANES, np.float32)
 _LARGEST = float(np.finfo(np.float32).max)
-_LEAST_LOG_PROB = -1e4  # its chance is 0 too, and 0 times this is a number
+LEAST_LOG_PROB = -1e4  # its chance is 0 too, and 0 times this is a number
 
 
 class Weights(NamedTuple):
     names: Floats  # actions, reading
     row: Floats  # columns, reading
-    # Inputs by outputs, with the bias as the last input. The first layer reads the mean reading
-    # and then the situation. The last gives the query, and the value at `value_place`.
+    pieces: Floats  # a bias for each slot and then each group's fields, by a piece's reading
+    # Inputs by outputs, with the bias as the last input. The first layer reads the mean reading,
+    # any pools and then the situation. The last gives the query, and the value at `value_place`.
     layers: tuple[Floats, ...]
 
 
 class Net(NamedTuple):
     tables: Tables
+    pieces: Pieces
     weights: Weights
     situation_place: int
     value_place: int
@@ -50,6 +64,7 @@ class Rows(NamedTuple):
     actions: Ints
     features: Floats
     readings: Floats
+    probes: Floats  # what is added to the pieces' keys
     log_probs: Floats
     chances: Floats
 
@@ -96,18 +111,24 @@ def _gate(gates: Floats, values: Floats, width: int) -> None:
 
 
 @rule
-def _read_actions(net: Net, rows: Rows, first: int, count: int, mean: Floats) -> None:
+def _read_actions(net: Net, rows: Rows, first: int, count: int, seen: Seen, mean: Floats) -> None:
+    part = net.pieces.part
     for start in range(0, rows.readings.shape[1], READING_LANES):
-        sums = _load_reading(_ZEROS, 0)
+        sums = load_reading(_ZEROS, 0)
         for row in range(first, first + count):
             action = rows.actions[row]
             columns = net.tables.columns[action]
             features = rows.features[row]
-            reading = _load_reading(net.weights.names[action], start)
+            reading = load_reading(net.weights.names[action], start)
             for cell in range(net.tables.sizes[action]):
-                weights = _load_reading(net.weights.row[columns[cell]], start)
+                weights = load_reading(net.weights.row[columns[cell]], start)
                 reading = reading + weights * features[cell]
-            reading = where_positive(reading, reading)
+            if start < part:
+                reading = with_pointer(net.pieces, seen, action, start, reading)
+                reading = where_positive(reading, reading)
+            else:
+                store(rows.probes[row], start - part, reading)
+                reading = relate(net.pieces, seen, start, reading)
             store(rows.readings[row], start, reading)
             sums = sums + reading
         store(mean, start, sums * (1 / count))
@@ -122,15 +143,15 @@ def _score_actions(query: Floats, rows: Rows, first: int, count: int) -> float:
     chances = rows.chances[own]
     best = -_LARGEST
     for row in range(count):
-        products = _load_reading(_ZEROS, 0)
+        products = load_reading(_ZEROS, 0)
         for start in range(0, readings.shape[1], READING_LANES):
-            products = products + _load_reading(query, start) * _load_reading(readings[row], start)
+            products = products + load_reading(query, start) * load_reading(readings[row], start)
         score = total(products)
         log_probs[row] = 0.0 if math.isnan(score) else min(max(score, -_LARGEST), _LARGEST)
         best = max(best, log_probs[row])
     weight = 0.0
     for row in range(count):
-        log_probs[row] = max(log_probs[row] - best, _LEAST_LOG_PROB)
+        log_probs[row] = max(log_probs[row] - best, LEAST_LOG_PROB)
         chances[row] = math.exp(log_probs[row])
         weight += chances[row]
     log_weight = math.log(weight)
@@ -144,13 +165,21 @@ def _score_actions(query: Floats, rows: Rows, first: int, count: int) -> float:
 
 
 @rule
-def _forward_one(net: Net, trace: Any, decision: int, rows: Rows, first: int, count: int) -> float:
-    """`trace` holds each layer's inputs, and then the last outputs. The situation is in it."""
+def _forward_one(
+    net: Net, situation: Floats, trace: Any, decision: int, rows: Rows, first: int, count: int
+) -> float:
+    """`trace` gets each layer's inputs, and then the last outputs."""
     layers = net.weights.layers
     inputs = trace[0][decision]
     for place in range(net.situation_place):
         inputs[place] = 0.0
-    _read_actions(net, rows, first, count, inputs)
+    overall = inputs[net.situation_place : len(inputs) - 1]
+    for place in range(len(overall)):
+        overall[place] = situation[place]
+    seen = new_seen()
+    read_pieces(net.pieces, net.weights.pieces, situation, seen)
+    pool_pieces(net.pieces, seen, inputs)
+    _read_actions(net, rows, first, count, seen, inputs)
     for layer in range(len(layers)):
         inputs = trace[layer][decision]
         outputs = trace[layer + 1][decision]
@@ -185,10 +214,7 @@ def forward(net: Net, rows: Rows, out: Decisions, trace: Any, draws: Any, decisi
         first = out.firsts[decision]
         count = out.counts[decision]
         situation = out.situation[decision]
-        inputs = trace[0][decision][net.situation_place :]
-        for place in range(len(situation)):
-            inputs[place] = situation[place]
-        out.entropies[decision] = _forward_one(net, trace, decision, rows, first, count)
+        out.entropies[decision] = _forward_one(net, situation, trace, decision, rows, first, count)
         out.values[decision] = trace[len(trace) - 1][decision, net.value_place]
         if len(draws):
             out.actions[decision] = rows.actions[_pick(rows, first, count, draws[decision])]
@@ -203,16 +229,15 @@ class Player(NamedTuple):
 
     net: Net
     greedy: bool
+    situation: Floats
     rows: Rows
     trace: tuple[Floats, ...]
 
 
 def decide(player: Player, seen: Floats, mask: Mask, draw: float) -> int:
-    net, greedy, rows, trace = player
-    inputs = trace[0][0]
-    situation = inputs[net.situation_place : len(inputs) - 1]
+    net, greedy, situation, rows, trace = player
     count = gather_decision(net.tables, seen, mask, situation, rows.actions, rows.features)
-    _forward_one(net, trace, np.int64(0), rows, np.int64(0), count)  # type: ignore[arg-type]
+    _forward_one(net, situation, trace, np.int64(0), rows, np.int64(0), count)  # type: ignore[arg-type]
     return rows.actions[_pick(rows, np.int64(0), count, GREEDY if greedy else draw)]  # type: ignore[arg-type, no-any-return]
 
 
@@ -241,39 +266,51 @@ def _back_to_query(
     for place in range(len(query)):
         query[place] = 0.0
     for start in range(0, rows.readings.shape[1], READING_LANES):
-        sums = _load_reading(_ZEROS, 0)
+        sums = load_reading(_ZEROS, 0)
         for row in range(first, first + out.counts[decision]):
             slope = _score_slope(rows, out, slopes, decision, row)
-            sums = sums + _load_reading(rows.readings[row], start) * slope
+            sums = sums + load_reading(rows.readings[row], start) * slope
         store(query, start, sums)
 
 
 @rule
 def _back_through_readings(
-    tables: Tables,
+    net: Net,
     rows: Rows,
     out: Decisions,
     slopes: Slopes,
     decision: int,
     query: Floats,
-    mean_slope: Floats,
+    input_slopes: Floats,
     gradients: Weights,
 ) -> None:
+    tables = net.tables
+    pieces = net.pieces
+    seen = new_seen()
+    read_pieces(pieces, net.weights.pieces, out.situation[decision], seen)
+    back_through_pools(pieces, seen, input_slopes)
     first = out.firsts[decision]
     count = out.counts[decision]
     for start in range(0, rows.readings.shape[1], READING_LANES):
-        through_mean = _load_reading(mean_slope, start) * (1 / count)
+        through_mean = load_reading(input_slopes, start) * (1 / count)
         for row in range(first, first + count):
             action = rows.actions[row]
             columns = tables.columns[action]
             features = rows.features[row]
-            slope = _load_reading(query, start) * _score_slope(rows, out, slopes, decision, row)
-            slope = where_positive(_load_reading(rows.readings[row], start), slope + through_mean)
+            slope = load_reading(query, start) * _score_slope(rows, out, slopes, decision, row)
+            slope = slope + through_mean
+            if start < pieces.part:
+                slope = where_positive(load_reading(rows.readings[row], start), slope)
+                back_through_pointer(pieces, seen, action, start, slope)
+            else:
+                probe = load_reading(rows.probes[row], start - pieces.part)
+                slope = back_through_pairs(pieces, seen, start, probe, slope)
             sums = gradients.names[action]
-            store(sums, start, _load_reading(sums, start) + slope)
+            store(sums, start, load_reading(sums, start) + slope)
             for cell in range(tables.sizes[action]):
                 sums = gradients.row[columns[cell]]
-                store(sums, start, _load_reading(sums, start) + slope * features[cell])
+                store(sums, start, load_reading(sums, start) + slope * features[cell])
+    add_piece_gradients(pieces, out.situation[decision], seen, gradients.pieces)
 
 
 def backward(
@@ -290,7 +327,7 @@ def backward(
 ) -> None:
     """Add some decisions' gradients. `errors` is room for a block's slopes at each layer's inputs.
 
-    `transposed` has each layer as outputs by inputs, and of the first only the mean reading.
+    `transposed` has each layer as outputs by inputs, and of the first not the situation.
     """
     last = len(transposed)
     for first in range(start, stop, BLOCK):
@@ -306,7 +343,7 @@ def backward(
                     _gate(trace[layer][decision], error, len(error))
             query = trace[last][decision]
             _back_through_readings(
-                net.tables, rows, out, slopes, decision, query, errors[0][place], gradients
+                net, rows, out, slopes, decision, query, errors[0][place], gradients
             )
         for layer in range(last):
             sums = gradients.layers[layer]

@@ -10,6 +10,8 @@ from ...envs.engine.view import AgentChoice
 from ...envs.kit.errors import UsageError, one_of, whole_number
 from .human_game import HumanGame
 
+_ADVISERS = ("scripted", "search", "expert")
+
 
 class Session:
     """Each new game is the next of the seed, which stays secret because it gives the dice."""
@@ -31,7 +33,7 @@ class Session:
         self._seed = secrets.randbits(48) if seed is None else whole_number("seed", seed, 0)
         against = mission.sides if opponent is None else sides_of(opponent, mission)
         self.sides = [own for own in mission.sides if mission.other_side(own) in against]
-        built_in = [name for name in ("scripted", "search") if name in built_in_agents(mission)]
+        built_in = [name for name in _ADVISERS if name in built_in_agents(mission)]
         advisers = [*hints, *built_in, *([] if opponent is None else [opponent])]
         self._advisers = {label_of(agent): agent for agent in advisers}
         for agent in hints:  # a mistake shows now, and not in the middle of a game

@@ -20,7 +20,7 @@ _SEARCH = {"budget": 224, "attacker": {"horizon": 3}, "defender": {"horizon": 4}
 MISSION_V0 = register(
     V0,
     script=partial(script.build, V0_COMMANDERS),
-    presets=FOLDER / "presets.toml",
+    presets=FOLDER / "presets_v0.toml",
     pretrained=FOLDER / "pretrained/v0",
     search=_SEARCH,
 )

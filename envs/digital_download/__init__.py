@@ -16,6 +16,7 @@ MISSION = register(
     V0,
     script=script.build,
     presets=FOLDER / "presets.toml",
+    retired_presets=FOLDER / "retired_presets.toml",
     pretrained=FOLDER / "pretrained/v0",
 )
 

@@ -21,6 +21,10 @@ UNTIL_THE_END = 2**62
 class Autoplayer:
     """A batch hands it its games, which then go as they would with `act`."""
 
+    def can_play_on(self) -> bool:
+        """If not, it is asked to `act` like any other agent."""
+        return True
+
     def play_on(self, games: Games, side: int, turns: Ints) -> None:
         """Play each game until the move has changed sides `turns` times.
 

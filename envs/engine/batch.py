@@ -165,11 +165,12 @@ class Batch(WritableWhenUnpickled):
             return
         records = self.games.records
         side = 1 - self._side
-        if isinstance(self.opponent, Autoplayer) and not self.games.recording:
-            self.opponent.play_on(self.games, side, turns=self._state.live.astype(np.int64))
+        opponent = self.opponent
+        if isinstance(opponent, Autoplayer) and opponent.can_play_on() and not self.games.recording:
+            opponent.play_on(self.games, side, turns=self._state.live.astype(np.int64))
             return
         while (waiting := self._state.live & ~records["over"] & (records["mover"] == side)).any():
-            self._ask_opponent(self.opponent, waiting)
+            self._ask_opponent(opponent, waiting)
 
     def _ask_opponent(self, opponent: Agent, waiting: Bools) -> None:
         games = self.games

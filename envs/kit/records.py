@@ -35,7 +35,15 @@ class Shorts(Array[int], Protocol):
     """As `Bytes`, for numbers up to 65,535."""
 
 
-_NARROW_TYPES: dict[Any, np.dtype[Any]] = {Bytes: np.dtype(np.uint8), Shorts: np.dtype(np.uint16)}
+class Singles(Array[float], Protocol):
+    """As `Bytes`, for floats of single precision."""
+
+
+_NARROW_TYPES: dict[Any, np.dtype[Any]] = {
+    Bytes: np.dtype(np.uint8),
+    Shorts: np.dtype(np.uint16),
+    Singles: np.dtype(np.float32),
+}
 
 
 class Plane(Protocol):

@@ -30,5 +30,8 @@ class Baselines(NamedTuple):
 
     script: Script | Callable[..., Any] | None = None
     presets: Mapping[str, Mapping[str, Any]] | Path | None = None
+    # Those of an earlier release. A sweep that was started with them goes on with them.
+    retired_presets: Path | None = None
     pretrained: Path | None = None
     search: Mapping[str, Any] | None = None
+    expert: Mapping[str, Any] | None = None

@@ -181,6 +181,8 @@ def method_of(manifest: Manifest) -> str:
     if manifest.network:  # it holds these two, also in the runs of a release that lacked them
         for key in ("network", "critic"):
             values["hyperparameters"].pop(key, None)
+        for key in ("team_spirit", "rival_share"):  # such runs imply 0 for these
+            values["hyperparameters"].setdefault(key, 0.0)
     casts = manifest.more_opponents, manifest.partners, filter(None, [manifest.init])
     players = [[_player_key(player) for player in cast] for cast in casts]
     return digest(values, players, is_self(manifest.opponent), budgets_of(manifest))

@@ -6,7 +6,15 @@ from pathlib import Path
 from typing import Any
 
 from ...agents.loading import built_in_agents, make_agent, run_of
-from ...agents.names import IMPORT_PATH, is_self, names_sb3_file, parse_agent
+from ...agents.names import (
+    EXPERT,
+    IMPORT_PATH,
+    is_self,
+    names_expert,
+    names_sb3_file,
+    parse_agent,
+    policy_in,
+)
 from ...agents.sb3_choices import checksum_of, model_file
 from ...envs.engine.config import Config
 from ...envs.engine.spec import Spec
@@ -41,16 +49,40 @@ class CellAgents:
             return agent
         if names_sb3_file(agent):
             return _pinned_model(options, label, self._home)
-        given = "".join(f",{key}={json.dumps(value)}" for key, value in options.items())
+        if names_expert(agent) and (policy := policy_in(agent)):
+            return self._guided_by(policy, options, label, sides)
+        given = _typed(options)
         built_in = plain_name(name) in built_in_agents(mission)
         run = None if built_in else run_of(self._home / name, mission)
         for side in sides:
             make_agent(f"{self._home / name}{given}" if run else agent, Spec(self._config, side))
         if run is None:
             return _spelt_plainly(name, options, None if label == agent.strip() else label)
+        return f"{self._copy_of(run)}{given},{_label(label)}"
+
+    def _guided_by(self, policy: str, options: dict[str, Any], label: str, sides: list[str]) -> str:
+        """`expert`, with a run."""
+        given = _typed(
+            {key: value for key, value in options.items() if plain_name(key) != "policy"}
+        )
+        for side in sides:
+            make_agent(f"{EXPERT}{given}", Spec(self._config, side), policy=self._home / policy)
+        run = run_of(self._home / policy, self._config.mission)
+        assert run  # or it could not have guided an expert
+        return f"{EXPERT},policy={self._copy_of(run)}{given},{_label(label)}"
+
+    def _copy_of(self, run: Run) -> str:
         key = hashlib.sha256(_weights(run).read_bytes()).hexdigest()[:12]
         self.runs[key] = f"{run.folder.resolve()}@{_weights(run).stem}"
-        return f"agents/{key}{given},label={label.replace(',', ' ')}"  # a comma starts an option
+        return f"agents/{key}"
+
+
+def _typed(options: dict[str, Any]) -> str:
+    return "".join(f",{key}={json.dumps(value)}" for key, value in options.items())
+
+
+def _label(label: str) -> str:
+    return f"label={label.replace(',', ' ')}"  # a comma starts an option
 
 
 def _pinned_model(given: dict[str, Any], label: str, home: Path) -> str:
@@ -62,7 +94,7 @@ def _pinned_model(given: dict[str, Any], label: str, home: Path) -> str:
         options["normalize"] = str((home / as_path("normalize", options["normalize"])).resolve())
     options.setdefault("checksum", checksum_of(file, options.get("normalize")))
     parts = [f"{key}={json.dumps(value, ensure_ascii=False)}" for key, value in options.items()]
-    return ",".join(["sb3", *parts, f"label={label.replace(',', ' ')}"])
+    return ",".join(["sb3", *parts, _label(label)])
 
 
 def _spelt_plainly(name: str, options: dict[str, Any], label: str | None) -> str:

@@ -2,13 +2,15 @@
 
 import json
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from itertools import product
 from pathlib import Path
 from typing import Any
 
 from ...agents.loading import built_in_agents, mission_for
-from ...agents.names import IMPORT_PATH, is_self, parse_agent
+from ...agents.names import IMPORT_PATH, is_self, names_expert, parse_agent, policy_in
 from ...envs.engine.config import Config
 from ...envs.kit.errors import UsageError, plain_name
 from ...envs.kit.identity import digest, identity
@@ -16,6 +18,7 @@ from ...envs.kit.mission import Mission
 from ...envs.kit.settings import flatten
 from ...envs.registry import find_mission, registering_module
 from ...envs.scenarios.files import is_path, load_config, scenario_files
+from ...storage.sweeps import ListedCell
 from ..hyperparameters import Hyperparameters, load_hyperparameters
 from ..plan import side_to_train
 from .agents import CellAgents
@@ -26,17 +29,19 @@ MAX_CELLS = 10_000
 MAX_TESTS = 32  # of one cell
 
 
-def cells_of(sweep: SweepFile, home: Path, stored: Sequence[str]) -> list[Cell]:
-    """The sweep's paths start from `home`. `stored` are the ids of its folder's missions."""
+def cells_of(sweep: SweepFile, home: Path, stored: Sequence[ListedCell]) -> list[Cell]:
+    """The sweep's paths start from `home`. `stored` are the cells that its folder has."""
     axes = _axes_of(sweep)
     _check_size(sweep, axes)
     varied = [key for key in axes if key == "scenario" or (key != "mission" and len(axes[key]) > 1)]
-    missions = {name: _mission(name, sweep, home, stored) for name in sweep.missions}
+    ids = sorted({cell.mission for cell in stored})
+    missions = {name: _mission(name, sweep, home, ids) for name in sweep.missions}
+    trainings = {cell.key.rpartition("-")[0] for cell in stored}
     cells: dict[str, Cell] = {}
     for picks in product(*axes.values()):
         chosen = dict(zip(axes, picks, strict=True))
         mission = missions[chosen["mission"]]
-        for cell in _GridPoint(sweep, home, mission, chosen, varied).cells():
+        for cell in _GridPoint(sweep, home, mission, chosen, varied).cells(trainings):
             twin = cells.setdefault(cell.key, cell)
             if twin is not cell:
                 same = f"training, both with seed {cell.seed}" if cell.training else "evaluation"
@@ -56,8 +61,10 @@ def _mission(name: str, sweep: SweepFile, home: Path, stored: Sequence[str]) -> 
         *(plan.baselines or []),
         plan.opponent,
     ]
-    names = [parse_agent(agent, home).name for agent in agents if agent and not is_self(agent)]
+    given = [agent for agent in agents if agent and not is_self(agent)]
+    names = [parse_agent(agent, home).name for agent in given if not names_expert(agent)]
     runs = [home / name for name in names if plain_name(name) not in built_in_agents(newest)]
+    runs += [home / run for agent in filter(names_expert, given) if (run := policy_in(agent))]
     scenarios = [*sweep.scenarios, *plan.scenarios]
     files = [home / scenario for scenario in scenarios if is_scenario_file(newest, scenario, home)]
     return find_mission(name, [*stored, mission_for(name, runs, *files).id])
@@ -146,10 +153,10 @@ class _GridPoint:
         self.usual_opponent = mission.default_opponent(self.side)
         self.opponent = self.agents.opponent(chosen["opponent"] or self.usual_opponent)
 
-    def cells(self) -> list[Cell]:
+    def cells(self, stored_trainings: Container[str]) -> list[Cell]:
         if self.sweep.agents:
             return [self._agent_cell()]
-        training, key = self._training()
+        training, key = self._as_stored(stored_trainings) or self._training(self.mission)
         tests = self._tests_after_training()
         return [
             self._cell(f"{key}-{seed}", seed, tests, training=training) for seed in self.sweep.seeds
@@ -172,7 +179,21 @@ class _GridPoint:
         test = self._test(self.config, self.opponent, [])
         return self._cell(key, test.seed, [test], agent=agent)
 
-    def _training(self) -> tuple[Training, str]:
+    def _as_stored(self, stored_trainings: Container[str]) -> tuple[Training, str] | None:
+        """The training under presets that have since been tuned, if the folder has that one."""
+        baselines = self.mission.baselines
+        if baselines.retired_presets is None:
+            return None
+        earlier = replace(
+            self.mission, baselines=baselines._replace(presets=baselines.retired_presets)
+        )
+        with suppress(UsageError):  # it asks for something that came later
+            training, key = self._training(earlier)
+            if key in stored_trainings:
+                return training, key
+        return None
+
+    def _training(self, presets_of: Mission) -> tuple[Training, str]:
         """And its key, which must stay the same from release to release."""
         sweep = self.sweep
         trainer = self.chosen["trainer"]
@@ -181,7 +202,7 @@ class _GridPoint:
         if trainer is None or plain_name(trainer) == "ppo":
             trainer = None
             _check_lists("hp", sweep.hp, Hyperparameters.model_validate({}).model_dump())
-            checked = load_hyperparameters(self.mission, self.chosen["preset"], hp, observation)
+            checked = load_hyperparameters(presets_of, self.chosen["preset"], hp, observation)
             hp = checked.model_dump()
             hp_identity = identity(checked)
         elif IMPORT_PATH.fullmatch(trainer):

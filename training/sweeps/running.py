@@ -20,7 +20,7 @@ from ...envs.scenarios.toml import read_text
 from ...evaluation.progress import progress_bar
 from ...storage.files import check_empty, claim, write_json
 from ...storage.headings import MAX_BYTES, read_stored
-from ...storage.sweeps import SWEEP_INDEX, CellFolder, SweepIndex
+from ...storage.sweeps import SWEEP_INDEX, CellFolder, ListedCell, SweepIndex
 from .agents import copy_runs
 from .cell import Cell, Job
 from .file import SweepFile, parse_sweep
@@ -55,9 +55,9 @@ def sweep(
     with _blaming(source):
         text = read_text(source)
         plan = parse_sweep(text)
-    stored_missions = _check_folder(folder)
+    stored_cells = _check_folder(folder)
     with _blaming(source):
-        cells = cells_of(plan, source.parent, stored_missions)
+        cells = cells_of(plan, source.parent, stored_cells)
         index = _index_of(plan, cells, source, text, folder)
     path = import_path(source.parent)
     if dry_run:
@@ -91,12 +91,12 @@ def _blaming(source: Path) -> Iterator[None]:
         raise UsageError(f"sweep {source}: {error}") from None
 
 
-def _check_folder(folder: Path) -> list[str]:
-    """It must be a sweep's, or empty. Gives the ids of the missions that it holds."""
+def _check_folder(folder: Path) -> Sequence[ListedCell]:
+    """It must be a sweep's, or empty. Gives the cells that it lists."""
     if not os.path.lexists(folder / SWEEP_INDEX):
         check_empty(folder)
         return []
-    return sorted({cell.mission for cell in read_stored(folder / SWEEP_INDEX, SweepIndex).cells})
+    return read_stored(folder / SWEEP_INDEX, SweepIndex).cells
 
 
 def _index_of(

@@ -15,14 +15,29 @@ from typing import Any
 from pydantic import BaseModel
 
 from ....agents.loading import built_in_agents
-from ....agents.names import imports_of, is_self, names_sb3_file, parse_agent
+from ....agents.names import (
+    imports_of,
+    is_self,
+    names_expert,
+    names_sb3_file,
+    parse_agent,
+    policy_in,
+)
 from ....envs.kit.errors import UsageError, plain_name
 from ....envs.kit.mission import BOTH, Mission
 from ....envs.registry import find_mission
 from ....envs.scenarios.files import restore_config
 from ....storage.evaluations import StoredEvaluation
 from ....storage.headings import games_of
-from ....storage.runs import HASHED, MANIFEST, USUAL_ALGORITHM, Manifest, read_manifest
+from ....storage.runs import (
+    HASHED,
+    LEAGUE_POLICY,
+    MANIFEST,
+    RIVAL,
+    USUAL_ALGORITHM,
+    Manifest,
+    read_manifest,
+)
 from ....storage.sweeps import CellFolder, SweepIndex
 from ....storage.tournaments import Standings
 from ...naming import (
@@ -240,21 +255,31 @@ class _Planner:
             return "self"
         typed, options, _ = parse_agent(given)
         name = typed
+        new_options = dict(options)
         for code in imports_of(given):
             self._need_code(code)
         if names_sb3_file(given):
             self.script.warn(f"No command makes the SB3 model of {given}, so copy it there first.")
+        elif names_expert(given):
+            new_options = self._expert_options(given, agent, near)
         elif name not in imports_of(given) and plain_name(name) not in built_in_agents(mission):
             if agent.version and not agent.version.startswith(HASHED):
                 raise NotReproducibleError(f"it keeps only the label of {agent.label}")
             name = self._run(typed, agent.version, near)
-        new_options = dict(options)
         if agent.play == "sampled" and (agent.version or "").startswith(HASHED):
             new_options["greedy"] = False
         if (name, new_options) == (typed, options) and parse_agent(given).label == agent.label:
             return given
         label = agent.label.replace(",", " ") if "=" in agent.label else agent.label
         return ",".join([name, *assignments("", new_options)[1::2], f"label={label}"])
+
+    def _expert_options(self, given: str, agent: Named, near: Path) -> dict[str, Any]:
+        options = parse_agent(given).options
+        if (policy := policy_in(given)) is None:
+            return options
+        weights = re.search(rf"{HASHED}\w+", agent.version or "")
+        others = {key: value for key, value in options.items() if plain_name(key) != "policy"}
+        return {"policy": self._run(policy, weights and weights[0], near)} | others
 
     def _run(self, name: str, weights: str | None, near: Path) -> str:
         run = self._finder.find(name, weights, near)
@@ -263,6 +288,9 @@ class _Planner:
             raise NotReproducibleError(
                 f"the run {name}{known_by} was not found. Give it to the report as a source"
             )
+        if run.manifest.opponent == LEAGUE_POLICY:
+            league = run.folder.resolve().parent
+            return f"./{self.train(league, read_manifest(league), folder_in(name).parent)}/{RIVAL}"
         local = self.train(run.folder, run.manifest, folder_in(name))
         typed_folder = os.path.normpath(folder_in(name)) == local
         # A folder that is named like a built-in agent needs its "./".
