@@ -55,3 +55,30 @@ def test_the_short_rules_follow_the_settings():
         assert words in usual
         assert words not in changed
     assert "Higher Initiative strikes first" in changed
+
+
+@pytest.mark.parametrize(
+    ("change", "topic", "usual", "changed"),
+    [
+        ({"deep_strike.on_target_from": 3}, "Deep Strike", "22% at the worst", "11% at the worst"),
+        ({"deep_strike.on_target_from": 1}, "Deep Strike", "scatters", "finds none is lost"),
+        ({"deep_strike": False}, "Set-up", "or by Deep Strike", "by the breach."),
+        ({"hull_breach.section": 4}, "The breach", "A D6", "section 4, in the south"),
+        ({"assault.roll_off_draws": True}, "Losing a melee", "nobody tests", "roll off"),
+        ({"hull_breach": False}, "The deck in the picture", "breach", "bulkheads"),
+        ({"hidden_setup": False}, "The deck in the picture", "question mark", "marker"),
+    ],
+    ids=str,
+)
+def test_the_short_rules_give_the_facts_of_the_scenario(change, topic, usual, changed):
+    words = text.reminder(Fight(**change).scenario)[topic]
+    assert usual in text.reminder(Fight().scenario)[topic]
+    assert usual not in words
+    assert changed in words
+
+
+def test_the_short_rules_explain_only_the_letters_that_models_carry():
+    fight = Fight("1 marine + flamer + melta_bomb", "1 armsman + missile, 1 armsman + melta_gun")
+    words = text.reminder(fight.scenario)["Units in the picture"]
+    assert words.endswith("F is flamer, M is melta gun or missile.")
+    assert "letter" not in text.reminder(Fight().scenario)["Units in the picture"]

@@ -73,10 +73,30 @@ def test_a_carriers_step_is_measured_to_its_ways_out():
 def test_the_rules_follow_the_scenario():
     usual = reminder(Board().scenario)
     assert "6 or more hits" in usual["Attacks"]
-    assert "deleted" in usual["Attacks"]
+    assert "deleted" in usual["Deletion"]
     assert "Repair" not in usual[".EXEs"]
     changes = {"data_cache": False, "schema_moves": False, "exes.shove.succeeds_from": 9}
     changed = reminder(Board(**changes).scenario)
     assert set(usual) - set(changed) == {"The cache", "Schemas"}
-    assert "cache" not in changed["Goal"]
+    assert "The yellow diamond is the cache" in usual["Models in the picture"]
+    assert "cache" not in str(changed)
     assert "9 or more" in changed[".EXEs"]
+
+
+def test_the_rules_give_each_programs_numbers():
+    changes = {
+        "collectives.red": ["patcher", "drones"],
+        "collectives.blue": ["patcher", "drones"],
+        "programs.patcher.dice": 5,
+        "programs.patcher.armour": 2,
+        "programs.patcher.stability": 7,
+    }
+    rules = reminder(Board(**changes).scenario)
+    patchers, drones = rules["Programs"].split(". ")
+    assert patchers == (
+        "R0 and B0: patcher (Function), CS 5, OC 1, stability 7, armour 2, dice 5, range 3, Repair"
+    )
+    assert drones.startswith("R1-3 and B1-3: drones (Subroutine), 3 models, CS 4")
+    # Nobody here can Shove, so nobody can interrupt a download.
+    assert "Shove" not in rules["The cache"]
+    assert "Shove" in reminder(Board().scenario)["The cache"]

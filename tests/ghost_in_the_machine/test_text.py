@@ -1,8 +1,11 @@
 """The position, the choices and the rules in words."""
 
+import re
+
 import pytest
 
 from hullbreach.envs.ghost_in_the_machine import MISSION, text
+from hullbreach.envs.ghost_in_the_machine.scene.style import TOKENS
 from hullbreach.envs.ghost_in_the_machine.upgrades import PRINTED
 from tests.ghost_in_the_machine.board import (
     ALPHA,
@@ -93,6 +96,14 @@ def test_what_leaving_would_do_follows_the_cards_as_they_lie_now(friend, own, fa
         {"xp.success": 3},
         {"xp.all_destroyed": 2},
         {"xp.destroyed_penalty": 2},
+        {"ships.cruiser.attack": 5},
+        {"ships.raider.agility": 1},
+        {"ships.raider.hull": 4},
+        {"ships.cruiser.arc": 180},
+        {"skill.elite": 5},
+        {"elite_shields": 2},
+        {"formations.alpha.bearing": 2},
+        {"formations.delta.round": 4},
     ],
     ids=str,
 )
@@ -100,8 +111,31 @@ def test_each_rule_that_a_setting_changes_is_in_the_short_rules(board, change):
     assert text.reminder(Board(**change).scenario) != text.reminder(board.scenario)
 
 
-def test_the_short_rules_say_that_shields_are_halved(board):
-    assert "starts with half its shields" in text.reminder(board.scenario)["The virus"]
+@pytest.mark.parametrize(
+    ("change", "topic", "usual", "changed"),
+    [
+        ({"shields_are_collapsing.fraction": 0.25}, "Shields", "half its", "25% of its shields"),
+        ({"viral_infection": False}, "Shields", "restores all", "half its shields"),
+        ({"purging_the_infection": False}, "The virus", "Scan action", "Nothing removes"),
+        ({"weapons_are_ineffective.fails_up_to": 0}, "The virus", "2 in 6", "4 in 6"),
+        ({"repel_boarders": False}, "Boarding", "repel_stations", "Nothing removes"),
+        ({"players": 3}, "Ships", "S0 and S1 have skill 2, attack 4", "S0, S1 and S2 have"),
+        ({"players": 5}, "Arrivals", "H0 arrives in round 1, at bearing 1", "H0 and H1 arrive"),
+        ({"boarding_action": False}, "Tokens in the picture", "red !", "purple D"),
+    ],
+    ids=str,
+)
+def test_the_short_rules_give_the_facts_of_the_scenario(board, change, topic, usual, changed):
+    words = text.reminder(Board(**change).scenario)[topic]
+    assert usual in text.reminder(board.scenario)[topic]
+    assert usual not in words
+    assert changed in words
+
+
+def test_the_short_rules_give_the_letter_of_each_token_in_the_picture(board):
+    words = text.reminder(board.scenario)["Tokens in the picture"]
+    for token in TOKENS:
+        assert re.search(f"{token.letter} is (a )?{token.name[:3]}", words, re.IGNORECASE)
 
 
 def test_cards_are_told_with_their_states_and_only_those_in_the_game_are_explained():

@@ -1,14 +1,16 @@
 """The rules in short, with the numbers and army lists of one scenario."""
 
 from ...kit.guide import percent
-from ...kit.names import text_of
-from ..rules.wounds import NO_ARMOUR
-from ..state import NEVER, DamageTable, Profile, Scenario, Weapon, WeaponType
-from ..words import carried, counted, game_length, weapon_name
+from ..rules.deck import SECTIONS
+from ..state import SITES, DamageTable, Scenario
+from ..words import counted, game_length
+from .profiles import list_models, list_weapons
+from .symbols import symbols
 
 _A_TURN = (
-    "The attacker plays first. All of a side's units move, then shoot, then charge, and then every "
-    "melee is fought. A unit with no choice is passed over."
+    "The attacker plays first. All of a side's units move, then shoot, then charge. Then every "
+    "melee is fought, and both sides strike in it. A unit with no choice is passed over. A D6 is "
+    "one die, 2D6 is the sum of two, and 4+ means a roll of 4 or more."
 )
 _MOVING = (
     'A square is 1". A unit moves 6", or the higher of two dice through crates, and cannot end '
@@ -16,28 +18,41 @@ _MOVING = (
     "against fire. A unit in melee neither moves nor shoots."
 )
 _SHOOTING = (
-    "A unit fires at one target that is in range, in sight and not in melee. A shot hits on "
-    '7 - BS. Rapid fire has two shots to 12" or one to full range, but after moving only one to '
-    '12". Heavy guns cannot move and fire. A unit that fires either kind cannot then charge.'
+    "A unit fires at one target that is in range, in sight and not in melee. A shot hits on 7 less "
+    "the firer's Ballistic Skill (BS), and at best on 2+. Rapid fire has two shots to 12\" or one "
+    'to full range, but after moving only one to 12". Heavy guns cannot move and fire. A unit that '
+    "fires either kind cannot then charge. Assault guns and pistols have no such limits."
 )
 _WOUNDS = (
     "A hit wounds on 4+ if Strength equals Toughness, and each point of difference changes that by "
-    "one, from 2+ to 6. A model rolls its best save, but no armour save against an AP of that "
-    "number or lower. Twice its Toughness kills it outright. The cheapest models fall first."
+    "one, from 2+ to 6. It cannot wound if Toughness is higher by 4 or more. The model then rolls "
+    "its best save, but has no armour save if the weapon's armour piercing (AP) is that number or "
+    "lower. A failed save costs one of its Wounds, or all of them against a Strength of twice its "
+    "Toughness. The cheapest models fall first."
+)
+_CHARGING = (
+    'A charge goes 6", or the higher of two dice through crates, and needs no sight. It starts a '
+    "melee, and gives each model in contact one more attack in that round."
 )
 _MELEE = (
-    'A charge goes 6", or the higher of two dice through crates, and adds an attack. Models in '
-    'contact fight in full, and others within 3" make one plain attack. Higher Initiative strikes '
-    "first, and fists last. A blow hits on 4+, on 3+ with the higher WS, and on 5+ against more "
-    "than double. The side that dealt fewer wounds tests morale, at up to -4 if outnumbered. If it "
-    "fails, and the winner beats its 2D6, it is destroyed."
+    'A model in contact makes all its Attacks with its melee weapon. Others within 3" make one '
+    "attack with no weapon. Higher Initiative strikes first, so a model may die before it strikes. "
+    "Equals strike together, and fists last. A blow hits on 4+, on 3+ with the higher Weapon Skill "
+    "(WS), and on 5+ against more than double. Hits wound as shots do, but cover gives no save."
+)
+_LOSING_A_MELEE = (
+    "The side that dealt fewer wounds tests morale. It has -1 if it is outnumbered, and -2, -3 or "
+    "-4 at two, three or four to one. If it fails, both sides roll 2D6. The whole unit is "
+    "destroyed if the winner rolls higher, and otherwise falls back. If it passes, the models "
+    'close in by up to 6", and fight again in the next turn of either side.'
 )
 _MORALE = (
-    "A unit passes on 2D6 up to its Leadership, less 1 below half strength. It also tests if fire "
-    'kills a quarter of it in one phase. If it fails, it falls back 2D6" each turn toward the '
-    "nearest edge, does nothing else, and is lost there. With half its strength and no enemy "
-    'within 6", it tests to regroup. A steadfast unit needs only the 6", and is never destroyed by '
-    "pursuit."
+    "A unit tests when it loses a melee, or when fire kills a quarter of it in one phase. It "
+    "passes on 2D6 up to its best Leadership, less 1 below half strength. If it fails, it falls "
+    'back 2D6" at once and in each of its turns, toward the nearest edge, and is lost there. '
+    "Meanwhile it neither shoots nor charges. With at least half its strength and no enemy within "
+    '6", it tests to regroup. A steadfast unit needs only the 6", and fights on if it is caught '
+    "after a melee."
 )
 
 
@@ -51,21 +66,24 @@ def reminder(scenario: Scenario) -> dict[str, str]:
         "Moving": _MOVING,
         "Shooting": _SHOOTING,
         "Wounds": _WOUNDS,
+        "Charging": _charging(scenario),
         "Melee": _melee(scenario),
+        "Losing a melee": _losing_a_melee(scenario),
         "Morale": _MORALE,
         "Objectives": _objectives(scenario),
-        "Models": _models(scenario),
-        "Weapons": _weapons(scenario),
+        "Models": list_models(scenario),
+        "Weapons": list_weapons(scenario),
+        **symbols(scenario),
     }
     return {topic: words for topic, words in topics.items() if words}
 
 
 def _goal(scenario: Scenario) -> str:
-    objectives = (
-        counted(scenario.objectives, "objective") if scenario.objectives else "D3 objectives"
-    )
+    objectives = "1 to 3 objectives, by a roll"
+    if scenario.objectives:
+        objectives = counted(scenario.objectives, "objective")
     sentences = [
-        f"Have the most points after {game_length(scenario)} turns.",
+        f"Have the most points after {game_length(scenario)} turns. Equal points draw.",
         f"The game has {objectives}.",
         f"Each gives {scenario.objective_points} to the attacker (B, round) if it is "
         "destroyed, and otherwise to the defender (D, square).",
@@ -85,47 +103,71 @@ def _set_up(scenario: Scenario) -> str:
     margin = scenario.objective_margin
     where = f'{margin}" or more from the edges' if margin else "at any open site"
     hidden = ", hidden until the boarders are in" if scenario.hidden_setup else ""
+    ways = {"by the breach": scenario.hull_breach, "by Deep Strike": scenario.deep_strike}
+    entry = " or ".join(way for way, is_open in ways.items() if is_open)
     return (
         f"The sides take turns to place the objectives, the defender first, {where} and "
         f'{scenario.objective_spacing}" or more apart. The defender sets up '
         f'{scenario.defender_margin}" or more from the edges{hidden}. Then each attacking unit '
-        "chooses how it comes aboard."
+        f"comes aboard {entry}."
     )
 
 
 def _breach(scenario: Scenario) -> str:
-    rolled = "" if scenario.breach_section else "A D6 puts it in the north or south hull. "
+    place = "A D6 puts it in the north or south hull."
+    if scenario.breach_section:
+        hull = "north" if scenario.breach_section <= SECTIONS // 2 else "south"
+        place = f"It is in section {scenario.breach_section}, in the {hull} hull."
+    room = counted(scenario.breach_width * scenario.breach_depth, "model")
     return (
-        f"{rolled}It holds {scenario.breach_width * scenario.breach_depth} models, who may move, "
-        "shoot and charge at once. The rest walk on in later turns, or are lost if the game ends "
-        "first."
+        f"{place} It holds {room}, who may move, shoot and charge at once. The rest walk on in "
+        "later turns, or are lost if the game ends first."
     )
 
 
 def _deep_strike(scenario: Scenario) -> str:
     return (
-        f"A unit lands on its site {percent((7 - scenario.on_target_from) / 6)} of the time, and "
-        'otherwise scatters 2D6". Off the deck it is lost. So is each model that finds no free '
-        'square within 2.5" of that point and clear of enemies and their markers. In that turn it '
-        "may only shoot, as if it had moved."
+        f'{_scatter(scenario)} Each model needs a free square within 2.5" of where the unit comes '
+        "down, and not next to an enemy or its marker. A model that finds none is lost, so "
+        "bulkheads and enemies are a risk. In that turn the unit may only shoot, as if it had "
+        "moved."
     )
 
 
+def _scatter(scenario: Scenario) -> str:
+    on_target = (7 - scenario.on_target_from) / 6
+    if on_target == 1:
+        return "A unit lands on the site that it aims at."
+    words = (
+        f"A unit lands on the site that it aims at {percent(on_target)} of the time, and otherwise "
+        'scatters 2D6" in a random direction. Off the deck it is lost, with all its models.'
+    )
+    risks = [1 - scenario.stays_on_deck[site] for site in range(SITES)]
+    return (
+        f"{words} That risk is {percent(min(risks))} at the safest site, and "
+        f"{percent(max(risks))} at the worst, in a corner."
+    )
+
+
+def _charging(scenario: Scenario) -> str:
+    if scenario.short_charges_move:
+        return f"{_CHARGING} A charge that falls short still moves as far as it rolled."
+    return f"{_CHARGING} A charge that falls short does not move."
+
+
 def _melee(scenario: Scenario) -> str:
-    sentences = [
-        _MELEE,
-        "A charge that falls short still moves as far as it rolled."
-        if scenario.short_charges_move
-        else "A charge that falls short does not move.",
-    ]
-    if scenario.cover_strikes_first:
-        sentences.append(
-            "In the round of a charge, models in cover strike before the chargers, or together "
-            "with those that have frag grenades. Fists still strike last."
-        )
+    if not scenario.cover_strikes_first:
+        return _MELEE
+    return (
+        f"{_MELEE} In the round of a charge, models in cover strike before the chargers, or "
+        "together with those that have frag grenades. Fists still strike last."
+    )
+
+
+def _losing_a_melee(scenario: Scenario) -> str:
     if scenario.roll_off_draws:
-        sentences.append("After a draw the sides roll off, and the loser tests.")
-    return " ".join(sentences)
+        return f"{_LOSING_A_MELEE} After a draw the sides roll off, and the loser tests."
+    return f"{_LOSING_A_MELEE} After a draw nobody tests, and the fight goes on."
 
 
 def _objectives(scenario: Scenario) -> str:
@@ -136,66 +178,6 @@ def _objectives(scenario: Scenario) -> str:
         f"Only the attacker harms them, by fire or by a charge, in which all blows hit. A hit "
         f"rolls Strength + D6 against Armour {scenario.armour}. If that is equal, a D6 "
         f"{results(scenario.glancing)}. If it is more, it {results(scenario.penetrating)}. Each "
-        "damage adds 1 to those rolls."
+        "damage adds 1 to those rolls. A charge at an objective cannot end next to an enemy, so "
+        "its guards must be cleared first."
     )
-
-
-def _profiles(scenario: Scenario) -> list[Profile]:
-    squads = (scenario.squads[index] for index in range(scenario.units))
-    return [squad.models[number] for squad in squads for number in range(squad.count)]
-
-
-def _models(scenario: Scenario) -> str:
-    # The model that kept the most of its profile's weapons stands for the profile.
-    profiles = sorted(_profiles(scenario), key=lambda p: -sum(w.added for w in carried(p)))
-    lines = {text_of(profile.name): _profile(scenario, profile) for profile in profiles}
-    listed = " ".join(f"{name.capitalize()}: {lines[name]}." for name in sorted(lines))
-    return f"{listed} A weapon after a + replaces the one of its kind."
-
-
-def _profile(scenario: Scenario, profile: Profile) -> str:
-    numbers = (
-        f"WS {profile.ws}, BS {profile.bs}, Strength {profile.plain.strength}, Toughness "
-        f"{profile.toughness}, Wounds {profile.wounds}, Initiative {profile.initiative}, Attacks "
-        f"{profile.attacks}, Leadership {profile.leadership}"
-    )
-    traits = {
-        f"armour {profile.save}+": profile.save != NEVER,
-        f"invulnerable {profile.invulnerable}+": profile.invulnerable != NEVER,
-        "steadfast": profile.steadfast,
-        "moves and charges with heavy guns": profile.siege_armour,
-        "a 6 to hit in melee wounds through armour": profile.melee.rending,
-    }
-    usual = [weapon_name(scenario, w.number) for w in carried(profile) if not w.added]
-    return ", ".join([numbers, *(trait for trait, holds in traits.items() if holds), *usual])
-
-
-def _weapons(scenario: Scenario) -> str:
-    weapons = {
-        weapon_name(scenario, weapon.number): weapon
-        for profile in _profiles(scenario)
-        for weapon in carried(profile)
-    }
-    return " ".join(f"{name.capitalize()}: {_weapon(weapons[name])}." for name in sorted(weapons))
-
-
-def _weapon(weapon: Weapon) -> str:
-    kind = WeaponType(weapon.kind)
-    is_melee = kind == WeaponType.MELEE
-    parts = {
-        kind.name.lower().replace("_", " "): True,
-        f'{weapon.reach}"': weapon.reach,
-        f"Strength {weapon.strength}": weapon.strength and not is_melee,
-        f"AP {weapon.ap}": weapon.reach and weapon.ap != NEVER,
-        f"{weapon.shots} shots": weapon.shots > 1,
-        "double Strength, strikes last": weapon.strikes_last,
-        "no armour save": is_melee and weapon.ap == NO_ARMOUR,
-        "for charging into cover": kind == WeaponType.FRAG,
-        "only for objectives": kind == WeaponType.GRENADE,
-        f"{weapon.dice} dice against objectives": weapon.dice > 1,
-        "2 dice against objectives within half range": weapon.melta,
-        "a 1 to hit wounds the firer": weapon.gets_hot,
-        "D6 automatic hits that ignore cover": weapon.flame,
-        "a 6 to hit wounds through armour": weapon.rending,
-    }
-    return ", ".join(part for part, holds in parts.items() if holds)

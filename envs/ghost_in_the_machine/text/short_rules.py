@@ -1,24 +1,33 @@
 """The rules in short, as a scenario has them. They hold all that decides a game."""
 
-from ..state import Scenario
+from collections import defaultdict
+from collections.abc import Iterable
+
+from ..narration import tag_of
+from ..state import ROLLED_BEARING, Scenario
 from ..upgrades import PRINTED, upgrades_in
+from .symbols import symbols
 
 
 def reminder(scenario: Scenario) -> dict[str, str]:
     topics = {
         "Goal": _goal(scenario),
         "Leaving": _leaving(scenario),
-        "XP": _xp(scenario),
+        "The virus": _virus(scenario),
+        "Shields": _shields(scenario),
+        "Boarding": _boarding(scenario),
         "The board": _BOARD,
         "Deployment": _DEPLOYMENT if scenario.players_deploy else "",
         "A round": _ROUND,
         "Moving": _MOVING,
         "Actions": _actions(scenario),
         "Attacks": _ATTACKS + ("" if scenario.players_fire else " The players may not attack."),
-        "The virus": _virus(scenario),
         "Hijackers": _hijackers(scenario),
-        "Boarding": _boarding(scenario),
+        "Arrivals": _arrivals(scenario),
+        "Ships": _ships(scenario),
+        "XP": _xp(scenario),
         **_cards(scenario),
+        **symbols(scenario),
     }
     return {topic: words for topic, words in topics.items() if words}
 
@@ -38,9 +47,9 @@ _CARDS = (
     "card takes off the dial is red."
 )
 _ROUND = (
-    "The players set their dials in secret. From the lowest skill up, ships move and take one "
-    "action. From the highest skill down, they attack. In the End Phase, unspent Evade, Scan and "
-    "Battle Stations tokens are removed."
+    "Each player picks a maneuver on its dial, in secret. From the lowest skill up, ships move and "
+    "take one action. From the highest skill down, each attacks once. In the End Phase, unspent "
+    "Evade, Scan and Battle Stations tokens are removed."
 )
 _MOVING = (
     "A straight moves 40 mm for each point of speed, and 40 more. A bank turns 45 degrees and a "
@@ -51,11 +60,13 @@ _MOVING = (
     "loses its action and suffers one attack die."
 )
 _ATTACKS = (
-    "The target must be in the attacker's forward arc and within Range 3. Of 8 faces, an attack "
-    "die has 3 hits, 1 critical and 2 Battle Stations, and a defence die has 3 evades and 2 Battle "
+    "The target must be in the attacker's forward arc and within Range 3. The attacker rolls as "
+    "many dice as its attack, and the target as many as its agility. Of 8 faces, an attack die has "
+    "3 hits, 1 critical and 2 Battle Stations, and a defence die has 3 evades and 2 Battle "
     "Stations. Range 1 adds an attack die. Range 3 adds a defence die, and so does an asteroid in "
-    "the way. Each evade cancels a hit or a critical. The rest take shields, and then hull, where "
-    "a critical counts twice 4 times in 33. A ship with no hull is destroyed."
+    "the way. Each evade cancels a hit, or else a critical. Every hit or critical that is left "
+    "takes a shield, or else a point of hull. On the hull, a critical counts twice 4 times in 33. "
+    "A ship with no hull is destroyed."
 )
 
 
@@ -69,7 +80,7 @@ def _goal(scenario: Scenario) -> str:
 
 
 def _leaving(scenario: Scenario) -> str:
-    moment = "as it leaves" if scenario.judged_on_leaving else "when it set its dial"
+    moment = "as it left" if scenario.judged_on_leaving else "when it set its dial"
     words = f"A player that flies off the board fails the mission if it had either token {moment}. "
     if not scenario.fleet_retreat:
         return words + "Otherwise it escapes."
@@ -81,9 +92,10 @@ def _leaving(scenario: Scenario) -> str:
 
 def _xp(scenario: Scenario) -> str:
     return (
-        f"A win pays each player {scenario.success_xp}, and {scenario.bonus_xp} more if every "
-        f"hijacker is destroyed. A destroyed player gets {scenario.destroyed_xp} less. A loss pays "
-        "nothing. The hijackers lose what the players get."
+        f"A win pays each player {scenario.success_xp} experience points (XP), and "
+        f"{scenario.bonus_xp} more if every hijacker is destroyed. A destroyed player gets "
+        f"{scenario.destroyed_xp} less, down to 0. A loss pays nothing. The hijackers lose what "
+        "the players get."
     )
 
 
@@ -92,8 +104,7 @@ def _actions(scenario: Scenario) -> str:
         "An Evade token cancels one hit. A Battle Stations token turns those faces into hits or "
         "evades in one roll. Each Scan token takes a defence die from the ship's target, and is "
         "not spent by that. A Target Lock, taken within Range 3, lasts until it rerolls the "
-        "misses of one attack. Tokens are spent by themselves whenever they help, except that "
-        "repel_stations takes a Battle Stations token that is kept out of combat."
+        "misses of one attack. Tokens are spent by themselves whenever they help."
     )
     if scenario.house_science_officer:
         words += " A player's Scan gives two tokens."
@@ -103,34 +114,57 @@ def _actions(scenario: Scenario) -> str:
 
 
 def _virus(scenario: Scenario) -> str:
+    if scenario.disabled_tokens == 0:
+        return ""
+    plural = "" if scenario.disabled_tokens == 1 else "s"
+    sentences = [f"Each player starts with {scenario.disabled_tokens} Disabled Token{plural}."]
+    if scenario.helm_fails:
+        sentences.append(
+            "While it has any, a six-sided die replaces the speed on its dial, up to 4 for a bank "
+            "and 3 for a turn. The result is red if it is not on the dial, and is flown whatever "
+            "its colour."
+        )
+    if scenario.weapons_fail:
+        sentences += _weak_weapons(scenario)
+    if scenario.purging:
+        sentences.append(
+            "The Scan action is the cure: in the End Phase, each of a ship's Scan tokens removes "
+            "one of its Disabled Tokens."
+        )
+    else:
+        sentences.append("Nothing removes them.")
+    return " ".join(sentences)
+
+
+def _weak_weapons(scenario: Scenario) -> list[str]:
+    sentences = []
+    if scenario.fails_up_to:
+        sentences.append(
+            f"While it has any, {scenario.fails_up_to} in 6 of its attacks deal no damage."
+        )
+    if (halved := scenario.halved_up_to - scenario.fails_up_to) > 0:
+        opening = "Another" if sentences else "While it has any,"
+        sentences.append(f"{opening} {halved} in 6 of its attacks deal half, rounded up.")
+    return sentences
+
+
+def _shields(scenario: Scenario) -> str:
     sentences = []
     if scenario.shield_fraction < 1:
         share = "half" if scenario.shield_fraction == 0.5 else f"{scenario.shield_fraction:.0%} of"
         sentences.append(f"Each player starts with {share} its shields, rounded down.")
-    if scenario.disabled_tokens == 0:
-        return " ".join(sentences)
-    sentences.append(f"Each player starts with {scenario.disabled_tokens} Disabled Tokens.")
-    if scenario.helm_fails:
-        sentences.append(
-            "While it has any, a D6 replaces the speed on its dial, up to 4 for a bank and 3 for "
-            "a turn. The result is red if it is not on the dial, and is flown whatever its colour."
-        )
-    if scenario.weapons_fail:
-        sentences.append(
-            f"While it has any, its attack deals nothing on a D6 of up to {scenario.fails_up_to}, "
-            f"and otherwise half, rounded up, on up to {scenario.halved_up_to}."
-        )
-    if scenario.purging:
-        sentences.append("In the End Phase each Scan token removes one.")
-    if scenario.purging and scenario.purge_restores_shields:
-        sentences.append("Removing the last one restores all its shields.")
+    sentences.append("Lost shields do not come back by themselves.")
+    if scenario.disabled_tokens and scenario.purging and scenario.purge_restores_shields:
+        sentences.append("Removing a ship's last Disabled Token restores all its shields.")
+    if scenario.boarding_range:
+        sentences.append("A player with no shields can be boarded.")
     return " ".join(sentences)
 
 
 def _hijackers(scenario: Scenario) -> str:
     pilot = "Agents pick" if scenario.hijacker_agents else "A chart and a die pick"
     aim = "" if scenario.hijacker_agents else ", to chase the nearest player"
-    spared = ", and only while it has shields" if scenario.spare_unshielded else ""
+    spared = ", and only while that player has shields" if scenario.spare_unshielded else ""
     edge = " They keep away from the edge whenever they can." if scenario.pursuit else ""
     return (
         f"{pilot} their maneuvers just before they move{aim}. A hijacker fires by itself, only at "
@@ -149,8 +183,47 @@ def _boarding(scenario: Scenario) -> str:
         f"{scenario.boarding_tokens} to the ship's boarders."
     )
     if scenario.repelling:
-        words += " In the End Phase each unspent Battle Stations token repels one boarder."
-    return words
+        return words + (
+            " In the End Phase each unspent Battle Stations token repels one boarder. The action "
+            "Repel boarders (repel_stations) takes such a token, and keeps it out of combat."
+        )
+    return words + " Nothing removes them."
+
+
+def _arrivals(scenario: Scenario) -> str:
+    sentences = []
+    for number in range(scenario.formation_count):
+        formation = scenario.formations[number]
+        ships = range(formation.first_ship, formation.first_ship + formation.ships)
+        verb = "arrives" if formation.ships == 1 else "arrive"
+        rolled = formation.bearing == ROLLED_BEARING
+        place = "a rolled bearing" if rolled else f"bearing {formation.bearing}"
+        sentences.append(
+            f"{_named(scenario, ships)} {verb} in round {formation.arrival_round}, at {place}."
+        )
+    return " ".join(sentences)
+
+
+def _ships(scenario: Scenario) -> str:
+    """Ships with the same numbers share a sentence."""
+    ships_by_numbers = defaultdict[str, list[int]](list)
+    for index in range(scenario.ships):
+        card = scenario.cards[index]
+        numbers = (
+            f"skill {card.skill}, attack {card.attack}, agility {card.agility}, hull {card.hull}, "
+            f"full shields {card.shields} and an arc of {card.arc} degrees"
+        )
+        ships_by_numbers[numbers].append(index)
+    sentences = []
+    for numbers, ships in ships_by_numbers.items():
+        verb = "has" if len(ships) == 1 else "have"
+        sentences.append(f"{_named(scenario, ships)} {verb} {numbers}.")
+    return " ".join(sentences)
+
+
+def _named(scenario: Scenario, ships: Iterable[int]) -> str:
+    *others, last = (tag_of(scenario, index) for index in ships)
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def _cards(scenario: Scenario) -> dict[str, str]:
