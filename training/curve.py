@@ -8,9 +8,10 @@ from pathlib import Path
 import matplotlib.style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import EngFormatter, PercentFormatter
 
 from ..agents.names import is_self
+from ..evaluation.reports.figures import draw_band
+from ..evaluation.reports.scales import fit_rates_by_steps
 from ..evaluation.statistics import wilson
 from ..storage.files import write_atomically
 from ..storage.runs import Manifest
@@ -28,11 +29,12 @@ def _draw_side(axes: Axes, manifest: Manifest, side: str, colour: str) -> None:
     }
     steps = list(scores)
     rates = [score.rate for score in scores.values()]
-    low, high = zip(*(wilson(score.wins, score.games) for score in scores.values()), strict=True)
-    axes.fill_between(steps, low, high, color=colour, alpha=0.2, linewidth=0)
+    band = [wilson(score.wins, score.games) for score in scores.values()]
+    draw_band(axes, steps, band, colour)
     axes.plot(steps, rates, ".-", color=colour, label=f"policy as {side}", clip_on=False)
     if scripted := manifest.scripted_validation.get(side):
-        axes.axhline(scripted.rate, color=colour, linestyle="--", label=f"scripted as {side}")
+        label = f"scripted as {side}"
+        axes.axhline(scripted.rate, color=colour, linestyle="--", label=label, clip_on=False)
 
 
 def _draw_parts(axes: Axes, manifest: Manifest) -> None:
@@ -44,7 +46,10 @@ def _draw_parts(axes: Axes, manifest: Manifest) -> None:
         name = textwrap.fill(label, _LEGEND_WIDTH) if len(labels) <= _MOST_NAMED else None
         (line,) = axes.plot(list(rates), list(rates.values()), ".-", label=name, clip_on=False)
         if scripted := manifest.scripted_parts.get(label):
-            axes.axhline(win_rate(scripted), color=line.get_color(), linestyle="--", linewidth=1)
+            colour = line.get_color()
+            axes.axhline(win_rate(scripted), color=colour, ls="--", linewidth=1, clip_on=False)
+    if len(labels) > _MOST_NAMED:
+        axes.plot([], [], ".-", color="grey", label="policy, in each part")
     if manifest.scripted_parts:
         axes.plot([], [], "--", color="grey", linewidth=1, label="scripted, in each part")
 
@@ -52,11 +57,12 @@ def _draw_parts(axes: Axes, manifest: Manifest) -> None:
 def draw_curve(folder: Path, manifest: Manifest) -> None:
     if any(point.validation for point in manifest.checkpoints):
         with _STYLE_LOCK, matplotlib.style.context("default"):
-            picture = _picture(manifest)
-        write_atomically(folder / "learning_curve.png", picture)
+            picture = io.BytesIO()
+            curve_figure(manifest).savefig(picture, format="png")
+        write_atomically(folder / "learning_curve.png", picture.getvalue())
 
 
-def _picture(manifest: Manifest) -> bytes:
+def curve_figure(manifest: Manifest) -> Figure:
     points = [point for point in manifest.checkpoints if point.validation]
     figure = Figure(figsize=(7.2, 4.4), dpi=130, layout="constrained")
     axes = figure.subplots()
@@ -64,15 +70,15 @@ def _picture(manifest: Manifest) -> bytes:
         _draw_parts(axes, manifest)
         subject = f"a mixture of {len(parts)} parts, as {manifest.side}"
         opposition = ""
-        axes.set_ylabel("Wins in validation games")
+        axes.set_ylabel("Win rate in validation")
     else:
         for side, colour in zip(points[-1].validation, _COLOURS, strict=False):
             _draw_side(axes, manifest, side, colour)
         subject = f"scenario {manifest.scenario_label}"
         opposition = f", against {manifest.validation_opponent}"
         opposition += "".join(f", beside {partner.name}" for partner in manifest.partners)
-        games = sum(score.games for score in points[-1].validation.values())
-        axes.set_ylabel(f"Wins in {games:,} validation games, with 95% intervals")
+        games = min(score.games for score in points[-1].validation.values())
+        axes.set_ylabel(f"Win rate in {games:,} validation games,\nwith the 95% interval")
     axes.set_title(
         f"{manifest.mission_id}, {subject}\nobserving {manifest.observation}{opposition}",
         fontsize="medium",
@@ -81,9 +87,7 @@ def _picture(manifest: Manifest) -> bytes:
     )
     training = "Self-play" if is_self(manifest.opponent) else "Training"
     axes.set_xlabel(f"{training} steps ({points[-1].seconds / 60:.1f} minutes in all)")
-    axes.set(xlim=(0, None), ylim=(0, 1))
-    axes.xaxis.set_major_formatter(EngFormatter(sep=""))
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    fit_rates_by_steps(axes)
     axes.spines[["top", "right"]].set_visible(False)
     axes.grid(alpha=0.25)
     if axes.get_legend_handles_labels()[0]:
@@ -91,6 +95,4 @@ def _picture(manifest: Manifest) -> bytes:
         legend = figure.legend(loc="outside lower center", ncols=2, frameon=False, fontsize=size)
         for text in legend.get_texts():
             text.set_parse_math(False)
-    picture = io.BytesIO()
-    figure.savefig(picture, format="png")
-    return picture.getvalue()
+    return figure

@@ -1,9 +1,10 @@
-"""The lines under a figure, which say which games and agents it shows."""
+"""The words on a figure that say which games and agents it shows."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from ...agents.names import is_self
 from ...storage.headings import OfGames
 from ..naming import Named
 
@@ -29,6 +30,16 @@ def fine_print(mission: str, *aspects: Iterable[tuple[str, str]]) -> list[str]:
         else:
             lines += [f"{'; '.join(labels)}: {fact}" for fact, labels in labels_by_fact.items()]
     return [", ".join(shared), *lines]
+
+
+def win_rate_against(opponents: Iterable[Named]) -> str:
+    """An axis names the opponent if all its rows met the same. Otherwise the fine print does."""
+    opponent, *others = dict.fromkeys(opponents)
+    if others:
+        return "Win rate"
+    if is_self(opponent.label):
+        return "Win rate in self-play"
+    return f"Win rate against {opponent.label}"
 
 
 def list_agents(title: str, agents: Sequence[Named]) -> list[str]:

@@ -12,7 +12,7 @@ from ...statistics import paired_interval
 from ...tables import percent_range
 from .. import figures
 from ..figures import Estimate
-from ..fine_print import fine_print, list_agents, short_scenario
+from ..fine_print import fine_print, list_agents, short_scenario, win_rate_against
 from ..studies import AgentCell, Comparison
 from .blocks import Block, Section, balance, costs, in_points, table_of
 
@@ -65,7 +65,8 @@ def _results(
     lines += _list_players(results)
     rows = list(zip(labels, results, strict=True))
     marks = [Estimate(label, result.win_rate, result.ci95) for label, result in rows]
-    figure = figures.estimates(marks, "Win rate, with the 95% interval over games", lines)
+    quantity = win_rate_against(map(opponent_of, results))
+    figure = figures.estimates(marks, f"{quantity}, with the 95% interval over games", lines)
     block = Block("Results", figure=figure, table=table_of(words, numbers))
     return [block, *balance([(label, [result]) for label, result in rows])]
 
@@ -88,7 +89,9 @@ def _cross_play(evaluation: StoredEvaluation) -> list[Block]:
             [(result.agent, _opposition(result)) for result in results],
         )
         rates = {pair: result.win_rate for pair, result in pairs.items()}
-        figure = figures.heat_map(rates, ("Agent", "Partner"), lines + _list_players(results))
+        lines += _list_players(results)
+        quantity = f"{win_rate_against(map(opponent_of, results))}, as a team"
+        figure = figures.heat_map(rates, ("Agent", "Partner"), lines, quantity=quantity)
         title = f"Cross-play in {names[scenario]}" if len(headings) > 1 else "Cross-play"
         blocks.append(Block(title, _CROSS_PLAY, figure, cross_play_table(pairs, "Agent")))
     return blocks

@@ -26,17 +26,18 @@ def tournament_section(file: Path, played: Standings) -> Section:
 
     def ratings(side: str) -> Figure:
         marks = [Estimate(r.agent, r.elo, r.ci95) for r in played.ratings if r.side == side]
-        return figures.estimates(
-            marks, "Elo, with the 95% interval over games", lines, percent=False
-        )
+        role = "" if side == BOTH else f" as {side}"
+        title = f"Elo rating{role} (the agents average 0), with the 95% interval over games"
+        return figures.estimates(marks, title, lines, percent=False)
 
-    def matrix(pairings: Sequence[Pairing], titles: tuple[str, str]) -> Figure:
+    def matrix(pairings: Sequence[Pairing], titles: tuple[str, str], quantity: str) -> Figure:
         rates = {(pairing.agent, pairing.opponent): pairing.win_rate for pairing in pairings}
-        return figures.heat_map(rates, titles, lines, (played.names(first), played.names(second)))
+        order = played.names(first), played.names(second)
+        return figures.heat_map(rates, titles, lines, order, quantity)
 
-    by_side = matrix(played.by_side, (f"As {first}", f"As {second}"))
+    by_side = matrix(played.by_side, (f"As {first}", f"As {second}"), f"Win rate as {first}")
     if played.swapped:
-        both = matrix(played.matrix, ("Agent", "Opponent"))
+        both = matrix(played.matrix, ("Agent", "Opponent"), "The agent's win rate, on both sides")
         pictures = {"Ratings": ratings(BOTH), "Win matrix": both, "Balance by side": by_side}
     else:
         pictures = {f"Ratings as {side}": ratings(side) for side in played.sides}

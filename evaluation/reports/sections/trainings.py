@@ -14,12 +14,13 @@ from ...naming import (
     opponent_of,
     policy_of,
     same_opposition,
+    validation_opponent_of,
 )
 from ...statistics import Interval, seeds_difference, seeds_interval
 from ...tables import Table, percent_range, points_range
 from .. import figures
 from ..figures import Estimate
-from ..fine_print import fine_print, list_agents, short_scenario
+from ..fine_print import fine_print, list_agents, short_scenario, win_rate_against
 from ..studies import Group, Study, Trial
 from ..summaries import ENOUGH_SEEDS, Row, curve_of, final_of, rows_of, validations_of
 from .blocks import Block, Section, balance, costs, table_of
@@ -135,6 +136,15 @@ def _name_policies(policies: Sequence[tuple[str, Named]]) -> list[str]:
     return list_agents("Policies", [policy for policy in named if policy.version or policy.play])
 
 
+def _quantity(rows: Sequence[Row]) -> str:
+    return win_rate_against(opponent_of(row.trained[0]) for row in rows)
+
+
+def _mean_over_seeds(rows: Sequence[Row]) -> str:
+    several_seeds = any(len(row.rates) > 1 for row in rows)
+    return f"{_quantity(rows)}, mean over seeds" if several_seeds else _quantity(rows)
+
+
 def _results(study: Study, rows: Sequence[Row]) -> Block:
     marks = [Estimate(r.group.label, r.mean, r.over_seeds, r.rates, _baselines(r)) for r in rows]
     caption = (
@@ -142,7 +152,9 @@ def _results(study: Study, rows: Sequence[Row]) -> Block:
         f"on. {_TWO_INTERVALS} Differences are over seeds (Welch), and only between rows that "
         "played the same side against the same opponent."
     )
-    title = "Win rate, with the interval over seeds"
+    title = _quantity(rows)
+    if any(row.over_seeds for row in rows):
+        title += ", with the 95% interval over seeds"
     figure = figures.estimates(marks, title, _fine_print(study, rows))
     return Block("Results", caption, figure, _table(rows, _differences(rows)))
 
@@ -158,7 +170,9 @@ def _grid(study: Study, rows: Sequence[Row]) -> list[Block]:
     }
     if len(rates) < len(rows):  # some seeds stand apart, and a square can show only one row
         return []
-    figure = figures.heat_map(rates, (", ".join(down), across), _fine_print(study, rows))
+    titles = ", ".join(down), across
+    lines = _fine_print(study, rows)
+    figure = figures.heat_map(rates, titles, lines, quantity=_mean_over_seeds(rows))
     return [Block("The grid", "The mean over seeds.", figure)]
 
 
@@ -169,7 +183,8 @@ def _transfer(study: Study, by_group: Sequence[Sequence[Row]]) -> list[Block]:
     everywhere = [row for rows in by_group for row in rows]
     rates = {(row.group.label, row.tests[0].scenario): row.mean for row in everywhere}
     lines = _fine_print(study, everywhere)
-    figure = figures.heat_map(rates, ("Training", "Tested on"), lines)
+    quantity = _mean_over_seeds(everywhere)
+    figure = figures.heat_map(rates, ("Training", "Tested on"), lines, quantity=quantity)
     return [Block("On other scenarios", "The mean over seeds.", figure, _table(others, {}))]
 
 
@@ -223,7 +238,9 @@ def _learning_curves(study: Study) -> list[Block]:
     policies = [
         (g.label, policy) for g in groups for t in g.trials if (policy := _last_validated(t))
     ]
-    figure = figures.learning_curves(curves, lines + _name_policies(policies))
+    manifests = [trial.manifest for group in groups for trial in group.trials if trial.manifest]
+    quantity = f"{win_rate_against(map(validation_opponent_of, manifests))}, in validation"
+    figure = figures.learning_curves(curves, quantity, lines + _name_policies(policies))
     caption = "The mean over seeds, with its 95% interval as a band. One seed has no band."
     return [Block("Learning curves", caption, figure)]
 
