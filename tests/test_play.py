@@ -74,8 +74,9 @@ def test_following_the_hints_plays_the_scripts_own_game(mission, side, tmp_path)
         assert sorted(table.choices) == legal
         assert len({choice["name"] for choice in table.choices.values()}) == len(legal)
         for choice in table.choices.values():
-            assert choice["mark"] or choice["button"]
-            ElementTree.fromstring(f"<g>{choice['mark']}{choice['preview']}</g>")
+            assert choice["button"]
+            parts = ("mark", "leader", "label", "preview", "notes")
+            ElementTree.fromstring(f"<g>{''.join(choice[part] for part in parts)}</g>")
         assert table.send("move", table.hint()).status_code == 200
     assert table.send("move").json() == {"error": "The game is over."}
     (tmp_path / "mine.json").write_bytes(table.client.get("/api/replay").content)
@@ -187,8 +188,16 @@ def test_an_opponent_that_crashes_leaves_the_game_as_it_was(capsys):
 
 def test_a_run_is_met_on_the_side_that_it_trained_for(tiny_run):
     game = Table(GHOST, opponent=tiny_run).game
-    assert (game["playable"], game["advisers"]) == (["hijackers"], ["scripted", "search"])
+    assert game["playable"] == ["hijackers"]
+    assert game["advisers"] == ["scripted", "search", "expert"]
     assert str(tiny_run) not in Table(GHOST).game["advisers"]
+
+
+def test_the_expert_advises_and_opposes():
+    table = Table(GHOST, "players", "expert", setup="random")
+    for _ in range(2):
+        assert table.send("move", table.hint("expert")).status_code == 200
+    assert any(line.startswith("  H0 flies") for line in table.game["log"])
 
 
 def test_a_new_game_may_change_sides():
@@ -200,11 +209,11 @@ def test_a_new_game_may_change_sides():
 
 def test_an_infected_ship_is_shown_every_end_that_the_die_allows():
     table = Table(GHOST, setup="random")
-    previews = {choice["name"]: choice["preview"] for choice in table.choices.values()}
+    previews = {choice["name"]: choice["notes"] for choice in table.choices.values()}
     assert re.findall(r">(\d+)%<", previews["S0: Straight 2"]) == ["17"] * 6
     assert re.findall(r">(\d+)%<", previews["S0: Turn left 2"]) == ["17", "17", "67"]
     healthy = Table(GHOST, setup="random", helm_not_responding={"enabled": False})
-    assert not any("%" in choice["preview"] for choice in healthy.choices.values())
+    assert not any("%" in choice["notes"] for choice in healthy.choices.values())
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...agents.loading import identity, label_of, make_agent
-from ...envs.drawing.svg import markup
 from ...envs.engine.config import Config
 from ...envs.engine.games import Games
 from ...envs.engine.legality import ActionValidator
@@ -17,10 +16,12 @@ from ...envs.engine.options import BatchOptions
 from ...envs.engine.spec import Spec
 from ...envs.engine.view import Agent, AgentChoice, View, observation_of
 from ...envs.kit.errors import UsageError
+from ...envs.kit.guide import Decision
+from ...evaluation.replays.offering import decision_of
 from ...evaluation.replays.playback import Playback
 from ...evaluation.replays.recording import Seat, write_up
 from ...storage.replays import Player, ending_of
-from .display import offer_of, scene_of
+from .display import Recent, describe_board, describe_offer, known_to, picture_of
 
 _STREAM = "evaluation"
 
@@ -36,6 +37,7 @@ class _UndoPoint(NamedTuple):
     steps: int
     lines: int
     planned: Mapping[int, int]
+    recent: Recent
 
 
 def _ask(agent: Agent, config: Config, view: View) -> list[int]:
@@ -68,6 +70,7 @@ class HumanGame:
         self.planned: Mapping[int, int] = {}
         self.history: list[_UndoPoint] = []
         self._actions: list[list[int]] = []
+        self.recent = Recent(known_to(self.playback, self._own))
         self._play_on()
 
     def waiting(self) -> dict[int, list[int]]:
@@ -87,6 +90,7 @@ class HumanGame:
             self.planned = {**self.planned, agent: action}
             if len(waiting) > 1:
                 return []
+            self.recent = Recent(known_to(self.playback, self._own))
             self._step(list(self.planned.values()))
             self.planned = {}
             return self._play_on()
@@ -94,7 +98,8 @@ class HumanGame:
     @contextmanager
     def _undoable(self) -> Iterator[None]:
         snapshot = self.playback.snapshot()
-        self.history.append(_UndoPoint(snapshot, len(self._actions), len(self.log), self.planned))
+        point = _UndoPoint(snapshot, len(self._actions), len(self.log), self.planned, self.recent)
+        self.history.append(point)
         try:
             yield
         except BaseException:
@@ -107,7 +112,7 @@ class HumanGame:
         if not getattr(self._opponent, "stateless", False):  # it must forget what did not happen
             _, self._opponent = self._seat()
             self._opponent_is_new = True
-        game, steps, lines, self.planned = self.history.pop()
+        game, steps, lines, self.planned, self.recent = self.history.pop()
         self.playback.restore(game)
         del self._actions[steps:]
         del self.log[lines:]
@@ -121,10 +126,11 @@ class HumanGame:
         playback = self.playback
         frames = []
         while True:
+            self.recent = Recent(self.recent.before, (*self.recent.events, *playback.games.events))
             if news := playback.news():
                 self.log += news
-                board = markup(scene_of(playback, self._own).shapes)
-                frames.append({"board": board, "lines": len(self.log)})
+                picture = picture_of(playback, self._own, self.recent, {})
+                frames.append({**describe_board(picture), "lines": len(self.log)})
             if playback.over or playback.mover == self._own:
                 return frames
             assert self._opponent  # or the rules would have played its side
@@ -151,16 +157,25 @@ class HumanGame:
         ending = ending_of(self.config, self.playback.games.records)
         return write_up(self.config, self._game, seats, self._actions, ending).to_bytes()
 
+    def decision(self) -> Decision | None:
+        """Of the first of the agents that are waiting."""
+        for agent, legal in self.waiting().items():
+            return decision_of(self.playback, agent, legal, self.planned)
+        return None
+
     def describe(self) -> dict[str, Any]:
         playback = self.playback
-        waiting = self.waiting()
-        scene = scene_of(playback, self._own)
+        decision = self.decision()
+        offer = self.config.mission.guide_or_plain.offer(decision) if decision else None
+        picture = picture_of(playback, self._own, self.recent, offer.choices if offer else {})
         outcome = playback.games.outcome(np.array([playback.over]))[0, self._own]
         return {
-            "board": markup(scene.shapes),
-            "size": [scene.width, scene.height],
+            **describe_board(picture),
+            "size": [picture.scene.width, picture.scene.height],
             "log": self.log,
-            "offer": offer_of(playback, waiting, self.planned) if waiting else None,
+            "offer": decision
+            and offer
+            and describe_offer(playback, decision, offer, picture.layout),
             "result": ("A draw", "You win", "You lose")[outcome] if playback.over else None,
             "may_undo": bool(self.history),
         }

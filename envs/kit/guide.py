@@ -1,16 +1,14 @@
 """What a mission tells a person who plays or watches it. The pages show this, and hold no rules."""
 
-import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from .callouts import Callout
 from .events import Event
+from .recap import Recap
 from .records import Records
-from .scene import Circle, Colour, Label, Point, Polygon, Shape, rectangle
-from .theme import BLUE, HEIGHT, ORANGE, SPACE, TEXT
-
-_PIN = 11
-_AROUND = [(math.cos(n * math.tau / 12), math.sin(n * math.tau / 12)) for n in range(12)]
+from .scene import Box, Colour, Shape
+from .theme import BLUE, ORANGE
 
 
 class Decision(NamedTuple):
@@ -32,6 +30,8 @@ class Choice(NamedTuple):
     mark: Sequence[Shape] = ()  # to click on the board
     preview: Sequence[Shape] = ()  # shown while it is pointed at
     colour: Colour | None = None
+    label: Callout | None = None  # also to click. The page finds room for it
+    preview_notes: Sequence[Callout] = ()
 
 
 class Offer(NamedTuple):
@@ -47,11 +47,21 @@ class Measure(NamedTuple):
     colour: Colour
 
 
+def _no_pieces(game: Any, scenario: Any) -> list[Box]:
+    return []
+
+
+def _no_recap(before: Any, scenario: Any, events: Sequence[Event]) -> Recap:
+    return Recap(0)
+
+
 class Guide(NamedTuple):
     colours: tuple[Colour, Colour]  # of the sides
     name_action: Callable[[Any, Any, int, int], str]  # game, scenario, agent and a legal action
     offer: Callable[[Decision], Offer]
     standing: Callable[[Any, Any], list[Measure]]  # game and scenario; nothing in it is secret
+    pieces: Callable[[Any, Any], list[Box]] = _no_pieces  # what labels must not cover
+    recap: Callable[[Any, Any, Sequence[Event]], Recap] = _no_recap  # from the game before them
 
 
 def plain_guide(
@@ -75,39 +85,6 @@ def plain_guide(
         offer=offer,
         standing=lambda game, scenario: [],
     )
-
-
-class Pins:
-    """Small marks, each moved as little as keeps it in the picture and off the others."""
-
-    def __init__(self) -> None:
-        self._taken: list[Point] = []
-
-    def add(self, place: Point, text: str, colour: Colour) -> list[Shape]:
-        low, high = _PIN + 2, HEIGHT - _PIN - 2
-        x, y = (min(max(part, low), high) for part in place)
-        places = ((x + r * dx, y + r * dy) for r in range(0, HEIGHT, 6) for dx, dy in _AROUND)
-        free = next(
-            spot
-            for spot in places
-            if low <= min(spot) <= max(spot) <= high
-            and all(math.dist(spot, other) > 2 * _PIN + 1 for other in self._taken)
-        )
-        self._taken.append(free)
-        return [Circle(free, _PIN, SPACE, colour, 2), Label(free, text, colour, 12, "middle")]
-
-
-def badge(place: Point, text: str, colour: Colour = TEXT) -> list[Shape]:
-    width = 12 + 7.4 * len(text)
-    x = min(max(place[0], width / 2), HEIGHT - width / 2)
-    y = min(max(place[1], 11), HEIGHT - 11)
-    box = Polygon(rectangle(x - width / 2, y - 10, width, 20), SPACE, colour, 1.5)
-    return [box, Label((x, y), text, colour, 13, "middle")]
-
-
-def crosshair(place: Point, radius: float, text: str, colour: Colour) -> list[Shape]:
-    ring = Circle(place, radius, colour.faded(36), colour, 2.5)
-    return [ring, *badge((place[0], place[1] - radius - 2), text, colour)]
 
 
 def percent(chance: float) -> str:

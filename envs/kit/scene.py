@@ -23,6 +23,19 @@ class Box(NamedTuple):
     width: float
     height: float
 
+    @classmethod
+    def around(cls, centre: Point, width: float, height: float) -> "Box":
+        return cls(centre[0] - width / 2, centre[1] - height / 2, width, height)
+
+    @property
+    def centre(self) -> Point:
+        return self.left + self.width / 2, self.top + self.height / 2
+
+    def moved_into(self, bounds: "Box") -> "Box":
+        left = min(max(self.left, bounds.left), bounds.left + bounds.width - self.width)
+        top = min(max(self.top, bounds.top), bounds.top + bounds.height - self.height)
+        return self._replace(left=left, top=top)
+
     def shared_area(self, other: "Box") -> float:
         left, top, width, height = self
         other_left, other_top, other_width, other_height = other
@@ -87,6 +100,11 @@ class Scene:
 
 def rectangle(left: float, top: float, width: float, height: float) -> list[Point]:
     return [(left, top), (left + width, top), (left + width, top + height), (left, top + height)]
+
+
+def towards(start: Point, end: Point, distance: float) -> Point:
+    share = distance / (math.dist(start, end) or 1)
+    return start[0] + share * (end[0] - start[0]), start[1] + share * (end[1] - start[1])
 
 
 def dashes(line: Line) -> list[Line]:

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 
-from .scene import Colour, Label, Polygon, Shape, rectangle
+from .scene import Box, Colour, Label, Polygon, Shape, rectangle
 
 WIDTH, HEIGHT = 1200, 832
 MARGIN = 26
 BOARD_PIXELS = HEIGHT - 2 * MARGIN
+BOARD_AREA = Box(2, 2, HEIGHT - 4, HEIGHT - 4)  # with its margin, where labels may lie
 PANEL_LEFT = HEIGHT + 8
 PANEL_WIDTH = WIDTH - PANEL_LEFT - MARGIN
 

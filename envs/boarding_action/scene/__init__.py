@@ -8,9 +8,10 @@ from ..text import name_action
 from . import briefing, choices, style
 from .board import draw_board
 from .panel import draw_panel
-from .pieces import draw_pieces
+from .pieces import draw_pieces, piece_boxes
+from .recap import recap
 
-GUIDE = Guide(style.SIDES, name_action, choices.offer, briefing.standing)
+GUIDE = Guide(style.SIDES, name_action, choices.offer, briefing.standing, piece_boxes, recap)
 
 
 def draw(game: Game, scenario: Scenario, side: int) -> Scene:

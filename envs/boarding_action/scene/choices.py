@@ -4,18 +4,18 @@ import math
 from collections import Counter
 from itertools import takewhile
 from statistics import fmean
-from typing import Any
 
 import numpy as np
 
 from ...kit import theme
 from ...kit.bits import has
+from ...kit.callouts import Callout
 from ...kit.events import Event
 from ...kit.game import PASS
 from ...kit.grid import Grid
-from ...kit.guide import Choice, Decision, Offer, Pins, crosshair, percent
+from ...kit.guide import Choice, Decision, Offer, percent
 from ...kit.names import text_of
-from ...kit.scene import Circle, Line, Point, Polygon, Shape, figure
+from ...kit.scene import Circle, Colour, Line, Point, Polygon, Shape, figure
 from ..actions import (
     BREACH,
     FIRST_CHARGE,
@@ -33,8 +33,9 @@ from ..rules.squares import edge_gap
 from ..rules.units import centre_of, enemy_at
 from ..state import FIRST_ENEMY, Game, Phase, Scenario, WeaponType
 from ..text.orders import PASSES, charge_warnings
-from ..words import target_name, unit_name
+from ..words import tag_of, target_name, unit_name
 from . import style
+from .pieces import squares_of
 
 _ARROWS = "↑↗→↘↓↙←↖"
 _MOVE_TRIALS = 16
@@ -60,8 +61,8 @@ _PROMPTS = {
 _ADVICE = {
     Phase.DEPLOYMENT: "Click a number.",
     Phase.ARRIVAL: "Click the breach, or a number to Deep Strike there.",
-    Phase.MOVEMENT: "Click an arrow to go that way, or a ring to approach it.",
-    Phase.SHOOTING: "Click a ringed target.",
+    Phase.MOVEMENT: "Click an arrow to go that way, or a label to approach that target.",
+    Phase.SHOOTING: "Click a target, or its label.",
     Phase.ASSAULT: "A label gives the models slain, for those lost.",
 }
 
@@ -69,12 +70,11 @@ _ADVICE = {
 def offer(decision: Decision) -> Offer:
     game, scenario, index = decision[:3]
     grid = Grid(game.deck.width, game.deck.height)
-    pins = Pins()
     unit = game.units[index]
     choices = {}
     for action in sorted(decision.legal, key=lambda action: (action == PASS, action == TAKE_COVER)):
         if action >= FIRST_SITE:
-            choices[action] = _site(game, scenario, grid, action - FIRST_SITE, pins)
+            choices[action] = _site(game, scenario, grid, action - FIRST_SITE)
         elif action >= FIRST_SHOT:
             choices[action] = _attack(decision, grid, action)
         elif action == BREACH:
@@ -82,10 +82,10 @@ def offer(decision: Decision) -> Offer:
         elif action == PASS:
             choices[action] = Choice("Or", PASSES[Phase(game.phase)])
         else:
-            choices[action] = _move(decision, grid, action, pins)
+            choices[action] = _move(decision, grid, action)
     rings = [
         Circle(grid.centre(*square), 0.62 * grid.pitch, None, theme.TEXT, 1.5)
-        for square in _squares(unit, scenario.squads[index].count)
+        for square in squares_of(unit, scenario.squads[index].count)
     ]
     prompt = _PROMPTS[Phase(game.phase)].format(unit_name(scenario, index))
     return Offer(prompt, _advice(game, scenario, index), choices, rings)
@@ -106,29 +106,26 @@ def _advice(game: Game, scenario: Scenario, index: int) -> str:
     return f"{_ADVICE[Phase(game.phase)]} Guns: {listed}."
 
 
-def _squares(unit: Any, count: int) -> list[Point]:
-    return [(unit.models[n].x, unit.models[n].y) for n in range(count) if has(unit.on_deck, n)]
-
-
-def _site(game: Game, scenario: Scenario, grid: Grid, site: int, pins: Pins) -> Choice:
+def _site(game: Game, scenario: Scenario, grid: Grid, site: int) -> Choice:
     place = grid.centre(game.sites[site].x, game.sites[site].y)
     colour = style.SIDES[game.mover]
-    mark = pins.add(place, str(site), colour)
+    choice = Choice("Site", str(site), label=Callout(place, str(site), colour, "pin"))
     if game.phase == Phase.OBJECTIVES:
         detail = "The attacker scores by destroying it, and the defender by keeping it whole."
         if edge_gap(game.deck, game.sites[site].x, game.sites[site].y) < scenario.defender_margin:
             detail += " It is nearer to the edge than the defenders may set up."
-        return Choice("", "", detail, mark, style.objective(place, 30, "", False))
+        return choice._replace(detail=detail, preview=style.objective(place, 40, "", False))
     area = Circle(place, LANDING_RADIUS * grid.pitch, colour.faded(50), colour)
     if game.phase == Phase.DEPLOYMENT:
-        return Choice("", "", "The unit forms up around it, in crates if it can.", mark, [area])
+        detail = "The unit forms up around it, in crates if it can."
+        return choice._replace(detail=detail, preview=[area])
     detail = (
         f"{percent((7 - scenario.on_target_from) / 6)} to land on the site, and otherwise it "
         f"scatters inside the ring. {percent(1 - scenario.stays_on_deck[site])} to miss the deck "
         "and be lost. In this turn it may only shoot."
     )
     ring = Circle(place, _LONGEST_SCATTER * grid.pitch, colour.faded(14), colour.faded(140))
-    return Choice("", "", detail, mark, [ring, area])
+    return choice._replace(detail=detail, preview=[ring, area])
 
 
 def _breach(game: Game, scenario: Scenario, grid: Grid) -> Choice:
@@ -138,10 +135,12 @@ def _breach(game: Game, scenario: Scenario, grid: Grid) -> Choice:
     west, hull, inward = breach_area(game.deck, width, game.breach)
     area = grid.area(west, min(hull, hull + inward * (depth - 1)), width, depth)
     detail = "It may move, shoot and charge in this turn. Models that do not fit walk on later."
-    return Choice("Enter", "By the breach", detail, [Polygon(area, colour.faded(50), colour, 2.5)])
+    mark = [Polygon(area, colour.faded(50), colour, 2.5)]
+    label = Callout(grid.centre(west + (width - 1) / 2, hull + inward), "enter", colour)
+    return Choice("Enter", "By the breach", detail, mark, label=label)
 
 
-def _move(decision: Decision, grid: Grid, action: int, pins: Pins) -> Choice:
+def _move(decision: Decision, grid: Grid, action: int) -> Choice:
     """It shows the longest of a few trials, which differ only in crates."""
     game, scenario, index = decision[:3]
     squad = scenario.squads[index]
@@ -149,7 +148,7 @@ def _move(decision: Decision, grid: Grid, action: int, pins: Pins) -> Choice:
     here = grid.centre(start.x, start.y)
     colour = style.SIDES[squad.side]
     trials = decision.try_out(action, _MOVE_TRIALS).view(np.recarray)
-    ends = [_squares(trial.units[index], squad.count) for trial in trials]
+    ends = [squares_of(trial.units[index], squad.count) for trial in trials]
     places = [[grid.centre(*square) for square in end] or [here] for end in ends]
     middles = [tuple(np.mean(end, axis=0).tolist()) for end in places]
     best = max(range(len(ends)), key=lambda trial: math.dist(middles[trial], here))
@@ -161,22 +160,39 @@ def _move(decision: Decision, grid: Grid, action: int, pins: Pins) -> Choice:
     if any(end != ends[0] for end in ends):
         detail = f"Crates: dice give the distance, so it may fall short. If not: {detail.lower()}"
     if action < TAKE_COVER:
-        group = "Move"
-        button = _ARROWS[action - FIRST_HEADING]
-        text = ""
-    elif action == TAKE_COVER:
-        group = "Or"
-        button = "Take cover"
-        text = "C"
-    else:  # on the target, since the ends of several moves are often one place
-        name = target_name(scenario, index, target_of(action))
-        ring = Circle(
-            _aim(decision, grid, action), 1.1 * grid.pitch, theme.TEXT.faded(20), theme.TEXT
-        )
-        return Choice("Approach", name.capitalize(), detail, [ring], preview)
-    return Choice(
-        group, button, detail, pins.add(middles[best], text or button, theme.TEXT), preview
-    )
+        arrow = _ARROWS[action - FIRST_HEADING]
+        pin = Callout(middles[best], arrow, style="pin")
+        return Choice("Move", arrow, detail, preview=preview, label=pin)
+    if action == TAKE_COVER:
+        pin = Callout(middles[best], "C", style="pin")
+        return Choice("Or", "Take cover", detail, preview=preview, label=pin)
+    # On the target, since the ends of several moves are often one place.
+    name = target_name(scenario, index, target_of(action))
+    mark = _target_mark(decision, grid, action, theme.TEXT.faded(0))
+    text = f"to {_target_tag(decision, action)}"
+    label = Callout(_aim(decision, grid, action), text, size=grid.pitch)
+    return Choice("Approach", name.capitalize(), detail, mark, preview, label=label)
+
+
+def _target_tag(decision: Decision, action: int) -> str:
+    _, scenario, index = decision[:3]
+    target = target_of(action)
+    if target < FIRST_ENEMY:
+        return f"objective {target}"
+    return tag_of(scenario.squads[enemy_at(scenario, index, target)])
+
+
+def _target_mark(decision: Decision, grid: Grid, action: int, colour: Colour) -> list[Shape]:
+    """It keeps to the target's own squares, so it covers no other target."""
+    game, scenario, index = decision[:3]
+    target = target_of(action)
+    squares: list[Point]
+    if target < FIRST_ENEMY:
+        squares = [(game.objectives[target].x, game.objectives[target].y)]
+    else:
+        other = enemy_at(scenario, index, target)
+        squares = squares_of(game.units[other], scenario.squads[other].count)
+    return [Polygon(grid.area(*square), colour.faded(0), colour, 2) for square in squares]
 
 
 def _aim(decision: Decision, grid: Grid, action: int) -> Point:
@@ -234,10 +250,12 @@ def _attack(decision: Decision, grid: Grid, action: int) -> Choice:
     centre = centre_of(game.units[index])
     there = _aim(decision, grid, action)
     short, detail = (_charge_odds if action >= FIRST_CHARGE else _fire_odds)(decision, action)
+    text = f"{_target_tag(decision, action)}: {short}"
     return Choice(
         "Charge" if action >= FIRST_CHARGE else "Fire at",
         target_name(scenario, index, target_of(action)).capitalize(),
         detail,
-        crosshair(there, 1.4 * grid.pitch, short, style.MELEE),
+        _target_mark(decision, grid, action, style.MELEE),
         [Line([grid.centre(centre.x, centre.y), there], style.MELEE, 2)],
+        label=Callout(there, text, style.MELEE, size=grid.pitch),
     )

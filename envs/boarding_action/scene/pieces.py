@@ -4,20 +4,19 @@ import math
 
 from ...kit import theme
 from ...kit.bits import has, lowest_bit
+from ...kit.callouts import Callout, draw_label, place_all
 from ...kit.grid import Grid
-from ...kit.guide import badge
+from ...kit.placing import Placer, text_boxes
 from ...kit.scene import Box, Circle, Label, Line, Point, Polygon, Scene, dashes, rectangle
 from ...kit.snapshots import reused
 from ..rules.units import centre_of, enemy_at, units_of
-from ..state import FIRST_ENEMY, NO_SITE, SITES, Game, Phase, Place, Scenario, Side
+from ..state import FIRST_ENEMY, NO_SITE, SITES, Game, Phase, Place, Scenario, Side, Unit
 from ..words import tag_of
 from . import style
 
 _TAG_WIDTH = 26
 _TAG_HEIGHT = 17
-_FARTHEST_TAG = 80
-_TAG_RANGE = 2 * _FARTHEST_TAG + _TAG_WIDTH
-_AROUND = [(math.sin(n * math.tau / 12), -math.cos(n * math.tau / 12)) for n in range(12)]
+_MARKER_RADIUS = 14
 
 
 @reused
@@ -31,26 +30,48 @@ def draw_pieces(scene: Scene, game: Game, scenario: Scenario, informed: bool) ->
     shown = [index for index in range(scenario.units) if game.units[index].on_deck]
     for index in shown:
         _draw_orders(scene, game, scenario, grid, index)
-    taken = [_draw_objective(scene, game, grid, n) for n in range(game.objectives_named)]
+    for number in range(game.objectives_named):
+        _draw_objective(scene, game, grid, number)
     for index in shown:
-        taken += _draw_models(scene, game, scenario, grid, index)
+        _draw_models(scene, game, scenario, grid, index)
+    placer = Placer(theme.BOARD_AREA, [*piece_boxes(game, scenario), *text_boxes(scene.shapes)])
     for index in shown:
-        taken.append(_draw_tag(scene, game, scenario, grid, index, taken))
+        _draw_tag(scene, game, scenario, grid, index, placer)
+    for note in place_all(_lost_targets(game, scenario, grid, shown), placer):
+        scene.shapes += draw_label(note)
 
 
-def _box_at(place: Point, width: float, height: float) -> Box:
-    return Box(place[0] - width / 2, place[1] - height / 2, width, height)
+def piece_boxes(game: Game, scenario: Scenario) -> list[Box]:
+    """Of the objectives, the hidden set-up's markers and the models."""
+    grid = Grid(game.deck.width, game.deck.height)
+    size = _objective_size(grid)
+    objectives = [game.objectives[number] for number in range(game.objectives_named)]
+    boxes = [Box.around(grid.centre(target.x, target.y), size, size) for target in objectives]
+    for number in range(0 if game.revealed else game.marker_count):
+        place = grid.centre(game.markers[number].x, game.markers[number].y)
+        boxes.append(Box.around(place, 2 * _MARKER_RADIUS, 2 * _MARKER_RADIUS))
+    for index in range(scenario.units):
+        for square in squares_of(game.units[index], scenario.squads[index].count):
+            boxes.append(Box.around(grid.centre(*square), grid.pitch, grid.pitch))
+    return boxes
 
 
-def _draw_objective(scene: Scene, game: Game, grid: Grid, number: int) -> Box:
+def squares_of(unit: Unit, count: int) -> list[Point]:
+    return [(unit.models[n].x, unit.models[n].y) for n in range(count) if has(unit.on_deck, n)]
+
+
+def _objective_size(grid: Grid) -> float:
+    return max(1.7 * grid.pitch, 22)
+
+
+def _draw_objective(scene: Scene, game: Game, grid: Grid, number: int) -> None:
     target = game.objectives[number]
-    size = max(1.7 * grid.pitch, 22)
+    size = _objective_size(grid)
     place = grid.centre(target.x, target.y)
     scene.shapes += style.objective(place, size, str(number), target.destroyed)
     scene.glyphs.append(
         grid.glyph(target.x, target.y, f"{'x' if target.destroyed else '*'}{number}")
     )
-    return _box_at(place, size, size)
 
 
 def _draw_sites(scene: Scene, game: Game, grid: Grid) -> None:
@@ -81,7 +102,7 @@ def _draw_markers(scene: Scene, game: Game, scenario: Scenario, grid: Grid, info
             scene.glyphs.append(grid.glyph(square.x, square.y, ".."))
     for site, square in sorted(places.items()):
         place = grid.centre(square.x, square.y)
-        scene.shapes.append(Circle(place, 14, colour, theme.SPACE))
+        scene.shapes.append(Circle(place, _MARKER_RADIUS, colour, theme.SPACE))
         scene.shapes.append(Label(place, names.get(site, "?"), theme.SPACE, 13, "middle"))
         scene.glyphs.append(grid.glyph(square.x, square.y, names.get(site, "??")))
 
@@ -105,15 +126,26 @@ def _draw_orders(scene: Scene, game: Game, scenario: Scenario, grid: Grid, index
         )
         ends = [here, grid.centre(aim.x, aim.y)]
         scene.shapes += [Line(ends, style.MELEE, 3)] if charge else dashes(Line(ends, colour, 1.5))
-        if target >= FIRST_ENEMY and not game.units[enemy_at(scenario, index, target)].on_deck:
-            name = tag_of(scenario.squads[enemy_at(scenario, index, target)])
-            scene.shapes += badge(ends[1], f"{name} gone", theme.DIM)
 
 
-def _draw_models(scene: Scene, game: Game, scenario: Scenario, grid: Grid, index: int) -> list[Box]:
+def _lost_targets(game: Game, scenario: Scenario, grid: Grid, shown: list[int]) -> list[Callout]:
+    """A note for each target that has left the deck, so that no line ends nowhere."""
+    notes = {}
+    for index in shown:
+        for targets in filter(None, (game.units[index].shot_at, game.units[index].charged_at)):
+            if lowest_bit(targets) < FIRST_ENEMY:
+                continue
+            other = enemy_at(scenario, index, lowest_bit(targets))
+            if not game.units[other].on_deck:
+                centre = centre_of(game.units[other])
+                text = f"{tag_of(scenario.squads[other])} gone"
+                notes[other] = Callout(grid.centre(centre.x, centre.y), text, theme.DIM, "note")
+    return list(notes.values())
+
+
+def _draw_models(scene: Scene, game: Game, scenario: Scenario, grid: Grid, index: int) -> None:
     unit = game.units[index]
     squad = scenario.squads[index]
-    boxes = []
     for number in range(squad.count):
         if has(unit.on_deck, number):
             model = unit.models[number]
@@ -125,34 +157,17 @@ def _draw_models(scene: Scene, game: Game, scenario: Scenario, grid: Grid, index
                 place, 0.94 * grid.pitch, squad.side, profile, not unit.falling_back
             )
             scene.glyphs.append(grid.glyph(model.x, model.y, tag_of(squad)))
-            boxes.append(_box_at(place, grid.pitch, grid.pitch))
-    return boxes
 
 
 def _draw_tag(
-    scene: Scene, game: Game, scenario: Scenario, grid: Grid, index: int, taken: list[Box]
-) -> Box:
+    scene: Scene, game: Game, scenario: Scenario, grid: Grid, index: int, placer: Placer
+) -> None:
     """As near to the unit's centre as it can be without hiding anything."""
     squad = scenario.squads[index]
     centre = centre_of(game.units[index])
     x, y = grid.centre(centre.x, centre.y)
-    board = Box(0, 0, theme.HEIGHT, theme.HEIGHT)
-    boxes = (
-        _box_at((x + reach * dx, y + reach * dy), _TAG_WIDTH, _TAG_HEIGHT)
-        for reach in range(20, _FARTHEST_TAG, 8)
-        for dx, dy in _AROUND
-    )
-    nearby = list(filter(_box_at((x, y), _TAG_RANGE, _TAG_RANGE).shared_area, taken))
-    box = board
-    least = math.inf
-    for candidate in boxes:
-        outside = _TAG_WIDTH * _TAG_HEIGHT - candidate.shared_area(board)
-        if (hidden := round(sum(map(candidate.shared_area, nearby)) + outside)) < least:
-            box = candidate
-            least = hidden
-        if least == 0:
-            break
-    place = (box.left + box.width / 2, box.top + box.height / 2)
+    box = placer.place(Box.around((x, y), _TAG_WIDTH, _TAG_HEIGHT))
+    place = box.centre
     colour = style.SIDES[squad.side]
     rim = theme.TEXT if index == game.acting and not game.over else None
     scene.shapes += [
@@ -160,4 +175,3 @@ def _draw_tag(
         Polygon(rectangle(*box), theme.SPACE.faded(225), rim),
         Label(place, tag_of(squad), colour, 12, "middle"),
     ]
-    return box

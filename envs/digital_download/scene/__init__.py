@@ -8,9 +8,12 @@ from ..state import SIZE, Game, Scenario
 from . import briefing, choices, style
 from .board import draw_board
 from .panel import draw_panel
-from .pieces import draw_pieces
+from .pieces import draw_pieces, piece_boxes
+from .recap import recap
 
-GUIDE = Guide(style.SIDES, choices.name_action, choices.offer, briefing.standing)
+GUIDE = Guide(
+    style.SIDES, choices.name_action, choices.offer, briefing.standing, piece_boxes, recap
+)
 
 
 def draw(game: Game, scenario: Scenario, side: int) -> Scene:

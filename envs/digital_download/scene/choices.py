@@ -2,11 +2,12 @@
 
 from ...kit import theme
 from ...kit.bits import has, lowest_bit
+from ...kit.callouts import Callout
 from ...kit.game import PASS
 from ...kit.grid import Grid
-from ...kit.guide import Choice, Decision, Offer, badge, crosshair, percent
+from ...kit.guide import Choice, Decision, Offer, percent
 from ...kit.names import text_of
-from ...kit.scene import Colour, Label, Polygon, Shape
+from ...kit.scene import Circle, Colour, Polygon, Shape
 from .. import actions
 from ..names import COMPASS, SCHEMA_TAGS, model_name, pylon_name, schema_name, tag_of, tags_of
 from ..rules import attacks, exes, movement, pylons, schemas
@@ -100,13 +101,15 @@ def _cost(game: Game, cost: int) -> str:
     return f"{cost} CS{f', overclocking for {extra} RAM' * bool(extra)}."
 
 
-def _square(x: int, y: int, text: str, colour: Colour = _LIT) -> list[Shape]:
-    area = Polygon(_GRID.area(x + 0.08, y + 0.08, 0.84, 0.84), theme.FRAME.faded(215), colour, 1.5)
-    return [area, Label(_GRID.centre(x, y), text, colour, 13, "middle")]
+def _on_square(choice: Choice, x: int, y: int, text: str, colour: Colour = _LIT) -> Choice:
+    tile = Callout(_GRID.centre(x, y), text, colour, "tile", 0.84 * _GRID.pitch)
+    return choice._replace(label=tile)
 
 
-def _ring(place: tuple[int, int], text: str, colour: Colour) -> list[Shape]:
-    return crosshair(_GRID.centre(*place), 0.46 * _GRID.pitch, text, colour)
+def _on_piece(choice: Choice, square: tuple[int, int], text: str, colour: Colour = _LIT) -> Choice:
+    place = _GRID.centre(*square)
+    ring = Circle(place, 0.46 * _GRID.pitch, colour.faded(36), colour, 2.5)
+    return choice._replace(mark=[ring], label=Callout(place, text, colour, size=2 * ring.radius))
 
 
 def _at(game: Game, model: int) -> tuple[int, int]:
@@ -134,45 +137,50 @@ def _simple(game: Game, scenario: Scenario, action: int) -> Named:
     if action == actions.CAPTURE:
         name = f"Capture {pylon_name(beside)}"
         detail = _cost(game, pylons.cost_to_capture(game, beside))
-        mark = _ring(place, "capture", _LIT)
+        text = "capture"
     elif action == actions.DOWNLOAD:
         name = "Download the cache"
         detail = "It takes the whole activation, and fails if Shoved."
-        mark = badge(_GRID.centre(place[0], place[1] + 0.42), "download", style.CACHE)
+        text = "download"
     elif action == actions.PICK_UP:
         name = "Pick up the cache"
         detail = _cost(game, scenario.pick_up_cost)
-        mark = _ring((game.dropped_at.x, game.dropped_at.y), "pick up", style.CACHE)
+        text = "pick up"
+        place = game.dropped_at.x, game.dropped_at.y
     else:
         name = "Escape with the cache"
         detail = f"{_cost(game, scenario.escape_cost)} It scores {scenario.points.escape} points."
-        mark = _ring(place, "escape", style.CACHE)
-    return name, Choice("Act", name, detail, mark, colour=style.CACHE)
+        text = "escape"
+    colour = _LIT if action == actions.CAPTURE else style.CACHE
+    return name, _on_piece(Choice("Act", name, detail, colour=style.CACHE), place, text, colour)
 
 
 def _step(game: Game, scenario: Scenario, turn: int) -> Named:
     x, y = actions.step_square(game, turn)
     if game.phase == Phase.PLACE:
         name = f"{tag_of(game.now.model)}: Enter at {x}, {y}"
-        return name, Choice("", "", "", _square(x, y, "+"))
+        return name, _on_square(Choice("Square", f"{x}, {y}"), x, y, "+")
     way = _direction(game, game.now.model, turn)
     cost = movement.cost_to_leave(game, *_at(game, game.now.model))
     cost += movement.cost_to_enter(game, scenario, x, y)
     detail = _cost(game, cost) + _noise(game, scenario, x, y)
-    return f"Step {COMPASS[way]}", Choice("", "", detail, _square(x, y, f"{cost} CS"))
+    choice = Choice("Step", _ARROWS[way], detail)
+    return f"Step {COMPASS[way]}", _on_square(choice, x, y, f"{cost} CS")
 
 
 def _blink(game: Game, scenario: Scenario, turn: int) -> Named:
     x, y = exes.blink_square(game, scenario, turn)
     way = _direction(game, game.now.model, turn)
     detail = _cost(game, scenario.exe_costs[Exe.BLINK]) + _noise(game, scenario, x, y)
-    return f"Blink {COMPASS[way]}", Choice("", "", detail, _square(x, y, "Blink", style.RESISTOR))
+    choice = Choice("Blink", _ARROWS[way], detail)
+    return f"Blink {COMPASS[way]}", _on_square(choice, x, y, "Blink", style.RESISTOR)
 
 
 def _entry(game: Game, scenario: Scenario, slot: int) -> Named:
     number = actions.schema_for(game.mover, slot + 1)
-    mark = _ring((game.server.schemas[number].x, game.server.schemas[number].y), "enter", _LIT)
-    return f"Enter at {pylon_name(number)}", Choice("Pylon", SCHEMA_TAGS[number], "", mark)
+    square = game.server.schemas[number].x, game.server.schemas[number].y
+    choice = Choice("Pylon", SCHEMA_TAGS[number])
+    return f"Enter at {pylon_name(number)}", _on_piece(choice, square, "enter")
 
 
 def _face(game: Game, scenario: Scenario, number: int) -> Named:
@@ -201,8 +209,9 @@ def _attack(game: Game, scenario: Scenario, slot: int) -> Named:
         f"Free. {dice} dice{', with one for the rear' * int(rear)}: {damage:.1f} of its {left} "
         f"stability on average, and {deletes} to delete it."
     )
-    mark = _ring(_at(game, target), f"-{damage:.1f}", _HARM)
-    return f"Attack {tag_of(target)}", Choice("Attack", tag_of(target), detail, mark, colour=_HARM)
+    tag = tag_of(target)
+    choice = Choice("Attack", tag, detail, colour=_HARM)
+    return f"Attack {tag}", _on_piece(choice, _at(game, target), f"{tag}: -{damage:.1f}", _HARM)
 
 
 def _shove_chance(scenario: Scenario) -> str:
@@ -213,15 +222,19 @@ def _shove(game: Game, scenario: Scenario, slot: int) -> Named:
     target = _enemy(game, slot)
     chance = _shove_chance(scenario)
     detail = f"{_cost(game, scenario.exe_costs[Exe.SHOVE])} {chance} to push it one square away."
-    preview = _ring(_at(game, target), chance, style.RESISTOR)
-    return f"Shove {tag_of(target)}", Choice("Shove", tag_of(target), detail, preview=preview)
+    tag = tag_of(target)
+    # A click on the model itself attacks it, so a Shove has only a label.
+    place = _GRID.centre(*_at(game, target))
+    label = Callout(place, f"shove {tag}", style.RESISTOR, size=0.9 * _GRID.pitch)
+    return f"Shove {tag}", Choice("Shove", tag, detail, label=label)
 
 
 def _push(game: Game, scenario: Scenario, turn: int) -> Named:
     way = _direction(game, game.now.shover, turn)
     x, y = _at(game, game.now.shoved)
-    mark = _square(x + offset(way)[0], y + offset(way)[1], _ARROWS[way])
-    return f"Push {tag_of(game.now.shoved)} {COMPASS[way]}", Choice("", "", "", mark)
+    across, down = offset(way)
+    choice = _on_square(Choice("Push", _ARROWS[way]), x + across, y + down, _ARROWS[way])
+    return f"Push {tag_of(game.now.shoved)} {COMPASS[way]}", choice
 
 
 def _repair(game: Game, scenario: Scenario, slot: int) -> Named:
@@ -229,16 +242,17 @@ def _repair(game: Game, scenario: Scenario, slot: int) -> Named:
     gain = exes.repairable(game, scenario, friend)
     tag = tag_of(friend)
     detail = f"{_cost(game, scenario.exe_costs[Exe.REPAIR])} It restores {gain} stability."
-    mark = _ring(_at(game, friend), f"+{gain}", _MEND)
-    return f"Repair {tag}", Choice("Repair", tag, detail, mark, colour=_MEND)
+    choice = Choice("Repair", tag, detail, colour=_MEND)
+    return f"Repair {tag}", _on_piece(choice, _at(game, friend), f"{tag}: +{gain}", _MEND)
 
 
 def _interrupt(game: Game, scenario: Scenario, slot: int) -> Named:
     shover = game.mover * MAX_MODELS + slot
     chance = _shove_chance(scenario)
     detail = f"{scenario.interrupt_ram} RAM. {chance} that its Shove stops the download."
-    mark = _ring(_at(game, shover), chance, _LIT)
-    return f"Interrupt with {tag_of(shover)}", Choice("Shove with", tag_of(shover), detail, mark)
+    tag = tag_of(shover)
+    choice = Choice("Shove with", tag, detail)
+    return f"Interrupt with {tag}", _on_piece(choice, _at(game, shover), f"{tag}: {chance}")
 
 
 def _card(game: Game, scenario: Scenario, slot: int) -> Named:
@@ -250,8 +264,10 @@ def _card(game: Game, scenario: Scenario, slot: int) -> Named:
     if not program.models & models_left(game):
         detail = "It has left the server, so its card is a pass."
     place = _ORDINALS[game.decks[game.mover].ordered]
-    mark = _ring(_at(game, lowest_bit(present)), f"{place}?", _LIT) if present else []
-    return f"{name} goes {place}", Choice("Card", name, detail, mark)
+    choice = Choice("Card", name, detail)
+    if present:
+        choice = _on_piece(choice, _at(game, lowest_bit(present)), f"{place}?")
+    return f"{name} goes {place}", choice
 
 
 def _schema_move(game: Game, scenario: Scenario, place: int) -> Named:
@@ -269,10 +285,12 @@ def _schema_move(game: Game, scenario: Scenario, place: int) -> Named:
         button = "↻" if clockwise else "↺"
     area = _GRID.area(x - across, y - down, 2 * across + 1, 2 * down + 1)
     preview: list[Shape] = [Polygon(area, _LIT.faded(30), _LIT, 2.5)]
+    riders = []
     for model in range(2 * MAX_MODELS):
         if has(game.in_play, model) and schemas.covers(schema, *_at(game, model)):
             end = schemas.carried(schema, move, *_at(game, model))
-            preview += badge(_GRID.centre(*end), tag_of(model), style.SIDES[model // MAX_MODELS])
+            colour = style.SIDES[model // MAX_MODELS]
+            riders.append(Callout(_GRID.centre(*end), tag_of(model), colour, "note"))
     detail = f"{schemas.ram_to_move(scenario, move)} RAM. All that stands on it goes with it."
     group = "Large schema" if number == LARGE else f"Schema {SCHEMA_TAGS[number]}"
-    return name, Choice(group, button, detail, preview=preview)
+    return name, Choice(group, button, detail, preview=preview, preview_notes=riders)

@@ -3,15 +3,26 @@
 from ...kit import theme
 from ...kit.bits import has
 from ...kit.grid import Grid
-from ...kit.scene import Label, Line, Polygon, Scene, rectangle
+from ...kit.scene import Box, Label, Line, Polygon, Scene, rectangle
 from ...kit.snapshots import reused
 from ..names import tag_of
 from ..rules.models import program_of
 from ..rules.positions import cache_square
 from ..rules.squares import offset
 from ..rules.turns import is_activating
-from ..state import LARGE, MAX_MODELS, Cache, Game, Scenario
+from ..state import LARGE, MAX_MODELS, SCHEMAS, SIZE, Cache, Game, Scenario
 from . import style
+
+
+def piece_boxes(game: Game, scenario: Scenario) -> list[Box]:
+    """Of the models and the pylons."""
+    grid = Grid(SIZE, SIZE)
+    size = 0.9 * grid.pitch
+    squares = [(game.server.schemas[n].x, game.server.schemas[n].y) for n in range(SCHEMAS)]
+    for model in range(2 * MAX_MODELS):
+        if has(game.in_play, model):
+            squares.append((game.models[model].x, game.models[model].y))
+    return [Box.around(grid.centre(*square), size, size) for square in squares]
 
 
 def _draw_activation(scene: Scene, game: Game, grid: Grid) -> None:

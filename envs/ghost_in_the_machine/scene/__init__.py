@@ -8,12 +8,16 @@ from ..text import name_action
 from . import choices, style
 from .board import draw_board
 from .panel import draw_panel, standing
+from .pieces import piece_boxes
+from .recap import recap
 
 GUIDE = Guide(
     style.SIDES,
     name_action,
     choices.offer,
     standing,
+    piece_boxes,
+    recap,
 )
 
 

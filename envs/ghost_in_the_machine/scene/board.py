@@ -5,13 +5,20 @@ import math
 import numpy as np
 
 from ...kit import theme
-from ...kit.scene import Circle, Colour, Glyph, Label, Polygon, Scene, rectangle
+from ...kit.placing import Placer
+from ...kit.scene import Box, Circle, Colour, Glyph, Label, Polygon, Scene, rectangle
 from ...kit.snapshots import reused
 from ...kit.theme import BOARD_PIXELS, MARGIN
-from ..rules.geometry import HALF
-from ..rules.ships import in_play
-from ..state import BOARD, Asteroid, Game, Scenario, Status
-from .pieces import draw_aims, draw_arc, draw_markers, draw_ship, draw_trail
+from ..state import BOARD, Asteroid, Game, Scenario
+from .pieces import (
+    draw_aims,
+    draw_arc,
+    draw_markers,
+    draw_ship,
+    draw_trail,
+    is_on_board,
+    piece_boxes,
+)
 from .places import SCALE, SURROUND, pixel
 
 _ROCK = Colour(92, 88, 92)
@@ -24,20 +31,21 @@ _BEARING_LABELS = [(0, 1), (0, 2), (1, 3), (2, 3), (3, 2), (3, 1)]  # in thirds 
 @reused
 def draw_board(scene: Scene, game: Game, scenario: Scenario) -> None:
     _draw_space(scene)
-    shown = [i for i in range(scenario.ships) if _is_on_board(game, i)]
+    placer = Placer(Box(MARGIN, MARGIN, BOARD_PIXELS, BOARD_PIXELS), piece_boxes(game, scenario))
+    shown = [i for i in range(scenario.ships) if is_on_board(game, i)]
     for index in shown:
         draw_arc(scene, game, scenario, index)
     for number in range(scenario.asteroids):
         _draw_asteroid(scene, game.asteroids[number])
     for index in range(scenario.ships):
         if index in shown or (index < scenario.players and game.ships[index].hull > 0):
-            draw_trail(scene, game, scenario, index)
+            draw_trail(scene, game, scenario, index, placer)
     _draw_frame(scene)
     for index in shown:
         draw_aims(scene, game, scenario, index)
     for index in shown:
         draw_ship(scene, game, scenario, index)
-    draw_markers(scene, game, scenario, shown)
+    draw_markers(scene, game, scenario, shown, placer)
 
 
 @reused
@@ -47,13 +55,6 @@ def _draw_space(scene: Scene) -> None:
     for x, y, light in _STARS:
         star = theme.TEXT.faded(int(30 + 90 * light))
         scene.shapes.append(Circle(pixel(x * BOARD, y * BOARD), 0.4 + 0.6 * light, star))
-
-
-def _is_on_board(game: Game, index: int) -> bool:
-    """A ship lost after the last round is still drawn where it stands."""
-    ship = game.ships[index]
-    within = HALF <= ship.x <= BOARD - HALF and HALF <= ship.y <= BOARD - HALF
-    return in_play(ship) or (ship.status == Status.LOST and within)
 
 
 @reused

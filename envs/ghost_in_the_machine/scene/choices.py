@@ -1,10 +1,11 @@
 """A ship's choices, as the play page offers them."""
 
 from ...kit import theme
+from ...kit.callouts import Callout
 from ...kit.events import NOBODY
 from ...kit.game import PASS
-from ...kit.guide import Choice, Decision, Offer, Pins, crosshair, percent
-from ...kit.scene import Line, Point, Polygon, Shape
+from ...kit.guide import Choice, Decision, Offer, percent
+from ...kit.scene import Colour, Line, Point, Polygon, Shape
 from .. import actions
 from ..narration import tag_of
 from ..rules.combat import is_about_reroll
@@ -14,13 +15,13 @@ from ..rules.outfits import is_asking
 from ..rules.setup import slot_pose
 from ..rules.ships import in_play
 from ..rules.weapons import PRIMARY
-from ..state import Game, Phase, Scenario, Status
+from ..state import BASE, Game, Phase, Scenario, Status
 from ..text.choices import effect_of, short_name
 from ..text.position import question_in_words
 from ..upgrades import Upgrade
 from . import style
 from .maneuvers import maneuver_choice, planned_flights
-from .places import CORNERS, outline, pixel
+from .places import CORNERS, SCALE, outline, pixel
 
 _TRIALS = 4000
 
@@ -31,13 +32,12 @@ def offer(decision: Decision) -> Offer:
     if in_play(game.ships[index]):
         halo = outline(pose_of(game.ships[index]), [(1.2 * x, 1.2 * y) for x, y in CORNERS])
         backdrop.append(Polygon(halo, None, theme.TEXT, 2))
-    pins = Pins()
     if actions.sets_dial(game):
-        choices = {action: maneuver_choice(decision, action, pins) for action in decision.legal}
+        choices = {action: maneuver_choice(decision, action) for action in decision.legal}
         backdrop += planned_flights(decision)
     else:
         order = sorted(decision.legal, key=lambda action: (action == PASS, action != actions.SCAN))
-        choices = {action: _choice(decision, action, pins) for action in order}
+        choices = {action: _choice(decision, action) for action in order}
     prompt = f"{tag_of(scenario, index)}, {_task(game)}"
     return Offer(prompt, _advice(game, scenario, index), choices, backdrop)
 
@@ -61,32 +61,30 @@ def _advice(game: Game, scenario: Scenario, index: int) -> str:
     if game.phase == Phase.DEPLOYMENT:
         return "Ships start facing north. An infected ship needs a clear run ahead."
     if game.phase == Phase.COMBAT:
-        return "Click a ringed enemy to attack it."
+        return "Click an enemy, or its label, to attack it."
     if not actions.sets_dial(game):
         tokens = f"Disabled Tokens: {ship.disabled}. Boarders: {ship.boarders}. "
         return f"{tokens * int(index < scenario.players)}Point at an action to see what it does."
     if rolls_for_speed(game, scenario, index):
-        return (
-            "The helm is out, so a die picks the speed. Point at a number to see where it may end."
-        )
+        return "The helm is out, so a die picks the speed. Point at a pin to see where it may end."
     unless = ", unless a ship is boarded first" if scenario.judged_on_leaving else ""
     clear = f" It may escape over any edge{unless}." * int(ship.may_retreat)
-    return f"Each number is where a maneuver ends: g is green, r red, and U a come-about.{clear}"
+    return f"Each pin is where a maneuver ends: g is green, r red, and U a come-about.{clear}"
 
 
 def _place(game: Game, index: int) -> Point:
     return pixel(game.ships[index].x, game.ships[index].y)
 
 
-def _choice(decision: Decision, action: int, pins: Pins) -> Choice:
+def _choice(decision: Decision, action: int) -> Choice:
     game, scenario, index = decision[:3]
     detail = effect_of(game, scenario, index, action)
     if action >= actions.FIRST_DEPLOY:
         pose = slot_pose(action - actions.FIRST_DEPLOY)
         number = str(action - actions.FIRST_DEPLOY)
-        mark = pins.add(pixel(pose.x, pose.y), number, style.PLAYER)
+        pin = Callout(pixel(pose.x, pose.y), number, style.PLAYER, "pin")
         base = Polygon(outline(pose, CORNERS), style.PLAYER.faded(60), style.PLAYER, 1.5)
-        return Choice("Place", number, detail, mark, [base])
+        return Choice("Place", number, detail, preview=[base], label=pin)
     if actions.is_attack(action):
         return _attack(decision, action)
     name = short_name(game, scenario, index, action)
@@ -97,8 +95,15 @@ def _choice(decision: Decision, action: int, pins: Pins) -> Choice:
     line = [Line([_place(game, index), _place(game, target)], theme.TEXT, 2)]
     if is_asking(game):
         return Choice("Card", name, detail, preview=line)
-    mark = crosshair(_place(game, target), 28, "lock", theme.TEXT)
-    return Choice("Target Lock", tag_of(scenario, target), detail, mark, line)
+    tag = tag_of(scenario, target)
+    label = Callout(_place(game, target), f"lock {tag}", size=BASE * SCALE)
+    return Choice("Target Lock", tag, detail, _mark(game, target, theme.TEXT), line, label=label)
+
+
+def _mark(game: Game, target: int, colour: Colour) -> list[Shape]:
+    """It keeps to the ship's base, so it covers no other ship."""
+    base = outline(pose_of(game.ships[target]), CORNERS)
+    return [Polygon(base, colour.faded(36), colour, 3)]
 
 
 def _attack(decision: Decision, action: int) -> Choice:
@@ -113,14 +118,18 @@ def _attack(decision: Decision, action: int) -> Choice:
         f"{effect_of(game, scenario, index, action)} About {harms} to do damage, "
         f"{damage.mean():.1f} on average, and {destroys} to destroy it."
     )
-    # Several weapons may reach one ship, and its ring stands for the first of them.
+    # Several weapons may reach one ship, and a click on the ship stands for the first of them.
     first = next(
         other
         for other in sorted(decision.legal)
         if actions.target_of(game, scenario, index, other) == target
     )
-    ring = crosshair(_place(game, target), 28, f"{harms} to damage", style.BOARDERS.colour)
+    colour = style.BOARDERS.colour
+    mark = _mark(game, target, colour) if action == first else []
     weapon = actions.weapon_of(action)
     group = "Attack" if weapon == PRIMARY else Upgrade(weapon).label
+    tag = tag_of(scenario, target)
+    aim = tag if weapon == PRIMARY else f"{group} at {tag}"
+    label = Callout(_place(game, target), f"{aim}: {harms} to damage", colour, size=BASE * SCALE)
     line = [Line([_place(game, index), _place(game, target)], theme.TEXT, 2)]
-    return Choice(group, tag_of(scenario, target), detail, ring if action == first else (), line)
+    return Choice(group, tag, detail, mark, line, label=label)

@@ -3,7 +3,8 @@
 import numpy as np
 
 from ...kit import theme
-from ...kit.guide import Choice, Decision, Pins, badge, percent
+from ...kit.callouts import Callout
+from ...kit.guide import Choice, Decision, percent
 from ...kit.scene import Colour, Line, Polygon, Shape
 from ..actions import FIRST_MANEUVER
 from ..narration import maneuver_name
@@ -47,13 +48,14 @@ def _flight(game: Game, index: int, maneuver: int, colour: Colour) -> list[Shape
     ]
 
 
-def maneuver_choice(decision: Decision, action: int, pins: Pins) -> Choice:
+def maneuver_choice(decision: Decision, action: int) -> Choice:
     game, scenario, index = decision[:3]
     maneuver = action - FIRST_MANEUVER
     results = outcomes(game, scenario, index, maneuver)
     power = power_change(scenario.cards[index], maneuver)
     bearing, _, speed = maneuver_name(maneuver).rpartition(" ")
     preview: list[Shape] = []
+    chances: list[Callout] = []
     for result in results:
         preview += _flight(game, index, result.flown, _DIFFICULTIES[result.power][0])
     if len(results) == 1:
@@ -65,7 +67,8 @@ def maneuver_choice(decision: Decision, action: int, pins: Pins) -> Choice:
         words = f"The helm die picks the speed. Red: {percent(red)}"
         for result in results:
             place = pixel(result.end.x, result.end.y)
-            preview += badge(place, percent(result.chance), _DIFFICULTIES[result.power][0])
+            ink = _DIFFICULTIES[result.power][0]
+            chances.append(Callout(place, percent(result.chance), ink, "note"))
     notes = [words]
     if asteroid := sum(result.chance for result in results if result.asteroid):
         notes.append(f"Asteroid: {percent(asteroid)}")
@@ -73,6 +76,7 @@ def maneuver_choice(decision: Decision, action: int, pins: Pins) -> Choice:
         fate = fate_in_words(game, scenario, index)
         notes.append(f"Leaves the board, and would {fate}: {percent(leaves)}")
     end = compose(pose_of(game.ships[index]), templates.end_pose(maneuver))
-    mark = pins.add(pixel(end.x, end.y), "U" if bearing == "come about" else speed, colour)
+    text = "U" if bearing == "come about" else speed
+    pin = Callout(pixel(end.x, end.y), text, colour, "pin", facing=(end.cos, -end.sin))
     detail = f"{'. '.join(notes)}. {helmsman_note(game, maneuver)}".rstrip()
-    return Choice(bearing.capitalize(), speed, detail, mark, preview, colour)
+    return Choice(bearing.capitalize(), speed, detail, (), preview, colour, pin, chances)

@@ -7,15 +7,28 @@ import numpy as np
 
 from ...kit import theme
 from ...kit.events import NOBODY
-from ...kit.scene import Box, Colour, Glyph, Label, Line, Point, Polygon, Scene, dashes, rectangle
+from ...kit.placing import Placer
+from ...kit.scene import (
+    Box,
+    Colour,
+    Glyph,
+    Label,
+    Line,
+    Point,
+    Polygon,
+    Scene,
+    dashes,
+    rectangle,
+    towards,
+)
 from ...kit.snapshots import reused
 from ..narration import tag_of
 from ..rules import templates
 from ..rules.geometry import HALF, Pose, pose_of
 from ..rules.ships import in_play, moves_later
-from ..state import BASE, BOARD, MAX_RANGE, NO_MANEUVER, RANGE_BAND, Game, Scenario, Ship
+from ..state import BASE, BOARD, MAX_RANGE, NO_MANEUVER, RANGE_BAND, Game, Scenario, Ship, Status
 from . import style
-from .places import CORNERS, SCALE, SURROUND, outline, pixel
+from .places import CORNERS, SCALE, outline, pixel
 from .style import colour_of
 
 _CRUISER = [(18, 0), (15, 7), (8, 10), (2, 7), (-1, 3), (-6, 3), (-4, 12), (-17, 12), (-11, 8)]
@@ -24,6 +37,17 @@ _ARROWS = "→↗↑↖←↙↓↘"
 _TAG_WIDTH = 28
 _TOKEN_PITCH = 19
 _ROW = 20
+
+
+def is_on_board(game: Game, index: int) -> bool:
+    """A ship lost after the last round is still drawn where it stands."""
+    ship = game.ships[index]
+    within = HALF <= ship.x <= BOARD - HALF and HALF <= ship.y <= BOARD - HALF
+    return in_play(ship) or (ship.status == Status.LOST and within)
+
+
+def piece_boxes(game: Game, scenario: Scenario) -> list[Box]:
+    return [_bounds(game.ships[i]) for i in range(scenario.ships) if is_on_board(game, i)]
 
 
 @cache
@@ -57,7 +81,7 @@ def _draw_bands(scene: Scene, pose: Pose, arc: int, colour: Colour, crowd: float
         scene.shapes.append(Line(sides, colour.faded(int(60 * crowd))))
 
 
-def draw_trail(scene: Scene, game: Game, scenario: Scenario, index: int) -> None:
+def draw_trail(scene: Scene, game: Game, scenario: Scenario, index: int, placer: Placer) -> None:
     trail = game.ships[index].trail
     colour = colour_of(scenario, index)
     if trail.maneuver == NO_MANEUVER:
@@ -69,7 +93,8 @@ def draw_trail(scene: Scene, game: Game, scenario: Scenario, index: int) -> None
         path = outline(start, (templates.centre_line(trail.maneuver, s) for s in lengths))
         scene.shapes.append(Line(path, colour.faded(60), 2 * templates.HALF_WIDTH * SCALE))
         speed = str(templates.SPEED[trail.maneuver])
-        scene.shapes.append(Label(path[len(path) // 2], speed, colour, 11, "middle"))
+        box = placer.place(Box.around(path[len(path) // 2], 8, 11))
+        scene.shapes.append(Label(box.centre, speed, colour, 11, "middle"))
 
 
 def draw_aims(scene: Scene, game: Game, scenario: Scenario, index: int) -> None:
@@ -105,19 +130,21 @@ def draw_ship(scene: Scene, game: Game, scenario: Scenario, index: int) -> None:
     )
 
 
-def draw_markers(scene: Scene, game: Game, scenario: Scenario, shown: list[int]) -> None:
-    """Each ship's name and tokens, in a row on whichever side of it hides the least."""
-    bases = {index: _bounds(game.ships[index]) for index in shown}
-    taken = list(bases.values())
-    for index, base in bases.items():
-        tokens = style.tokens_of(game.ships[index])
-        row = min(
-            _places_beside(base, _TAG_WIDTH + _TOKEN_PITCH * len(tokens)),
-            key=lambda box: sum(box.shared_area(other) for other in [*taken, *SURROUND]),
-        )
-        taken.append(row)
+def draw_markers(
+    scene: Scene, game: Game, scenario: Scenario, shown: list[int], placer: Placer
+) -> None:
+    """Each ship's name and tokens, in a row as near to it as there is room."""
+    for index in shown:
+        ship = game.ships[index]
+        base = _bounds(ship)
+        tokens = style.tokens_of(ship)
+        (astern,) = outline(pose_of(ship), [(-HALF / 3, 0)])  # its maneuvers need the room ahead
+        row = placer.place(Box.around(astern, _TAG_WIDTH + _TOKEN_PITCH * len(tokens), _ROW))
         middle = row.top + row.height / 2
         colour = colour_of(scenario, index)
+        nearest = Box.around(base.centre, 0, 0).moved_into(row).centre
+        edge = towards(base.centre, nearest, HALF * SCALE)
+        scene.shapes.append(Line([edge, nearest], colour.faded(130)))
         scene.shapes.append(Polygon(rectangle(*row), theme.SPACE.faded(170)))
         name_at = row.left + _TAG_WIDTH / 2, middle + 1
         scene.shapes.append(Label(name_at, tag_of(scenario, index), colour, 13, "middle"))
@@ -130,15 +157,3 @@ def _bounds(ship: Ship) -> Box:
     (x, y) = pixel(ship.x, ship.y)
     half = HALF * SCALE * (abs(ship.cos) + abs(ship.sin)) + 2
     return Box(x - half, y - half, 2 * half, 2 * half)
-
-
-def _places_beside(base: Box, width: float) -> list[Box]:
-    centred = base.left + (base.width - width) / 2
-    level = base.top + (base.height - _ROW) / 2
-    corners = (
-        (centred, base.top + base.height),
-        (centred, base.top - _ROW),
-        (base.left + base.width, level),
-        (base.left - width, level),
-    )
-    return [Box(left, top, width, _ROW) for left, top in corners]

@@ -96,7 +96,9 @@ function showChart(section, chart, legend, lines, format) {
 
 function describe({ played, choices, value, likeliest = [] }) {
   const note = ` (of ${choices} choices${value === undefined ? "" : `, value ${signed(value)}`})`;
-  return [
+  return make(
+    "div",
+    {},
     make("p", {}, make("b", {}, played), make("span", { className: "dim" }, note)),
     ...likeliest.map(([name, chance]) => {
       const share = `${Math.round(100 * chance)}%`;
@@ -104,14 +106,21 @@ function describe({ played, choices, value, likeliest = [] }) {
       bar.style.setProperty("--share", share);
       return bar;
     }),
-  ];
+  );
 }
 
 function decisionsAt(frame) {
   const note = (text) => [make("p", { className: "dim" }, text)];
   if (step === last) return note(`The game is over: ${game.winner ? `${game.winner} won` : "a draw"}.`);
-  if (knows(frame.mover)) return frame.decisions.flatMap(describe);
+  if (knows(frame.mover)) return frame.decisions.map(describe);
   return note(`The other side (${sides[frame.mover].name}) decides.`);
+}
+
+// The box keeps the greatest height that it has had in this view, so the events do not jump about.
+function showDecisions() {
+  const box = $("decisions");
+  box.replaceChildren(...decisionsAt(frames[step]));
+  box.style.minHeight = `${box.offsetHeight}px`;
 }
 
 const events = frames.flatMap((frame, n) => frame.news.map((text) => {
@@ -149,8 +158,7 @@ function show() {
   showTransport();
   showChart($("scores"), $("score"), $("legend"), scoreLines(), String);
   showChart($("values"), $("value"), $("estimates"), estimates, signed);
-  $("decisions").classList.toggle("weighed", estimates.length > 0);
-  $("decisions").replaceChildren(...decisionsAt(frames[step]));
+  showDecisions();
   showEvents();
 }
 
@@ -179,6 +187,7 @@ function toggle() {
 
 function look(from) {
   viewpoint = from;
+  $("decisions").style.minHeight = "";
   show();
 }
 

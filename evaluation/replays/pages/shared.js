@@ -37,11 +37,13 @@ export function scrollLogTo(item) {
 }
 
 // Keys are left alone with a modifier, and where a control has its own use for them.
+// A list does not get the letters, since it would jump to an entry that starts with one.
 export function onKeys(handlers) {
   document.addEventListener("keydown", (event) => {
     const handler = handlers[event.key.length === 1 ? event.key.toLowerCase() : event.key];
     if (!handler || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (event.target.matches("select") || document.querySelector("dialog[open]")) return;
+    if (event.target.matches("select") && !/^[a-z]$/i.test(event.key)) return;
+    if (document.querySelector("dialog[open]")) return;
     event.preventDefault();
     handler(event);
   });
