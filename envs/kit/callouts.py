@@ -51,9 +51,7 @@ def place_all(callouts: Sequence[Callout], placer: Placer) -> list[Placed]:
     """Those with room at their own place go first, so that one which moves displaces no other."""
     boxes: dict[int, Box] = {}
     for number, callout in enumerate(callouts):
-        if callout.style in ("pin", "tile") and placer.is_free(
-            _wanted(callout), _rounding(callout)
-        ):
+        if placer.is_free(_wanted(callout), _rounding(callout)):
             boxes[number] = placer.place(_wanted(callout), _rounding(callout))
     for number, callout in enumerate(callouts):
         if number not in boxes:

@@ -11,12 +11,12 @@ from ..narration import maneuver_name
 from ..rules import templates
 from ..rules.geometry import HALF, compose, pose_of
 from ..rules.movement import power_change
-from ..state import Game
+from ..state import BASE, Game
 from ..text.choices import helmsman_note
 from ..text.outcomes import outcomes
 from ..text.position import fate_in_words
 from . import style
-from .places import CORNERS, outline, pixel
+from .places import CORNERS, SCALE, outline, pixel
 
 _DIFFICULTIES = {
     -1: (style.EVADE.colour, "Green: takes away an Auxiliary Power token"),
@@ -68,7 +68,7 @@ def maneuver_choice(decision: Decision, action: int) -> Choice:
         for result in results:
             place = pixel(result.end.x, result.end.y)
             ink = _DIFFICULTIES[result.power][0]
-            chances.append(Callout(place, percent(result.chance), ink, "note"))
+            chances.append(Callout(place, percent(result.chance), ink, "note", BASE * SCALE))
     notes = [words]
     if asteroid := sum(result.chance for result in results if result.asteroid):
         notes.append(f"Asteroid: {percent(asteroid)}")

@@ -96,13 +96,15 @@ function showChart(section, chart, legend, lines, format) {
 
 function describe({ played, choices, value, likeliest = [] }) {
   const note = ` (of ${choices} choices${value === undefined ? "" : `, value ${signed(value)}`})`;
+  const piece = played.match(/^[^:]+: /)?.[0] ?? "";  // the heading names it, and room is short
+  const shorten = (name) => (name.startsWith(piece) ? name.slice(piece.length) : name);
   return make(
     "div",
     {},
     make("p", {}, make("b", {}, played), make("span", { className: "dim" }, note)),
     ...likeliest.map(([name, chance]) => {
       const share = `${Math.round(100 * chance)}%`;
-      const bar = make("div", { className: "chance" }, make("span", {}, name), make("span", {}, share));
+      const bar = make("div", { className: "chance" }, make("span", {}, shorten(name)), make("span", {}, share));
       bar.style.setProperty("--share", share);
       return bar;
     }),
