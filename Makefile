@@ -10,7 +10,7 @@ CONSTRAINTS ?= constraints.txt
 # Or each of the tests' many processes would compile torch's source again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: install demo test lint types pytest generated soak kills ecosystem benchmarl oldest newest
+.PHONY: install demo test lint types pytest generated soak kills firefox ecosystem benchmarl oldest newest
 
 install: $(VENV)/installed
 
@@ -57,6 +57,11 @@ soak: install
 
 kills: install
 	$(BIN)/python -m tests.kills
+
+# Playwright 1.66 sends a command that Firefox 157 does not know yet, so this takes an older one.
+firefox: install
+	test -d build/firefox || $(BIN)/pip install --no-compile --target build/firefox 'playwright==1.60.*'
+	PYTHONPATH=build/firefox NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -m firefox tests/test_pages.py
 
 # These four each install an environment of their own.
 ecosystem:

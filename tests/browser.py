@@ -1,8 +1,9 @@
-"""Chromium, driven through Playwright."""
+"""Chromium and Firefox, driven through Playwright."""
 
 import shutil
 import subprocess
 import sys
+import time
 from contextlib import contextmanager
 
 from playwright.sync_api import sync_playwright
@@ -24,6 +25,21 @@ def chromium():
 
 
 @contextmanager
+def firefox():
+    """An ordinary Firefox, which the channel drives by WebDriver BiDi, and not Playwright's own."""
+    path = next(filter(None, map(shutil.which, ("firefox", "firefox-esr"))), None)
+    assert path, "these tests need Firefox on PATH. On Debian: sudo apt-get install firefox-esr"
+    with sync_playwright() as playwright:
+        browser = playwright.firefox.launch(
+            channel="moz-firefox",
+            executable_path=path,
+            firefox_user_prefs={"ui.prefersReducedMotion": 1},  # BiDi cannot set it for one page
+        )
+        yield browser
+        browser.close()
+
+
+@contextmanager
 def watched_page(browser, motion="reduce"):
     """It must log no error, and ask for nothing from elsewhere."""
     page, faults = browser.new_page(viewport=LAPTOP, reduced_motion=motion), []
@@ -33,7 +49,7 @@ def watched_page(browser, motion="reduce"):
     page.on("request", lambda asked: asked.url.startswith(local) or faults.append(asked.url))
     yield page
     page.close()
-    assert faults == []
+    assert faults == [], faults
 
 
 @contextmanager
@@ -54,3 +70,16 @@ def settle(page):
 def click(page, selector):
     page.locator(selector).first.click()
     settle(page)
+
+
+def download(page, selector, to):
+    """Firefox saves under the suggested name, and may report it while the file is still empty."""
+    with page.expect_download() as saving:
+        page.click(selector)
+    reported = saving.value.path()
+    for _ in range(300):
+        for file in (reported, reported.with_name(saving.value.suggested_filename)):
+            if file.exists() and file.stat().st_size:
+                return shutil.move(file, to)
+        time.sleep(0.1)
+    raise AssertionError(f"nothing was saved in {reported.parent}")

@@ -7,15 +7,15 @@ import pytest
 from playwright.sync_api import expect
 
 from hullbreach.evaluation import evaluate, load_replay
-from tests.browser import chromium, click, served, settle, watched_page
+from tests.browser import chromium, click, download, firefox, served, settle, watched_page
 from tests.support import BOARDING, DOWNLOAD, GHOST
 
 MARKUP = "</script><img src=x id=injected>"
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
+@pytest.fixture(scope="module", params=[chromium, pytest.param(firefox, marks=pytest.mark.firefox)])
+def browser(request):
+    with request.param() as browser:
         yield browser
 
 
@@ -33,8 +33,21 @@ def sit_down(page, address):
     click(page, "#close-rules")
 
 
+def faulty_labels(page):
+    """Those that a click would miss, or whose text, in the browser's own font, spills over."""
+    return page.evaluate(
+        """() => [...document.querySelectorAll("#labels > g")].filter((node) => {
+            const box = node.firstElementChild.getBoundingClientRect();
+            const hit = document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2);
+            const spills = node.lastElementChild.getComputedTextLength()
+                > node.firstElementChild.getBBox().width;
+            return spills || !node.contains(hit);
+        }).map((node) => node.textContent)"""
+    )
+
+
 def choose(page, luck):
-    """A real click: on a mark where there is one that is not covered, or else on a button."""
+    """A real click: on a label or a mark where there is one, or else on a button."""
     spots = page.evaluate(
         """() => [...document.querySelectorAll("[data-action]")].map((node) => {
             const box = (node.firstElementChild ?? node).getBoundingClientRect();
@@ -64,13 +77,12 @@ def test_a_whole_game_by_clicks(browser, arguments, tmp_path):
         for _ in range(500):
             if page.locator("#save").is_visible():
                 break
+            assert faulty_labels(page) == []
             choose(page, luck)
             assert fits(page)
             assert page.locator("#problem").is_hidden()
-        with page.expect_download() as saving:
-            page.click("#save")
-        saving.value.save_as(tmp_path / "game.json")
-        story = str(load_replay(tmp_path / "game.json")).splitlines()[3:]
+        saved = download(page, "#save", tmp_path / "game.json")
+        story = str(load_replay(saved)).splitlines()[3:]
         assert page.locator("#log li").all_text_contents() == [line.strip() for line in story]
         expect(page.locator("#sides")).to_contain_text(MARKUP)
         assert not page.locator("#injected").count()
@@ -83,7 +95,7 @@ def test_hint_undo_reload_and_new_game(browser):
             before = page.inner_html("#scene")
             click(page, "#hint")
             expect(page.locator("#detail")).to_contain_text("scripted would play")
-            click(page, ".hinted")
+            click(page, "button.hinted")
         after = page.inner_html("#scene")
         page.reload()
         settle(page)
@@ -97,6 +109,46 @@ def test_hint_undo_reload_and_new_game(browser):
         click(page, "text=Play as blue")
         expect(page.locator("#sides li").last).to_have_text("blue you")
         expect(page.locator("#undo")).to_be_disabled()
+
+
+def status_on_clicking(page, selector):
+    """Read before the server's answer can be handled, however quick it is."""
+    status = page.locator(selector).first.evaluate(
+        """(node) => {
+            node.click();
+            const status = document.getElementById("status");
+            return status.checkVisibility() && status.textContent;
+        }"""
+    )
+    settle(page)
+    return status
+
+
+def test_it_says_who_is_thinking_and_keeps_the_focus_and_the_adviser(browser):
+    arguments = GHOST, "--seed", "1", "--hint", "random", "--hint", "scripted,label=helper"
+    with served(*arguments) as address, watched_page(browser) as page:
+        sit_down(page, address)
+        adviser = page.locator("#adviser")
+        adviser.select_option("scripted")
+        adviser.press("h")  # a hint, and not the adviser that starts with this letter
+        expect(page.locator("#detail")).to_contain_text("scripted would play")
+        assert status_on_clicking(page, "#hint") == "scripted is thinking"
+        assert status_on_clicking(page, "button.hinted") == "The other side is thinking"
+        expect(page.locator("#status")).to_be_hidden()
+        page.locator("#buttons button").first.focus()
+        page.keyboard.press("Tab")
+        for _ in range(4):
+            before = page.inner_html("#board")
+            page.keyboard.press("Enter")
+            settle(page)
+            expect(page.locator("#buttons button:focus")).to_have_count(1)
+            assert page.inner_html("#board") != before
+        assert page.locator("#recap polyline").count()
+        click(page, "#buttons button")
+        expect(page.locator("#prompt")).to_be_focused()
+        page.reload()
+        settle(page)
+        expect(adviser).to_have_value("scripted")
 
 
 def page_of(tmp_path, mission, agent, **options):
@@ -115,6 +167,9 @@ def test_a_replay_from_disk_plays_scrubs_and_shows_a_networks_mind(browser, tiny
         expect(page.locator("#decisions")).to_contain_text("value")
         assert page.locator(".chance").count() == 8
         assert fits(page)
+        page.set_viewport_size({"width": 1280, "height": 800})
+        assert fits(page)
+        assert page.locator("#upcoming").evaluate("e => e.scrollHeight <= e.clientHeight")
         first = page.inner_html("#board")
         for key, step in (("ArrowRight", 1), ("End", last), ("ArrowLeft", last - 1), ("Home", 0)):
             page.keyboard.press(key)
