@@ -96,14 +96,14 @@ class Lookahead:
         for turn in range(self._horizon + self._horizon % 2 * ends_on_own_side):
             player = self._opponent if turn % 2 else self._policy
             waiting = simulation.view.side[:, 0] == (side + turn) % 2
-            _align_dice(simulation, turn)
+            simulation.align_dice(turn)
             simulation.play_out(player, turns=waiting.astype(np.int64))
 
     def _play_steps(self, simulation: Simulation) -> None:
         for step in range(self._horizon):
             if simulation.view.terminated.all():
                 return
-            _align_dice(simulation, step)
+            simulation.align_dice(step)
             seen = simulation.view.with_observation(observation_of(self._policy))
             simulation.step(self._policy.act(seen))
 
@@ -119,11 +119,6 @@ class Lookahead:
             expected *= np.where(view.side == side, 1, -1) * view.active
             worth[going] = expected[going].sum(axis=1) / view.active[going].sum(axis=1)
         return worth
-
-
-def _align_dice(simulation: Simulation, stage: int) -> None:
-    """So that two actions meet the same luck later, though they rolled unequal numbers of dice."""
-    simulation.games.records["dice"]["drawn"] = (stage + 1) << 32
 
 
 def reseated(actions: Ints, agents: Ints, seats: Ints) -> Ints:

@@ -173,3 +173,14 @@ def test_a_mixture_beside_a_partner_from_the_weights_of_another_run():
     page = report("mixed", csv="all.csv")
     numbers = numbers_in(Path("all.csv"))
     assert numbers_in(run_again(page) / "all.csv") == numbers
+
+
+def test_an_expert_against_the_rival_of_its_own_league():
+    hullbreach(f"train {GHOST} --side players --opponent self --out league --steps 300 {HP}")
+    hullbreach(
+        f"evaluate {GHOST} --agent expert,policy=league,budget=4 --opponent league/rival "
+        "--games 4 --out ev.json"
+    )
+    hullbreach("report ev.json --csv a.csv")
+    again = run_again(Path("report.html"))
+    assert numbers_in(again / "a.csv") == numbers_in(Path("a.csv"))

@@ -19,7 +19,7 @@ from hullbreach.training import learner, train
 from hullbreach.training.hyperparameters import Hyperparameters, load_hyperparameters
 from hullbreach.training.learner import Learner
 from hullbreach.training.mixtures import Part
-from hullbreach.training.selfplay import SCRIPTED, Member, Pool
+from hullbreach.training.selfplay import AUTOMATON, SCRIPTED, Member, Pool
 from hullbreach.training.vec_env import MissionVecEnv
 from tests.support import BOARDING, DOWNLOAD, GHOST, TINY
 
@@ -109,8 +109,8 @@ def test_self_play_validates_each_side_and_resumes_with_its_pool(
 
     monkeypatch.setattr(learner.Learner, "update", watched)
     train(mission, tmp_path, steps=2500, resume=True)
-    assert pools[0].keys() == {SCRIPTED, *(checkpoint["steps"] for checkpoint in saved)}
-    for steps in pools[0].keys() - {SCRIPTED}:
+    assert pools[0].keys() - {AUTOMATON} == {SCRIPTED, *(checkpoint["steps"] for checkpoint in saved)}
+    for steps in pools[0].keys() - {SCRIPTED, AUTOMATON}:
         torch.testing.assert_close(
             dict(pools[0][steps].agent.network.state_dict()),
             read_tensors(tmp_path / f"checkpoints/{steps}.safetensors"),

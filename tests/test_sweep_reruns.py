@@ -11,7 +11,8 @@ from pathlib import Path
 import pytest
 
 from hullbreach.evaluation import report
-from hullbreach.storage.sweeps import CellFolder
+from hullbreach.storage.files import write_json
+from hullbreach.storage.sweeps import CellFolder, SweepIndex
 from hullbreach.training import sweep
 from tests.report_pages import Page
 from tests.support import GHOST, contents, import_path, wait_for
@@ -96,3 +97,21 @@ def test_changed_code_is_noticed_and_what_the_old_code_made_is_kept():
     assert folder.read(result.cells[0].tests[0]).results[-1].wins > 0
     assert [file.read_text() for file in folder.earlier.glob("*/run/model.txt")] == ["random"]
     assert sweep("own.toml", dry_run=True).complete
+
+
+def test_a_folder_goes_on_with_the_presets_that_it_was_started_with(tmp_path):
+    file = tmp_path / "study.toml"
+    file.write_text('mission = "digital_download"\nsteps = 1000\npresets = ["default", "quick"]')
+    first_keys = ["bc1133fceefb-0", "86331cee499b-0"]  # as the first release made them
+    fresh = sweep(file, tmp_path / "new", dry_run=True).cells
+    assert not {cell.key for cell in fresh} & set(first_keys)
+
+    cells = [
+        cell.model_copy(update={"key": key}) for cell, key in zip(fresh, first_keys, strict=True)
+    ]
+    index = SweepIndex(description="", command="", file=file.name, source="", cells=cells)
+    write_json(tmp_path / "old" / "sweep.json", index)
+    file.write_text(file.read_text() + "\nseeds = [0, 1]")
+    later = sweep(file, tmp_path / "old", dry_run=True).cells
+    assert [cell.key for cell in later[::2]] == first_keys
+    assert {cell.training.hp["network"] for cell in later} == {"mlp"}

@@ -78,7 +78,6 @@ def test_a_file_as_people_type_it_gives_the_same_cells(run):
         (START + "hp.gama = 0.9", "unknown hyperparameter 'gama'"),
         (START + 'trainer = "mine.py"', 'trainer: should be "ppo" or "module:function"'),
         (START + 'opponent = "hijak"', "Did you mean 'hijack'?"),
-        (START + 'opponent = "self"\nside = "players"', "self-play must train both sides"),
         (START + 'evaluate.scenarios = ["flet"]', "Did you mean 'fleet'?"),
         (START + 'evaluate.baselines = "search,budget=0"', "budget must be"),
         (START + "variants.a.players = 3", "variant 'a': unknown key 'players'"),

@@ -16,6 +16,7 @@ __all__ = ["env", "parallel_env"]
 
 # Both sides judge best just after a turn of the attacker's. One is too few for the defender.
 _SEARCH = {"budget": 224, "attacker": {"horizon": 3}, "defender": {"horizon": 4}}
+_EXPERT = {"budget": 192, "horizon": 2, "actions": 5, "weight": 4.0}
 
 MISSION_V0 = register(
     V0,
@@ -23,6 +24,7 @@ MISSION_V0 = register(
     presets=FOLDER / "presets_v0.toml",
     pretrained=FOLDER / "pretrained/v0",
     search=_SEARCH,
+    expert=_EXPERT,
 )
 MISSION = register(
     V1,
@@ -30,6 +32,7 @@ MISSION = register(
     presets=FOLDER / "presets.toml",
     pretrained=FOLDER / "pretrained/v1",
     search=_SEARCH,
+    expert=_EXPERT,
 )
 
 

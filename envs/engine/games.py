@@ -65,6 +65,7 @@ class Games(WritableWhenUnpickled):
         self.threads = thread_count(threads)
         self.history = new_history(self.count)
         self.origins: Origins | None = None
+        self.replayable = True  # the history gives the same games again
         self.recording = recording and self.count == 1
         self.events: list[Event] = []  # while recording; the owner clears it
         self.changes = 0  # so that a view can tell that it is out of date
@@ -231,6 +232,7 @@ class Games(WritableWhenUnpickled):
         games = Games(self.config, copy_records(self.records, rows), self.threads)
         games.history = History._make(array[rows] for array in self.history)
         games.origins = self.origins.take(rows) if self.origins else None
+        games.replayable = self.replayable
         games.engine = self.engine
         return games
 

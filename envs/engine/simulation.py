@@ -19,6 +19,8 @@ from .stepping import OBSERVE, SCORE, Observations, Step
 from .view import Agent, AgentChoice, View, observation_of
 
 MAX_SEED = 2**63 - 1
+_DICE_IN_A_STAGE = 2**32
+_MOST_STAGES = 2**30
 
 
 class Simulation(Batch):
@@ -72,6 +74,15 @@ class Simulation(Batch):
         else:
             self._step_out(player, left)
         return self.view
+
+    def align_dice(self, stage: int) -> None:
+        """Skip to a fixed place in each row's dice. Use each stage once.
+
+        Rows of one copy then meet the same luck again, though they have rolled unequal numbers.
+        """
+        stage = whole_number("stage", stage, 0, _MOST_STAGES)
+        self.games.records["dice"]["drawn"] = (stage + 1) * _DICE_IN_A_STAGE
+        self.games.replayable = False
 
     def total_reward(self, reward: str = "shaped") -> Floats:
         """For each game and agent, all its rewards since the true game began."""

@@ -23,7 +23,7 @@ def decision_text(games: Games, row: int, agent: int) -> str:
         f"on the side {mission.sides[side]}.",
         f"The position:\n{_position(known, agent)}",
     ]
-    if mission.narrate:
+    if mission.narrate and games.replayable:
         news = [mission.narrate(scenario, event) for event in _recent_events(games, row, agent)]
         sections.append("Since your last decision:\n" + "\n".join(news or ["Nothing happened."]))
     if game.over:

@@ -13,6 +13,7 @@ from .mission import FOLDER, V0, V1
 __all__ = ["env", "parallel_env"]
 
 _SEARCH = {"horizon": 1000}  # games are short, and their shaping says little about the end
+_EXPERT = {"budget": 256, "horizon": 3, "actions": 4, "weight": 10.0}
 
 MISSION_V0 = register(
     V0,
@@ -20,6 +21,7 @@ MISSION_V0 = register(
     presets=FOLDER / "presets_v0.toml",
     pretrained=FOLDER / "pretrained/v0",
     search=_SEARCH,
+    expert=_EXPERT,
 )
 MISSION = register(
     V1,
@@ -27,6 +29,7 @@ MISSION = register(
     presets=FOLDER / "presets.toml",
     pretrained=FOLDER / "pretrained/v1",
     search=_SEARCH,
+    expert=_EXPERT,
 )
 
 

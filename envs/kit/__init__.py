@@ -1,6 +1,7 @@
 """All that a mission's author imports. docs/adding_a_mission.md is the guide."""
 
 from . import bits, scene, theme, turn_based
+from .callouts import Callout
 from .dice import roll, uniform
 from .errors import UsageError
 from .events import NOBODY, Event, Log, emit
@@ -11,6 +12,7 @@ from .identity import Implied
 from .jit import rule
 from .mission import Automaton, Mission, Rules, Seating
 from .observers import Observer
+from .recap import Recap
 from .records import Array, Bytes, Feature, Floats, Mask, Plane, Records, Shorts, new_record
 from .scene import Circle, Colour, Glyph, Label, Line, Polygon, Scene
 from .script import Script
@@ -28,6 +30,7 @@ __all__ = [
     "Automaton",
     "BaseGame",
     "Bytes",
+    "Callout",
     "Choice",
     "Circle",
     "Colour",
@@ -48,6 +51,7 @@ __all__ = [
     "Offer",
     "Plane",
     "Polygon",
+    "Recap",
     "Records",
     "Rules",
     "Scene",
