@@ -239,7 +239,7 @@ def test_init_takes_a_runs_version_network_and_critic_onto_another_scenario():
     ("keywords", "message"),
     [
         ({"hp": {"hidden": [8]}}, r"have hidden = \[16\], and cannot take \[8\]"),
-        ({"network": "attention"}, "have network = 'mlp'"),
+        ({"network": "attention"}, "have network = 'relational'"),
         ({"observation": "entities"}, "read the observation forecast"),
         ({"init": "scripted"}, "scripted is neither"),
         ({"mission": BOARDING}, f"holds a policy for {GHOST}"),

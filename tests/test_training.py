@@ -33,7 +33,7 @@ def test_a_run_keeps_what_is_needed_to_cite_it(tiny_run):
     record = manifest(tiny_run)
     steps = [checkpoint["steps"] for checkpoint in record["checkpoints"]]
     assert steps[0] == 0 < steps[1] < 1500 <= steps[-1] < 1500 + 16 * 16 * 2
-    assert (record["format"], record["settings"]["rounds"], record["seed"]) == (1, 8, 0)
+    assert (record["format"], record["settings"]["rounds"], record["seed"]) == (2, 8, 0)
     assert record["versions"]["numpy"] == np.__version__
     files = {file.name for file in (tiny_run / "checkpoints").iterdir()}
     assert files == {f"{step}.safetensors" for step in steps} | {
