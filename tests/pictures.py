@@ -5,19 +5,19 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
-from PIL import Image
-
-from hullbreach.envs.adapters.rendering import Renderer
+from hullbreach.envs.kit.snapshots import snapshot
 from hullbreach.evaluation import evaluate, load_replay
 from hullbreach.evaluation.replays.walking import walk
 from tests.browser import chromium, click, served, settle, watched_page
 from tests.generated import ROOT, start
+from tests.labelled_pictures import labelled_picture
 from tests.support import BOARDING, DOWNLOAD, GHOST
 
 IMAGES = ROOT / "docs/images"
-# The mission, scenario, changes, agent and seed, and the steps to play.
+# The mission, scenario, changes, agent and seed, and the steps to play. The notes on
+# each picture need the things that they name to be in that position.
 PICTURES = [
-    ((GHOST, "default", {"players": 3}, "scripted", 41), 8),
+    ((GHOST, "default", {}, "scripted", 8), 6),
     ((BOARDING, "default", {}, "scripted", 1), 24),
     ((DOWNLOAD, "default", {}, "scripted", 3), 100),
 ]
@@ -33,8 +33,8 @@ def draw_picture(game, steps):
     batch, view, agent = start(*game)
     for _ in range(steps):
         view = batch.step(agent.act(view))
-    renderer = Renderer("rgb_array", batch.spec.config.mission)
-    picture = Image.fromarray(renderer.render(batch.games))
+    games = batch.games
+    picture = labelled_picture(game[0], snapshot(games.records), snapshot(games.config.record))
     picture.save(IMAGES / f"{game[0]}.png", optimize=True)
 
 
