@@ -19,10 +19,21 @@ $(VENV)/installed: pyproject.toml $(CONSTRAINTS)
 	$(BIN)/pip install --no-compile --constraint $(CONSTRAINTS) --editable '.[$(EXTRAS)]'
 	touch $@
 
-demo: install
+# The demo needs none of the extras.
+$(VENV)/installed-demo: pyproject.toml $(CONSTRAINTS)
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet --no-compile --constraint $(CONSTRAINTS) --editable .
+	touch $@
+
+demo: $(VENV)/installed-demo
 	$(BIN)/hullbreach train $(MISSION) --out "$(RUN)" --minutes $(MINUTES) \
 		$$(test -f "$(RUN)/run.json" && echo --resume)
 	$(BIN)/hullbreach evaluate $(MISSION) --games 4000 --agent random --agent scripted --agent "$(RUN)"
+	@printf '%s\n' '' 'Your policy is in $(RUN). To try more, run these commands:' \
+		'  . $(VENV)/bin/activate' \
+		'  hullbreach rate $(MISSION) --agent "$(RUN)"    # its Elo rating' \
+		'  hullbreach report "$(RUN)" --out report.html    # its learning curve, as a page' \
+		'Then follow docs/tutorial.md to watch a game, change a rule and add your own agent.'
 
 test: lint
 	$(MAKE) pytest BESIDE=types

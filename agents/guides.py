@@ -21,7 +21,6 @@ def build_expert(
     spec: Spec,
     policy: AgentChoice = "pretrained",
     network: Any = None,
-    opponent: str | None = None,
     budget: int | None = None,
     horizon: int | None = None,
     actions: int | None = None,
@@ -41,8 +40,6 @@ def build_expert(
     if not isinstance(agent, ActorCritic):
         raise UsageError("expert needs a policy that gives values too, and this one does not")
     rival = agent if plays_both else _usual_opponent(spec, device)
-    if opponent:
-        rival = make_agent(opponent, spec)
     return Expert(Guide(agent, rival, *trained_on), spec, budget, horizon, actions, weight)
 
 

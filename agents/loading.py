@@ -22,6 +22,7 @@ from .functions import call_or_wrap
 from .names import (
     EXPERT,
     IMPORT_PATH,
+    RUNG,
     import_from_working_folder,
     is_self,
     names_expert,
@@ -30,6 +31,7 @@ from .names import (
     policy_in,
 )
 from .pretrained import pretrained_run
+from .rungs import build_rung
 from .sampling import RandomAgent
 from .sb3_choices import Sb3Model, load_sb3_agent
 from .scripted import automaton, scripted_builder
@@ -43,6 +45,7 @@ def built_in_agents(mission: Mission) -> list[str]:
         *(["scripted"] if mission.baselines.script else []),
         "search",
         *(["pretrained", EXPERT] if mission.baselines.pretrained else []),
+        *([RUNG] if mission.baselines.ladders else []),
     ]
 
 
@@ -146,6 +149,8 @@ def _find_builder(agent: AgentChoice, name: str, spec: Spec, device: str) -> Cal
         return partial(load_agent, run, device)
     if plain_name(name) == "scripted":
         return scripted_builder(spec.config.mission)
+    if plain_name(name) == RUNG:
+        return partial(build_rung, device)
     if plain_name(name) == "search":
         # Without a script, its simulations are played at random.
         return partial(Search, make_agent("scripted" if "scripted" in built_in else "random", spec))

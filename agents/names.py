@@ -11,6 +11,7 @@ from ..envs.scenarios.overrides import parse_assignments
 
 IMPORT_PATH = re.compile(r"[A-Za-z_][\w.]*:[A-Za-z_][\w.]*")
 EXPERT = "expert"
+RUNG = "rung"
 MAX_OPTIONS = 64
 # Options start at the first comma that is followed by KEY=, so a path may hold other commas.
 _BEFORE_OPTION = re.compile(r",(?=\s*[A-Za-z_][\w-]*\s*=)")

@@ -19,7 +19,7 @@ def compile_mission(mission: Mission) -> None:
         options = BatchOptions(observation=observation, state=mission.state_features is not None)
         build_batch(config, 1, 0, options).reset().known_games()
     for agent in built_in_agents(mission):
-        if agent not in ("search", "expert"):  # they use the others' kernels
+        if agent not in ("search", "expert", "rung"):  # they use the others' kernels
             _play_a_step(config, agent)
     for name, observer in mission.observers.items():
         if observer.board is None:

@@ -6,8 +6,8 @@ from typing import Annotated
 from typer import Argument, Option
 
 AGENTS = (
-    "random, scripted, hijack, search, pretrained, expert, RUN, RUN@STEP, sb3,path=FILE or "
-    "module:name; options follow commas"
+    "random, scripted, hijack, search, pretrained, expert, rung,number=N, RUN, RUN@STEP, "
+    "sb3,path=FILE or module:name; options follow commas"
 )
 Mission = Annotated[str, Argument(metavar="MISSION", help="See `hullbreach list`.")]
 Scenario = Annotated[str | None, Option(metavar="NAME|FILE", help="A scenario, or a TOML file.")]

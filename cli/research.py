@@ -44,6 +44,34 @@ Folder = Annotated[Path, Option(metavar="DIR", help="A new or empty folder.")]
 
 
 @app.command()
+def rate(
+    mission: Mission,
+    agent: Agent,
+    side: Side = None,
+    games: Annotated[int, Option(help="Games against each rung.")] = 400,
+    ladder: Annotated[str | None, Option(metavar="NAME", help="[default: the newest]")] = None,
+    as_json: Json = False,
+    seed: Seed = 0,
+    threads: Threads = None,
+    device: Device = "cpu",
+) -> None:
+    """Give an agent's Elo rating on the mission's frozen ladder."""
+    work = partial(
+        evaluation.rate,
+        mission,
+        agent,
+        side=side,
+        games=games,
+        seed=seed,
+        ladder=ladder,
+        threads=threads,
+        device=device,
+        progress=True,
+    )
+    show(work, as_json)
+
+
+@app.command()
 def tournament(
     mission: Mission,
     agents: Agents,

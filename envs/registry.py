@@ -40,6 +40,7 @@ def register(
     search: Mapping[str, Any] | None = None,
     expert: Mapping[str, Any] | None = None,
     retired_presets: str | os.PathLike[str] | None = None,
+    ladders: str | os.PathLike[str] | None = None,
 ) -> Mission:
     """Make a mission known to every command, PettingZoo and Gymnasium, and return it.
 
@@ -53,6 +54,7 @@ def register(
         search=search,
         expert=expert,
         retired_presets=None if retired_presets is None else Path(retired_presets),
+        ladders=None if ladders is None else Path(ladders),
     )
     mission = replace(mission, baselines=baselines)
     _forget(mission)

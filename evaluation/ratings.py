@@ -60,6 +60,31 @@ def first_side_advantage(scores: Scores) -> Rating:
     return rate([(0, 1), (1, 0)], scores, groups=[0, 0]).offset
 
 
+def performance(scores: Scores, needed: Matrix, strata: NDArray[Any]) -> Rating:
+    """The rating at which a player would be expected to score what it did against fixed opponents.
+
+    Both arrays have a row for each opponent and a column for each game. `needed` is the rating
+    that gives even odds there. Games of one stratum, such as a side, are drawn alike.
+    """
+    from scipy.optimize import brentq
+    from scipy.special import expit
+
+    # One more game, a draw, keeps a perfect record finite.
+    share = (scores.sum(dtype=np.float64) + 0.5) / (scores.size + 1)
+    even = needed / ELO
+
+    def surplus(log_odds: float) -> float:
+        return float(expit(log_odds - even).mean() - share)
+
+    fitted = float(brentq(surplus, even.min() - 50, even.max() + 50))
+    chances = expit(fitted - even)
+    slope = float((chances * (1 - chances)).sum())
+    totals = scores.sum(axis=0, dtype=np.float64)  # all opponents share a game's luck
+    spreads = (totals[strata == stratum] for stratum in np.unique(strata))
+    variance = sum(len(own) * float(own.var(ddof=1)) for own in spreads)
+    return _on_elo_scale(fitted, math.sqrt(variance + 0.25) / slope)
+
+
 def _zero_mean_basis(groups: Sequence[int]) -> Matrix:
     """Its columns span the ratings, and the offset, for which each group averages 0."""
     from scipy.linalg import null_space

@@ -13,6 +13,8 @@ from hullbreach.envs.engine.options import BatchOptions
 from hullbreach.envs.kit.records import record_at
 from hullbreach.envs.registry import find_mission
 from hullbreach.envs.scenarios.files import load_config
+from hullbreach.evaluation.tables import text_table
+from hullbreach.storage.ladders import open_ladder
 from tests import interface
 from tests.support import BOARDING, DOWNLOAD, GHOST, GHOST_V0
 
@@ -80,7 +82,25 @@ def playthrough(*game):
     return "\n".join(lines) + "\n"
 
 
+def ladder_table(mission):
+    ladder = open_ladder(mission)
+    first, second = mission.sides
+    rows = []
+    for number, pair in enumerate(zip(*ladder.stored.rungs.values(), strict=True), start=1):
+        cells = [text for rung in pair for text in (rung.describe(mission), f"{rung.elo:.0f}")]
+        rows.append([str(number), *cells])
+    heading = (
+        f"**{mission.title}** (`{mission.id}`) has the ladder `{ladder.name}`. Each pair of rungs "
+        f"played {ladder.stored.games:,} games. Playing as {first} is worth "
+        f"{ladder.stored.offset_elo:+.0f} points."
+    )
+    header = ["Rung", f"As {first}", "Elo", f"As {second}", "Elo"]
+    return f"{heading}\n\n{text_table(header, rows, left=len(header))}"
+
+
 def table(subject, name):
+    if name == "ladder":
+        return ladder_table(find_mission(subject))
     return interface.TABLES[name]() if subject == "api" else mission_tables(subject)[name]
 
 

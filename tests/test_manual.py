@@ -4,6 +4,7 @@ import re
 import shlex
 import subprocess
 import sys
+from importlib.metadata import version
 from itertools import pairwise
 from pathlib import Path
 
@@ -13,7 +14,7 @@ import typer
 from hullbreach.cli import main
 from hullbreach.cli.commands import app
 from hullbreach.envs import make_batch
-from hullbreach.evaluation import Checkup, evaluate, load_replay, tournament, write_dataset
+from hullbreach.evaluation import Checkup, evaluate, load_replay, rate, tournament, write_dataset
 from hullbreach.training import RunWriter, sweep, train
 from tests import interface
 from tests.generated import ROOT, texts
@@ -35,7 +36,8 @@ def snippets(page, language):
 
 
 def save_examples(page, folder):
-    for example in snippets(page, "toml"):
+    modules = [code for code in snippets(page, "python") if re.match(r"# \w+\.py\n", code)]
+    for example in [*snippets(page, "toml"), *modules]:
         (folder / example.split()[1]).write_text(example, "utf-8")  # named in its first line
 
 
@@ -68,6 +70,7 @@ SMALL = {
     "exploit": [*SMALL_TRAINING, "--games=2"],
     "evaluate": ["--games=4"],
     "tournament": ["--games=2"],
+    "rate": ["--games=4"],
     "dataset": ["--games=2"],
     "sweep": ["--dry-run"],
     "bench": [GHOST, "--games=8", "--seconds=0.01", "--no-training"],
@@ -103,6 +106,7 @@ def shrunk(words):
 def test_a_pages_commands_run(page, tmp_path, monkeypatch):
     """`play`, and a report of what another page or a whole sweep makes, are only parsed."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(tmp_path)
     save_examples(page, tmp_path)
     for words in commands(page):
         if words[0] == "play" or (words[0] == "report" and not Path(words[1]).exists()):
@@ -117,7 +121,7 @@ def test_the_members_that_the_manual_lists_exist(tmp_path):
     batch = make_batch(GHOST)
     result = evaluate(GHOST, "random", games=1, record=tmp_path / "games")
     objects = [batch, batch.spec, batch.reset(), result, tournament(GHOST, "random", games=2)]
-    objects += [batch.reset().simulate(), Checkup(GHOST, {})]
+    objects += [batch.reset().simulate(), Checkup(GHOST, {}), rate(GHOST, "random", games=4)]
     objects.append(load_replay(next((tmp_path / "games").iterdir())))
     objects.append(write_dataset(GHOST, "random", tmp_path / "data", games=1))
     objects.append(sweep(ROOT / "examples/special_rules.toml", tmp_path / "sweep", dry_run=True))
@@ -129,6 +133,10 @@ def test_the_members_that_the_manual_lists_exist(tmp_path):
             member = getattr(thing, name)
             if arguments:
                 assert interface.signature(member).startswith(f"({arguments}")
+
+
+def test_the_citation_names_this_release():
+    assert f"\nversion: {version('hullbreach')}\n" in (ROOT / "CITATION.cff").read_text("utf-8")
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -109,7 +109,10 @@ def test_self_play_validates_each_side_and_resumes_with_its_pool(
 
     monkeypatch.setattr(learner.Learner, "update", watched)
     train(mission, tmp_path, steps=2500, resume=True)
-    assert pools[0].keys() - {AUTOMATON} == {SCRIPTED, *(checkpoint["steps"] for checkpoint in saved)}
+    assert pools[0].keys() - {AUTOMATON} == {
+        SCRIPTED,
+        *(checkpoint["steps"] for checkpoint in saved),
+    }
     for steps in pools[0].keys() - {SCRIPTED, AUTOMATON}:
         torch.testing.assert_close(
             dict(pools[0][steps].agent.network.state_dict()),

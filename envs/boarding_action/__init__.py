@@ -31,6 +31,7 @@ MISSION = register(
     script=partial(script.build, V1_COMMANDERS),
     presets=FOLDER / "presets.toml",
     pretrained=FOLDER / "pretrained/v1",
+    ladders=FOLDER / "ladders/v1",
     search=_SEARCH,
     expert=_EXPERT,
 )

@@ -18,6 +18,7 @@ MISSION = register(
     presets=FOLDER / "presets.toml",
     retired_presets=FOLDER / "retired_presets.toml",
     pretrained=FOLDER / "pretrained/v0",
+    ladders=FOLDER / "ladders/v0",
     expert={"budget": 128, "horizon": 2, "actions": 12, "weight": 100.0},
 )
 

@@ -28,6 +28,7 @@ MISSION = register(
     script=script.SCRIPT_V1,
     presets=FOLDER / "presets.toml",
     pretrained=FOLDER / "pretrained/v1",
+    ladders=FOLDER / "ladders/v1",
     search=_SEARCH,
     expert=_EXPERT,
 )

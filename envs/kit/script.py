@@ -35,3 +35,4 @@ class Baselines(NamedTuple):
     pretrained: Path | None = None
     search: Mapping[str, Any] | None = None
     expert: Mapping[str, Any] | None = None
+    ladders: Path | None = None

@@ -1,0 +1,1 @@
+"""Rating an agent against a frozen ladder, and rating the rungs of a new one."""
