@@ -64,9 +64,11 @@ class Expert:
         self.actions = whole_number("actions", settings["actions"], 1, 1000)
         self.weight = positive_number("weight", settings["weight"])
         self.observation = observation_of(guide.policy)
+        expects = "policy" if guide.opponent is guide.policy else "script"
         self.version = (
             f"{VERSION}, budget {self.budget}, horizon {self.horizon}, actions {self.actions}, "
-            f"weight {self.weight:g}, policy {getattr(guide.policy, 'version', None) or 'unnamed'}"
+            f"weight {self.weight:g}, expects {expects}, "
+            f"policy {getattr(guide.policy, 'version', None) or 'unnamed'}"
         )
         self._policy = guide.policy
         self._lookahead = Lookahead(

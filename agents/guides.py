@@ -5,7 +5,7 @@ from typing import Any
 
 from ..envs.engine.spec import Spec
 from ..envs.engine.view import AgentChoice
-from ..envs.kit.errors import UsageError, plain_name
+from ..envs.kit.errors import UsageError, one_of, plain_name
 from ..envs.kit.mission import BOTH
 from ..storage.runs import Run
 from .expert import Expert, Guide
@@ -21,6 +21,7 @@ def build_expert(
     spec: Spec,
     policy: AgentChoice = "pretrained",
     network: Any = None,
+    expects: str | None = None,
     budget: int | None = None,
     horizon: int | None = None,
     actions: int | None = None,
@@ -39,7 +40,9 @@ def build_expert(
         plays_both = True
     if not isinstance(agent, ActorCritic):
         raise UsageError("expert needs a policy that gives values too, and this one does not")
-    rival = agent if plays_both else _usual_opponent(spec, device)
+    usual = (spec.config.mission.baselines.expert or {}).get("expects", "policy")
+    expects = one_of("expects", usual if expects is None else expects, ("policy", "script"))
+    rival = agent if plays_both and expects == "policy" else _usual_opponent(spec, device)
     return Expert(Guide(agent, rival, *trained_on), spec, budget, horizon, actions, weight)
 
 

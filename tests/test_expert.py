@@ -115,6 +115,14 @@ def test_a_run_brings_its_scenario_and_is_named_by_its_weights(tiny_run):
     assert expert["version"].endswith(f"policy {policy['version']}")
 
 
+def test_it_can_expect_its_policy_or_the_script_on_the_other_side():
+    view = midgame(DOWNLOAD, 12, side="red")
+    names = (f"expert,budget=8,weight=1e6,expects={whom}" for whom in ("policy", "script"))
+    first, second = (make_agent(name, view.spec) for name in names)
+    assert (first.act(view) != second.act(view)).any()
+    assert "expects script" in second.version
+
+
 def test_a_run_of_one_side_meets_the_script_in_its_simulations(tmp_path):
     run = train(BOARDING, tmp_path, steps=1, hp=TINY, side="defender", scenario="skirmish")
     agent = f"expert,policy={run},budget=4,horizon=1"
@@ -131,6 +139,7 @@ def test_a_run_of_one_side_meets_the_script_in_its_simulations(tmp_path):
         ("budget=0", "budget"),
         ("weight=-1", "weight"),
         ("budgt=3", "budget"),
+        ("expects=os:system", "unknown expects"),
     ],
 )
 def test_a_mistake_is_named(options, message):

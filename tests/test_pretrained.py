@@ -7,6 +7,7 @@ from hullbreach.envs.registry import MISSIONS, find_mission
 from hullbreach.envs.scenarios.files import load_config
 from hullbreach.evaluation import evaluate
 from hullbreach.training.hyperparameters import load_hyperparameters
+from hullbreach.training.starting import hyperparameters_after
 from tests.support import GHOST
 from tests.test_layout import ROOT
 
@@ -27,14 +28,19 @@ def test_it_plays_legally_and_beats_random(mission, side):
 
 @each_side
 def test_the_manual_gives_the_command_that_trains_it_again(mission, side):
-    manifest = pretrained_run(mission, side).manifest
+    run = pretrained_run(mission, side)
+    manifest = run.manifest
     (command,) = manifest.commands
     # A policy was trained when a bare name meant its version.
     newest = mission is find_mission(mission.name)
     again = command if newest else command.replace(mission.name, mission.id)
-    assert again in (ROOT / "docs/pretrained.md").read_text("utf-8")
+    page = (ROOT / "docs/pretrained.md").read_text("utf-8")
+    assert again in page
     assert "--hp" not in shlex.split(command)
     preset = load_hyperparameters(mission, manifest.preset, {})
+    if manifest.init:
+        assert f"--out {manifest.init.name}\n" in page
+        preset = hyperparameters_after(run, mission, manifest.preset, {})
     assert type(preset).model_validate(manifest.hyperparameters) == preset
     assert manifest.config_hash == load_config(mission, manifest.scenario, {}).hash
 

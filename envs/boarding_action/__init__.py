@@ -16,7 +16,7 @@ __all__ = ["env", "parallel_env"]
 
 # Both sides judge best just after a turn of the attacker's. One is too few for the defender.
 _SEARCH = {"budget": 224, "attacker": {"horizon": 3}, "defender": {"horizon": 4}}
-_EXPERT = {"budget": 192, "horizon": 2, "actions": 5, "weight": 4.0}
+_EXPERT = {"budget": 128, "horizon": 4, "actions": 5, "weight": 2.5, "expects": "script"}
 
 MISSION_V0 = register(
     V0,
