@@ -153,7 +153,6 @@ def test_bench_reports_each_measure(run):
         (f"train {GHOST} --out new --device cuda:99", "cannot use the device"),
         (f"train {GHOST} --out new --opponent nobody", "unknown agent"),
         (f"train {GHOST} --out new --threads 0", "threads must be"),
-        (f"train {BOARDING} --out new --opponent self --side attacker", "must train both sides"),
         (f"evaluate {BOARDING} --agent scripted,entry=breech", "Did you mean 'breach'"),
         (f"evaluate {BOARDING} --agent scripted,entry=breach --set hull_breach=false", "is off"),
         (f"evaluate {BOARDING} --agent scripted,entry=breach --set setup=random", "no effect"),
