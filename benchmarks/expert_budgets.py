@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 
 from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
+from matplotlib.ticker import MultipleLocator, PercentFormatter
 
 from hullbreach.agents import make_agent
 from hullbreach.envs.registry import find_mission
@@ -73,6 +73,7 @@ def draw(axes, folder, mission, games):
     axes.set_ylabel(f"Wins against {opponent}")
     axes.set_xticks(budgets, map(str, budgets))
     axes.minorticks_off()
+    axes.yaxis.set_major_locator(MultipleLocator(0.05))
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     axes.spines[["top", "right"]].set_visible(False)
 
@@ -81,7 +82,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("missions", nargs="*", default=MISSIONS)
-    parser.add_argument("--games", type=int, default=500)
+    parser.add_argument("--games", type=int, default=400)
     arguments = parser.parse_args()
     arguments.folder.mkdir(parents=True, exist_ok=True)
 

@@ -75,9 +75,9 @@ SMALL = {
     "sweep": ["--dry-run"],
     "bench": [GHOST, "--games=8", "--seconds=0.01", "--no-training"],
 }
-BLANKS = {"MISSION": GHOST, "SCENARIO": "default", "GAMES": "2", "SEED": "0", "CAPTAIN": "scripted"}
-BLANKS |= {"ATTACKER": "scripted", "DEFENDER": "random", "search,budget=TENTH": "search,budget=4"}
-BLANKS |= {"search": "search,budget=4"}
+BLANKS = {"MISSION": GHOST, "SCENARIO": "default", "GAMES": "2", "CAPTAIN": "scripted"}
+BLANKS |= {"ATTACKER": "scripted", "DEFENDER": "random"}
+BLANKS |= {"search": "search,budget=4", "expert": "expert,budget=4"}
 
 
 def shrunk(words):
