@@ -31,7 +31,6 @@ from .names import (
     policy_in,
 )
 from .pretrained import pretrained_run
-from .rungs import build_rung
 from .sampling import RandomAgent
 from .sb3_choices import Sb3Model, load_sb3_agent
 from .scripted import automaton, scripted_builder
@@ -150,6 +149,8 @@ def _find_builder(agent: AgentChoice, name: str, spec: Spec, device: str) -> Cal
     if plain_name(name) == "scripted":
         return scripted_builder(spec.config.mission)
     if plain_name(name) == RUNG:
+        from .rungs import build_rung
+
         return partial(build_rung, device)
     if plain_name(name) == "search":
         # Without a script, its simulations are played at random.

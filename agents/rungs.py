@@ -2,16 +2,15 @@
 
 import numpy as np
 
-from ..envs.engine.autoplay import ScriptedAgent
 from ..envs.engine.spec import Spec
 from ..envs.engine.view import Agent, View, observation_of
 from ..envs.kit.dice import derive, fraction
 from ..envs.kit.errors import UsageError, whole_number
 from ..envs.kit.records import Ints
 from ..storage.ladders import Ladder, Rung, open_ladder
+from .loading import make_agent
 from .pretrained import run_for_side
-from .sampling import RandomAgent, sample_actions
-from .scripted import automaton, scripted_builder
+from .sampling import sample_actions
 
 _NOISE_STREAM = 1_000_003  # apart from the agents' own draws, which their numbers index
 
@@ -57,12 +56,8 @@ def rung_agent(ladder: Ladder, number: int, spec: Spec, device: str = "cpu") -> 
 
 def _player(ladder: Ladder, rung: Rung, spec: Spec, device: str) -> Agent:
     mission = spec.config.mission
-    if rung.player == "random":
-        return RandomAgent(spec)
-    if rung.player == "automaton":
-        return ScriptedAgent(automaton(spec))
-    if rung.player == "scripted":
-        return ScriptedAgent(scripted_builder(mission)(spec))
+    if rung.player != "policy":
+        return make_agent(rung.player_name(mission), spec, device)
     from .neural import load_agent
 
     return load_agent(run_for_side(ladder.folder, mission, spec.side), device, spec).frozen()

@@ -43,11 +43,18 @@ def _name(result: dict[str, Any], several: bool) -> str:
 
 def _matchup(results: list[dict[str, Any]]) -> str:
     first = results[0]
-    role = "over both sides" if first["side"] == BOTH else f"as {first['side']}"
     versions = dict.fromkeys(described(r["opponent_version"], r["opponent_play"]) for r in results)
     version = " / ".join(filter(None, versions))
-    opponent = f"{first['opponent']} (version {version})" if version else first["opponent"]
-    return f"{first['games']:,} games {role} against {opponent}"
+    opponent = with_version(first["opponent"], version)
+    return f"{first['games']:,} games {role_of(first['side'])} against {opponent}"
+
+
+def role_of(side: str) -> str:
+    return "over both sides" if side == BOTH else f"as {side}"
+
+
+def with_version(agent: str, version: str) -> str:
+    return f"{agent} (version {version})" if version else agent
 
 
 def _scenarios(stored: StoredEvaluation) -> str:

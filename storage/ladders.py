@@ -21,9 +21,12 @@ class Rung(BaseModel):
     noise: Annotated[float, Field(ge=0, lt=1)] = 0.0
     elo: Annotated[float, Field(allow_inf_nan=False)] = SCRIPT_ELO
 
-    def describe(self, mission: Mission) -> str:
+    def player_name(self, mission: Mission) -> str:
         automatic = self.player == "automaton" and mission.automaton
-        name = automatic.agent if automatic else self.player
+        return automatic.agent if automatic else self.player
+
+    def describe(self, mission: Mission) -> str:
+        name = self.player_name(mission)
         return f"{name}, {self.noise:.0%} random" if self.noise else name
 
 

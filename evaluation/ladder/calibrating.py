@@ -14,7 +14,7 @@ from .climbing import plan_climb, play_climb
 from .rating import scores_in
 
 
-def calibrated(draft: Ladder, threads: int = 1) -> StoredLadder:
+def calibrated(draft: Ladder) -> StoredLadder:
     """Each side's rungs are sorted by their ratings. Each side needs a plain `scripted`.
 
     The games are validation games, so no agent is rated on them.
@@ -22,7 +22,7 @@ def calibrated(draft: Ladder, threads: int = 1) -> StoredLadder:
     stored = draft.stored
     config = stored_config(stored)
     first, second = config.mission.sides
-    options = BatchOptions(stream="validation", threads=threads)
+    options = BatchOptions(stream="validation")
     height = draft.height
     scores = []
     for number in range(1, height + 1):

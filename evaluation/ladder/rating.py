@@ -8,7 +8,7 @@ import numpy as np
 
 from ...agents.names import RUNG
 from ...envs.engine.config import Config
-from ...envs.kit.mission import BOTH, Mission
+from ...envs.kit.mission import Mission
 from ...storage.headings import Citable, games_of
 from ...storage.journals import Signature
 from ...storage.ladders import SCRIPT_ELO, Ladder
@@ -17,6 +17,7 @@ from ..provenance import Result
 from ..ratings import Matrix, performance
 from ..statistics import wilson
 from ..tables import described, percent_range, text_table
+from ..wording import role_of, with_version
 
 
 class LadderRating(Result):
@@ -70,9 +71,8 @@ class LadderRating(Result):
 
     def __str__(self) -> str:
         content = self._content
-        role = "over both sides" if content["side"] == BOTH else f"as {content['side']}"
-        version = described(content["version"], content["play"])
-        agent = f"{content['agent']} (version {version})" if version else content["agent"]
+        role = role_of(content["side"])
+        agent = with_version(content["agent"], described(content["version"], content["play"]))
         low, high = self.ci95
         lines = [
             f"{Citable.model_validate(content).heading}, ladder {content['ladder']}",
