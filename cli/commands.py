@@ -12,7 +12,7 @@ from typer import Argument, Option
 from .. import evaluation, training
 from ..envs import list_missions
 from ..envs.scenarios.overrides import parse_assignments
-from . import learning, listing, missions, research, watching
+from . import learning, listing, missions, research, sweeping, watching
 from .options import (
     Agents,
     Device,
@@ -125,6 +125,7 @@ def evaluate(
 app.add_typer(learning.app)
 app.add_typer(watching.app)
 app.add_typer(research.app)
+app.add_typer(sweeping.app)
 app.add_typer(missions.app)
 
 

@@ -1,7 +1,5 @@
 """The commands for experiments. Each calls its Python twin and prints the result."""
 
-import shlex
-import sys
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -157,32 +155,6 @@ def exploit(
         resume=resume,
     )
     print(result.to_json() if as_json else result)
-
-
-@app.command()
-def sweep(
-    file: Annotated[Path, Argument(metavar="FILE", help="A TOML file of choices to cross.")],
-    out: Annotated[
-        Path | None, Option(metavar="DIR", help="The sweep's folder.  [default: runs/FILE]")
-    ] = None,
-    dry_run: Annotated[bool, Option("--dry-run", help="Only list the cells.")] = False,
-    workers: Annotated[int | None, Option(help="Cells at once.  [default: a core each]")] = None,
-    cluster: Annotated[
-        str | None, Option(metavar="ADDRESS", help="Run the cells on this Dask scheduler.")
-    ] = None,
-    device: Device = "cpu",
-) -> None:
-    """Train and evaluate each cell of a grid. A rerun does what is missing."""
-    result = training.sweep(
-        file, out, workers=workers, cluster=cluster, device=device, dry_run=dry_run, progress=True
-    )
-    print(result)
-    if dry_run:
-        return
-    print(f"Report: {shlex.join(['hullbreach', 'report', str(result.folder)])}", file=sys.stderr)
-    if not result.complete:
-        print(f"Each cell's output is in {result.folder / 'cells/CELL/log.txt'}", file=sys.stderr)
-        raise typer.Exit(1)
 
 
 @app.command()

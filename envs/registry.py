@@ -41,6 +41,7 @@ def register(
     expert: Mapping[str, Any] | None = None,
     retired_presets: str | os.PathLike[str] | None = None,
     ladders: str | os.PathLike[str] | None = None,
+    protocols: str | os.PathLike[str] | None = None,
 ) -> Mission:
     """Make a mission known to every command, PettingZoo and Gymnasium, and return it.
 
@@ -55,6 +56,7 @@ def register(
         expert=expert,
         retired_presets=None if retired_presets is None else Path(retired_presets),
         ladders=None if ladders is None else Path(ladders),
+        protocols=None if protocols is None else Path(protocols),
     )
     mission = replace(mission, baselines=baselines)
     _forget(mission)

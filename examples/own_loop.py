@@ -1,6 +1,6 @@
 """Your own training loop on `make_batch`: a one-step actor-critic, with a run for reports.
 
-A sweep runs it with `trainer = "own_loop:train"`.
+A sweep runs it with `trainer = "own_loop:train"`, and a protocol with `--trainer own_loop:train`.
 """
 
 import sys
@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from torch import nn
 
-from hullbreach.envs import make_batch
+from hullbreach.envs import list_missions, make_batch
 from hullbreach.evaluation import report
 from hullbreach.training import RunWriter
 
@@ -18,6 +18,7 @@ class Policy(nn.Sequential):
     def __init__(self, spec):
         features, actions = len(spec.feature_names), len(spec.action_names)
         super().__init__(nn.Linear(features, 64), nn.ReLU(), nn.Linear(64, actions + 1))
+        self.observation = spec.observation  # the observer that its games must give it
 
     def judge(self, view):
         """The logits of the legal actions, and the value."""
@@ -28,34 +29,40 @@ class Policy(nn.Sequential):
         return self.judge(view)[0].argmax(dim=-1).numpy()
 
 
-def train(mission, out, *, scenario, side, opponent, seed, steps, hp, **unused):
+def learn_from_one_step(policy, optimizer, batch, view):
+    """Gives the next view."""
+    logits, value = policy.judge(view)
+    choice = torch.distributions.Categorical(logits=logits)
+    actions = choice.sample()
+    after = batch.step(actions.numpy())
+    reward = torch.from_numpy(np.take_along_axis(after.reward, view.agent, axis=1))
+    with torch.no_grad():
+        future = policy.judge(after)[1] * torch.from_numpy(~after.terminated)[:, None]
+    error = reward + 0.99 * future - value
+    # A seat that could only pass has one legal action, so only its value learns.
+    loss = error**2 / 2 - error.detach() * choice.log_prob(actions) - choice.entropy() / 200
+    optimizer.zero_grad()
+    loss.mean().backward()
+    optimizer.step()
+    return after
+
+
+def train(mission, out, *, scenario, side, opponent, seed, steps, hp, observation=None, **unused):
     torch.manual_seed(seed)
-    game = {"scenario": scenario, "side": side, "opponent": opponent}
-    batch = make_batch(mission, 128, seed, reward="shaped", **game)
-    run, policy = (
-        RunWriter(mission, out, "actor-critic", seed=seed, hp=hp, **game),
-        Policy(batch.spec),
-    )
+    game = {"scenario": scenario, "opponent": opponent, "observation": observation}
+    sides = list_missions(mission)[0]["sides"] if side == "both" else [side]
+    batches = [make_batch(mission, 128, seed, side=one, reward="shaped", **game) for one in sides]
+    run = RunWriter(mission, out, "actor-critic", side=side, seed=seed, steps=steps, hp=hp, **game)
+    policy = Policy(batches[0].spec)
     optimizer = torch.optim.Adam(policy.parameters(), hp.get("learning_rate", 2e-3))
-    view, done = batch.reset(), 0
-    run.record(done, policy)
-    for _ in range(5):
-        stop = done + steps / 5
+    views = [batch.reset() for batch in batches]
+    done = 0
+    while done < steps:
+        stop = min(done + steps / 5, steps)
         while done < stop:
-            logits, value = policy.judge(view)
-            choice = torch.distributions.Categorical(logits=logits)
-            actions = choice.sample()
-            after = batch.step(actions.numpy())
-            reward = torch.from_numpy(np.take_along_axis(after.reward, view.agent, axis=1))
-            with torch.no_grad():
-                future = policy.judge(after)[1] * torch.from_numpy(~after.terminated)[:, None]
-            error = reward + 0.99 * future - value
-            # A seat that could only pass has one legal action, so only its value learns.
-            loss = error**2 / 2 - error.detach() * choice.log_prob(actions) - choice.entropy() / 200
-            optimizer.zero_grad()
-            loss.mean().backward()
-            optimizer.step()
-            view, done = after, done + int(view.active.sum())
+            for number, batch in enumerate(batches):
+                done += int(views[number].active.sum())  # a step is one unforced decision
+                views[number] = learn_from_one_step(policy, optimizer, batch, views[number])
         print(f"step {done:,}: {run.record(done, policy):.1%} in validation")
     return policy
 

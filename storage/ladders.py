@@ -1,13 +1,13 @@
 """The format of a ladder: a folder with `ladder.json`, and a run for each side's policy."""
 
-import re
 from pathlib import Path
 from typing import Annotated, Literal, NamedTuple, Self
 
 from pydantic import BaseModel, Field, model_validator
 
-from ..envs.kit.errors import UsageError, plain_name, unknown
+from ..envs.kit.errors import UsageError
 from ..envs.kit.mission import Mission
+from .editions import find_edition
 from .headings import OfGames, read_stored
 
 INDEX = "ladder.json"
@@ -61,19 +61,7 @@ class Ladder(NamedTuple):
 
 def open_ladder(mission: Mission, name: str | None = None) -> Ladder:
     """Without a name, it is the one with the highest version."""
-    home = mission.baselines.ladders
-    folders = (
-        sorted((file.parent for file in home.glob(f"*/{INDEX}")), key=_version) if home else []
-    )
-    if not folders:
-        raise UsageError(f"{mission.id} has no ladder. A tournament rates agents without one")
-    by_name = {plain_name(folder.name): folder for folder in folders}
-    folder = folders[-1] if name is None else by_name.get(plain_name(str(name)))
+    folder = find_edition("ladder", mission.baselines.ladders, INDEX, name)
     if folder is None:
-        raise unknown("ladder", str(name), [folder.name for folder in folders])
+        raise UsageError(f"{mission.id} has no ladder. A tournament rates agents without one")
     return Ladder(folder, read_stored(folder / INDEX, StoredLadder))
-
-
-def _version(folder: Path) -> tuple[int, str]:
-    number = re.search(r"-v(\d+)$", folder.name)
-    return int(number[1]) if number else 0, folder.name

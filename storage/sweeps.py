@@ -42,6 +42,14 @@ def describe_choices(choices: dict[str, str]) -> str:
     return ", ".join(v if k in self_evident else f"{k}={v}" for k, v in choices.items())
 
 
+class FollowedProtocol(BaseModel):
+    """The protocol that a sweep follows, and what its size changes about that."""
+
+    name: str
+    steps: int  # the budget of each cell
+    departures: list[str]  # in words; empty for a result that can be cited
+
+
 class SweepIndex(Stored):
     kind: str = "sweep"
     description: str
@@ -49,6 +57,7 @@ class SweepIndex(Stored):
     file: str
     source: str
     scenario_files: dict[str, str] = Field(default_factory=dict)  # the text of each that it names
+    protocol: FollowedProtocol | None = None
     cells: Sequence[ListedCell]
 
 

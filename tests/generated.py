@@ -1,6 +1,7 @@
 """Texts that are made from the code. `make generated` rewrites them, and a test compares them."""
 
 import re
+import tomllib
 from pathlib import Path
 
 import numpy as np
@@ -13,8 +14,11 @@ from hullbreach.envs.engine.options import BatchOptions
 from hullbreach.envs.kit.records import record_at
 from hullbreach.envs.registry import find_mission
 from hullbreach.envs.scenarios.files import load_config
-from hullbreach.evaluation.tables import text_table
+from hullbreach.evaluation.reports.protocols import baselines_of
+from hullbreach.evaluation.reports.summaries import rows_of
+from hullbreach.evaluation.tables import percent_range, text_table
 from hullbreach.storage.ladders import open_ladder
+from hullbreach.storage.protocols import open_protocol
 from tests import interface
 from tests.support import BOARDING, DOWNLOAD, GHOST, GHOST_V0
 
@@ -98,7 +102,46 @@ def ladder_table(mission):
     return f"{heading}\n\n{text_table(header, rows, left=len(header))}"
 
 
+def protocol_table():
+    sweeps = {}
+    for mission in map(find_mission, (GHOST, BOARDING, DOWNLOAD)):
+        sweeps[mission.title] = tomllib.loads(open_protocol(mission).sweep_file.read_text("utf-8"))
+
+    def row(title, words):
+        return [title, *map(words, sweeps.values())]
+
+    def names(values):
+        return ", ".join(f"`{value}`" for value in values)
+
+    rows = [
+        row("Mission", lambda sweep: names([sweep["mission"]])),
+        row("Scenario to train on", lambda sweep: names([sweep["scenario"]])),
+        row("Scenarios held out", lambda sweep: names(sweep["evaluate"]["scenarios"])),
+        row("Side", lambda sweep: names([sweep["side"]])),
+        row("Opponent", lambda sweep: names([sweep["opponent"]])),
+        row("Observers", lambda sweep: names(sweep["observations"])),
+        row("Steps", lambda sweep: f"{sweep['steps']:,}"),
+        row("Training seeds", lambda sweep: f"{min(sweep['seeds'])} to {max(sweep['seeds'])}"),
+        row("Test games", lambda sweep: "{games:,} of seed {seed}".format(**sweep["evaluate"])),
+    ]
+    return text_table(["", *sweeps], rows, left=4)
+
+
+def baselines_table(mission):
+    by_group = [rows_of(group) for group in baselines_of(mission, None)]
+    header = [find_mission(mission).title, *(f"`{row.tests[0].scenario}`" for row in by_group[0])]
+    lines = [["`scripted`", *(f"{row.baselines[0].win_rate:.1%}" for row in by_group[0])]]
+    for rows in by_group:
+        cells = [f"{row.mean:.1%} ({percent_range(row.over_seeds)})" for row in rows]
+        lines.append([rows[0].group.label.removeprefix("baseline: "), *cells])
+    return text_table(header, lines, left=len(header))
+
+
 def table(subject, name):
+    if name == "protocol":
+        return protocol_table()
+    if name == "baselines":
+        return baselines_table(find_mission(subject).id)
     if name == "ladder":
         return ladder_table(find_mission(subject))
     return interface.TABLES[name]() if subject == "api" else mission_tables(subject)[name]

@@ -27,7 +27,8 @@ def train(out):
 
 def sweep(out):
     file, hp = out.with_suffix(".toml"), "".join(f"hp.{k} = {v}\n" for k, v in TINY.items())
-    file.write_text(f'mission = "{GHOST}"\nsteps = {STEPS // 3}\nseeds = [0, 1]\n{hp}')
+    observations = 'observations = ["forecast", "entities"]'
+    file.write_text(f'mission = "{GHOST}"\nsteps = {STEPS // 3}\n{observations}\n{hp}')
     return ["sweep", str(file), f"--out={out}", "--workers=1"]
 
 

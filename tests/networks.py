@@ -3,6 +3,9 @@
 import torch
 from torch import nn
 
+from hullbreach.training import train
+from tests.support import TINY
+
 
 class Net(nn.Module):
     """With what the built-in ones lack: dropout, a norm's counter, and tied and unused weights."""
@@ -41,3 +44,8 @@ class Detached(Net):
 class WrongInput(Net):
     def forward(self, observation):
         return self.logits(observation)
+
+
+def train_own(mission, out, **task):
+    """A trainer for a sweep, whose file does not name the network."""
+    return train(mission, out, network=Net, **task | {"steps": 1, "hp": TINY})

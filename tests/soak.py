@@ -28,6 +28,11 @@ ROUNDS = 400  # of steps, with each settings
 MOST_GROWTH_MB = 8  # over the first quarter's peak
 
 
+def check_observers(view):
+    for name in view.spec.config.mission.observers:
+        assert np.abs(view.with_observation(name).observation).max() <= FEATURE_LIMIT, name
+
+
 def play(config, agent, games, seed):
     oracle = import_module(f"tests.{config.mission.name}.oracle")
     batch = build_batch(config, games, seed, BatchOptions(reward="shaped", illegal="raise"))
@@ -37,6 +42,8 @@ def play(config, agent, games, seed):
         assert np.isfinite(view.reward).all()
         assert (view.active.any(axis=1) != batch.games.records["over"]).all()
         assert ((view.action_mask.sum(axis=2) > 1) == view.active).all()
+        if step % 20 == seed % 20:
+            check_observers(view)
         if step % 100 == seed % 100:
             assert np.abs(batch.games.state()).max() <= FEATURE_LIMIT
             check_position(batch, view, step % games, oracle.legal_actions, oracle.invariants)

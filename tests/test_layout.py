@@ -16,7 +16,7 @@ from hullbreach.envs.registry import MISSIONS
 
 ROOT = Path(__file__).parents[1]
 LAYERS = ["envs", "storage", "agents", "evaluation", "training", "cli"]
-NOT_SOURCE = shutil.ignore_patterns("__pycache__", "pretrained", "ladders")
+NOT_SOURCE = shutil.ignore_patterns("__pycache__", "pretrained", "ladders", "protocols")
 
 
 def test_imports_run_one_way(tmp_path):

@@ -73,6 +73,7 @@ SMALL = {
     "rate": ["--games=4"],
     "dataset": ["--games=2"],
     "sweep": ["--dry-run"],
+    "protocol": ["--dry-run"],
     "bench": [GHOST, "--games=8", "--seconds=0.01", "--no-training"],
 }
 BLANKS = {"MISSION": GHOST, "SCENARIO": "default", "GAMES": "2", "CAPTAIN": "scripted"}

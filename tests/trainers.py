@@ -39,3 +39,21 @@ def slow_to_save(mission, out, **unused):
         time.sleep(0.7)
         (out / "saved").touch()
         raise
+
+
+class Passer:
+    """It names no observer, so it reads the default one."""
+
+    def act(self, view):
+        return view.action_mask.argmax(axis=2)
+
+
+def heedless(mission, out, **unused):
+    return Passer()
+
+
+def recording(mission, out, *, scenario, side, opponent, observation, seed, steps, **unused):
+    game = {"scenario": scenario, "side": side, "opponent": opponent, "observation": observation}
+    run = RunWriter(mission, out, "recording", seed=seed, validation_games=2, **game)
+    run.record(steps, "scripted")
+    return "scripted"

@@ -32,6 +32,7 @@ MISSION = register(
     presets=FOLDER / "presets.toml",
     pretrained=FOLDER / "pretrained/v1",
     ladders=FOLDER / "ladders/v1",
+    protocols=FOLDER / "protocols/v1",
     search=_SEARCH,
     expert=_EXPERT,
 )

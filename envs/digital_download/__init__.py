@@ -19,6 +19,7 @@ MISSION = register(
     retired_presets=FOLDER / "retired_presets.toml",
     pretrained=FOLDER / "pretrained/v0",
     ladders=FOLDER / "ladders/v0",
+    protocols=FOLDER / "protocols/v0",
     expert={"budget": 64, "horizon": 2, "actions": 8, "weight": 25.0, "expects": "script"},
 )
 

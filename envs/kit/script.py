@@ -36,3 +36,4 @@ class Baselines(NamedTuple):
     search: Mapping[str, Any] | None = None
     expert: Mapping[str, Any] | None = None
     ladders: Path | None = None
+    protocols: Path | None = None

@@ -63,11 +63,22 @@ def _with_curves(group: Group) -> list[Trial]:
 def _add_study(tasks: Tasks, study: Study, notes: list[str]) -> None:
     notes += [f"marl-eval's file leaves out {g.label}." for g in study.groups if not g.finished]
     groups = [group for group in study.groups if group.finished and _with_curves(group)]
+    if study.protocol:
+        groups = _comparable(groups, notes)
     task_names = [_task_of(_with_curves(group)[0]) for group in groups]
     for group, task, name in zip(groups, task_names, _algorithms(groups, task_names), strict=True):
         task = next((known for known in tasks if known.lower() == task.lower()), task)
         algorithms = tasks.setdefault(task, {})
         algorithms[_unused(name + _play_of(group), algorithms)] = _with_curves(group)
+
+
+def _comparable(groups: list[Group], notes: list[str]) -> list[Group]:
+    """All rows get the seeds and steps of the smallest, so a trial would cut down the others."""
+    official = [group for group in groups if group.standing and not group.standing.departures]
+    methods = [group for group in groups if group.standing and not group.standing.is_baseline]
+    kept = official if any(group in official for group in methods) else methods
+    notes += [f"marl-eval's file leaves out {g.label}." for g in groups if g not in kept]
+    return kept
 
 
 def _task_of(trial: Trial) -> str:

@@ -13,6 +13,7 @@ from ...storage.headings import read_stored
 from ...storage.runs import MANIFEST, Manifest, read_manifest
 from ...storage.sweeps import SWEEP_INDEX, SweepIndex
 from ...storage.tournaments import Standings
+from .protocols import studies_of_protocols
 from .studies import Comparison, Study, studies_of_runs, studies_of_sweep
 
 RUN_EVALUATION = "evaluation.json"  # where `exploit` leaves its result
@@ -28,8 +29,9 @@ class Sources:
 
     @cached_property
     def studies(self) -> list[Study | Comparison]:
-        swept = [s for path, index in self.sweeps.items() for s in studies_of_sweep(path, index)]
-        return [*swept, *studies_of_runs(self.runs)]
+        free = {path: index for path, index in self.sweeps.items() if index.protocol is None}
+        swept = [study for path, index in free.items() for study in studies_of_sweep(path, index)]
+        return [*studies_of_protocols(self.sweeps), *swept, *studies_of_runs(self.runs)]
 
 
 def read_sources(paths: Sequence[Path], own_files: Iterable[Path]) -> Sources:

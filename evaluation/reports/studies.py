@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from ...agents.names import is_self, parse_agent
 from ...envs.kit.identity import digest
@@ -36,6 +37,14 @@ class Trial:
     code: dict[str, str] = field(default_factory=dict)  # in a sweep, of the user's own files
 
 
+class Standing(NamedTuple):
+    """What a group is to the protocol of its study."""
+
+    observation: str
+    departures: Sequence[str] = ()
+    is_baseline: bool = False
+
+
 @dataclass
 class Group:
     """Finished trainings that differ only in their seeds, or else one that is unfinished."""
@@ -44,16 +53,22 @@ class Group:
     trials: list[Trial]
     choices: dict[str, str] = field(default_factory=dict)
     finished: bool = True
+    standing: Standing | None = None  # under a protocol
 
 
 @dataclass
 class Study:
-    """The trainings of one mission, from one sweep or from single runs."""
+    """The trainings of one mission: from one sweep, from single runs, or under one protocol."""
 
     title: str
     mission: str
     groups: list[Group] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    protocol: str | None = None
+
+    @property
+    def heading(self) -> str:
+        return f"{self.mission}, protocol {self.protocol}" if self.protocol else self.mission
 
     def add_group(self, group: Group) -> None:
         group.label = unused_label(group.label, (other.label for other in self.groups))

@@ -45,6 +45,7 @@ class SweepFile(Section):
     """docs/sweeps.md describes each key."""
 
     description: str = ""
+    protocol: str | None = None
     missions: Words
     scenarios: Words = Field(["default"])
     sides: Words | None = None

@@ -33,7 +33,7 @@ def cells_of(sweep: SweepFile, home: Path, stored: Sequence[ListedCell]) -> list
     """The sweep's paths start from `home`. `stored` are the cells that its folder has."""
     axes = _axes_of(sweep)
     _check_size(sweep, axes)
-    varied = [key for key in axes if key == "scenario" or (key != "mission" and len(axes[key]) > 1)]
+    varied = _named_axes(sweep, axes)
     ids = sorted({cell.mission for cell in stored})
     missions = {name: _mission(name, sweep, home, ids) for name in sweep.missions}
     trainings = {cell.key.rpartition("-")[0] for cell in stored}
@@ -87,6 +87,16 @@ def _axes_of(sweep: SweepFile) -> dict[str, list[Any]]:
         **{f"hp.{key}": listed(value) for key, value in sweep.hp.items()},
         "agent": sweep.agents or [None],
     }
+
+
+def _named_axes(sweep: SweepFile, axes: Mapping[str, list[Any]]) -> list[str]:
+    """Those that label a cell. Under a protocol, it is also compared with other sweeps' cells."""
+    always = ["scenario"]
+    if sweep.protocol:
+        always += ["trainer", "observation", *(f"hp.{key}" for key in sweep.hp)]
+        always += ["variant"] if sweep.variants else []
+        always += ["preset"] if sweep.presets != ["protocol"] else []
+    return [key for key in axes if key in always or (key != "mission" and len(axes[key]) > 1)]
 
 
 def _check_size(sweep: SweepFile, axes: Mapping[str, list[Any]]) -> None:
@@ -278,18 +288,23 @@ class _GridPoint:
 
     def _choices(self, training: Training | None, agent: str | None) -> dict[str, str]:
         """In words. Names take their usual spelling, whatever the file has."""
-        values = flatten(self.config.values) | (training.hp if training else {})
-        values |= {
+        tables = {"settings": flatten(self.config.values), "hp": training.hp if training else {}}
+        tables[""] = {
             "scenario": self.config.scenario,
             "side": self.side,
             "preset": plain_name(self.chosen["preset"]),
             "opponent": parse_agent(self.opponent).label,
+            "trainer": training and (training.trainer or "ppo"),
             "observation": training and training.observation,
             "agent": agent and parse_agent(agent).label,
         }
         choices = {}
         for axis in self.varied:
-            name = axis.partition(".")[2] or axis
-            value = values[name] if isinstance(values.get(name), str) else self.chosen[axis]
-            choices[name] = value if isinstance(value, str) else json.dumps(value)
+            table, name = axis.split(".", 1) if "." in axis else ("", axis)
+            spelt = tables[table].get(name)
+            value = spelt if isinstance(spelt, str) else self.chosen[axis]
+            # A user's trainer may have a hyperparameter that is named like another choice.
+            is_taken = table == "hp" and (name in self.chosen or name in choices)
+            title = axis if is_taken else name
+            choices[title] = value if isinstance(value, str) else json.dumps(value)
         return choices

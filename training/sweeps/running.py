@@ -9,7 +9,7 @@ from functools import partial
 from importlib.util import find_spec
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from rich.progress import Progress
 
@@ -23,6 +23,7 @@ from ...storage.headings import MAX_BYTES, read_stored
 from ...storage.sweeps import SWEEP_INDEX, CellFolder, ListedCell, SweepIndex
 from .agents import copy_runs
 from .cell import Cell, Job
+from .conformance import protocol_followed
 from .file import SweepFile, parse_sweep
 from .grid import cells_of, is_scenario_file
 from .listing import Sweep
@@ -31,6 +32,14 @@ from .stopping import run_until_stopped
 from .user_code import CodeChecker, Outdated
 
 _STOPPING = "Stopping, once the cells have saved. Ctrl-C stops them at once."
+
+
+class Source(NamedTuple):
+    """A sweep file. That of a protocol is on no disk."""
+
+    file: Path  # its paths start from this one's folder
+    text: str
+    error_prefix: str
 
 
 def sweep(
@@ -47,19 +56,42 @@ def sweep(
 
     A cell that fails is listed in the result's `errors`, and the others go on.
     """
-    source = as_path("file", file)
-    folder = Path("runs", source.stem) if out is None else as_path("out", out)
+    path = as_path("file", file)
+    folder = Path("runs", path.stem) if out is None else as_path("out", out)
+    error_prefix = f"sweep {path}: "
+    with _blaming(error_prefix):
+        source = Source(path, read_text(path), error_prefix)
+    return run_sweep(
+        source,
+        folder,
+        workers=workers,
+        cluster=cluster,
+        device=device,
+        dry_run=dry_run,
+        progress=progress,
+    )
+
+
+def run_sweep(
+    source: Source,
+    folder: Path,
+    *,
+    workers: int | None,
+    cluster: str | None,
+    device: str,
+    dry_run: bool,
+    progress: bool,
+) -> Sweep:
     if cluster is not None and workers is not None:
         raise UsageError("give --workers or --cluster, not both")
     workers = whole_number("workers", allowed_cores() if workers is None else workers, 1, 1024)
-    with _blaming(source):
-        text = read_text(source)
-        plan = parse_sweep(text)
+    with _blaming(source.error_prefix):
+        plan = parse_sweep(source.text)
     stored_cells = _check_folder(folder)
-    with _blaming(source):
-        cells = cells_of(plan, source.parent, stored_cells)
-        index = _index_of(plan, cells, source, text, folder)
-    path = import_path(source.parent)
+    with _blaming(source.error_prefix):
+        cells = cells_of(plan, source.file.parent, stored_cells)
+        index = _index_of(plan, cells, source, folder)
+    path = import_path(source.file.parent)
     if dry_run:
         return Sweep(folder, cells, _outdated(cells, folder, path))
     result = Sweep(folder, cells)
@@ -84,11 +116,11 @@ def sweep(
 
 
 @contextmanager
-def _blaming(source: Path) -> Iterator[None]:
+def _blaming(prefix: str) -> Iterator[None]:
     try:
         yield
     except UsageError as error:
-        raise UsageError(f"sweep {source}: {error}") from None
+        raise UsageError(f"{prefix}{error}") from None
 
 
 def _check_folder(folder: Path) -> Sequence[ListedCell]:
@@ -99,20 +131,20 @@ def _check_folder(folder: Path) -> Sequence[ListedCell]:
     return read_stored(folder / SWEEP_INDEX, SweepIndex).cells
 
 
-def _index_of(
-    plan: SweepFile, cells: list[Cell], source: Path, text: str, folder: Path
-) -> SweepIndex:
+def _index_of(plan: SweepFile, cells: list[Cell], source: Source, folder: Path) -> SweepIndex:
+    home = source.file.parent
     missions = [find_mission(mission) for mission in {cell.mission for cell in cells}]
     index = SweepIndex(
         description=plan.description,
-        command=shlex.join(["hullbreach", "sweep", str(source), "--out", str(folder)]),
-        file=source.name,
-        source=text,
+        command=shlex.join(["hullbreach", "sweep", str(source.file), "--out", str(folder)]),
+        file=source.file.name,
+        source=source.text,
         scenario_files={
-            name: read_text(as_path("scenario", source.parent / name))
+            name: read_text(as_path("scenario", home / name))
             for name in [*plan.scenarios, *plan.evaluate.scenarios]
-            if any(is_scenario_file(mission, name, source.parent) for mission in missions)
+            if any(is_scenario_file(mission, name, home) for mission in missions)
         },
+        protocol=protocol_followed(plan, cells),
         cells=cells,
     )
     if len(index.model_dump_json(indent=2)) > MAX_BYTES // 2:  # it must open again

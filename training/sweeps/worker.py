@@ -13,10 +13,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from ...agents.loading import import_named
+from ...agents.loading import import_named, make_agent, run_of
 from ...agents.names import imports_of, names_code
-from ...envs.engine.view import AgentChoice
+from ...envs.engine.config import Config
+from ...envs.engine.spec import Spec
+from ...envs.engine.view import AgentChoice, observation_of
 from ...envs.kit.errors import UsageError
+from ...envs.kit.mission import Mission
+from ...envs.kit.observers import NO_FEATURES
 from ...envs.registry import find_mission
 from ...envs.scenarios.files import restore_config
 from ...evaluation import evaluate
@@ -102,9 +106,35 @@ def _train(cell: Cell, training: Training, folder: CellFolder, device: str) -> A
             agent = import_named("trainer", training.trainer)(cell.mission, folder.run, **keywords)
     if agent is None:
         agent = folder.run
+    if training.trainer:
+        agent = _with_its_network(agent, keywords["scenario"].mission)
+    if training.trainer and training.observation:
+        _check_observer(agent, keywords["scenario"], cell.side, training.observation)
     if isinstance(agent, str | os.PathLike) and not names_code(os.fspath(agent)):
         write_json(folder.trained, Trained(agent=os.fspath(agent)))
     return agent
+
+
+def _with_its_network(agent: AgentChoice, mission: Mission) -> AgentChoice:
+    """A run of a user's module needs that named again. The trainer has just imported it."""
+    if not isinstance(agent, str | os.PathLike) or names_code(os.fspath(agent)):
+        return agent
+    run = run_of(agent, mission)
+    network = run.manifest.network if run else None
+    if network and network.is_own and network.name.partition(":")[0] in sys.modules:
+        return f"{os.fspath(agent)},network={network.name}"
+    return agent
+
+
+def _check_observer(agent: AgentChoice, config: Config, side: str, observation: str) -> None:
+    """A trainer that ignores its `observation` would have its results filed under the wrong one."""
+    first_side = next(iter(config.mission.games_by_side(side, 2)))
+    asked = observation_of(make_agent(agent, Spec(config.seated, first_side)))
+    if asked != NO_FEATURES and (read := config.mission.observer_name(asked)) != observation:
+        raise UsageError(
+            f"the trainer was given observation={observation!r}, but its agent reads {read}. "
+            f"Train on {observation}, and set the agent's attribute observation to {observation!r}"
+        )
 
 
 def _train_ppo(

@@ -1,13 +1,14 @@
 """The parts of a page, and the tables that several kinds of source have."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from statistics import fmean
 
 from matplotlib.figure import Figure
 
 from ....storage.evaluations import Summary, Tally
-from ...statistics import Interval, seeds_interval
+from ...statistics import Interval, seeds_difference, seeds_interval
 from ...tables import Table, percent_range, points_range
 
 
@@ -37,6 +38,18 @@ def table_of(words: dict[str, list[str]], numbers: dict[str, list[str]]) -> Tabl
 
 def in_points(difference: float, interval: Interval) -> str:
     return f"{100 * difference:+.1f} ({points_range(interval)})"
+
+
+def over_seeds(interval: Interval | None, words: Callable[[Interval], str] = percent_range) -> str:
+    """Equal results give an interval of no width, which would claim too much."""
+    if interval is None:
+        return "too few seeds"
+    return "the seeds tie" if math.isclose(*interval, abs_tol=1e-9) else words(interval)
+
+
+def difference_over_seeds(rates: Sequence[float], others: Sequence[float]) -> str:
+    spread = over_seeds(seeds_difference(rates, others), points_range)
+    return f"{100 * (fmean(rates) - fmean(others)):+.1f} ({spread})"
 
 
 def costs(results: Sequence[Summary]) -> list[str]:

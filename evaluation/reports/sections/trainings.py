@@ -1,7 +1,6 @@
 """The section for a sweep that trains, or for single runs."""
 
-import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from statistics import fmean
 
 from ....agents.names import parse_agent
@@ -16,19 +15,24 @@ from ...naming import (
     same_opposition,
     validation_opponent_of,
 )
-from ...statistics import Interval, seeds_difference, seeds_interval
-from ...tables import Table, percent_range, points_range
+from ...statistics import seeds_interval
+from ...tables import Table, percent_range
 from .. import figures
 from ..figures import Estimate
 from ..fine_print import fine_print, list_agents, short_scenario, win_rate_against
 from ..studies import Group, Study, Trial
 from ..summaries import ENOUGH_SEEDS, Row, curve_of, final_of, rows_of, validations_of
-from .blocks import Block, Section, balance, costs, table_of
+from .blocks import Block, Section, balance, costs, difference_over_seeds, over_seeds, table_of
 from .mixtures import parts_of_mixtures
+from .protocols import PROTOCOL_CAPTION, above_baselines, standings
 
 _TWO_INTERVALS = (
     "The interval over seeds says what training again would give in these games (Student's t). "
     "The one over games says what these policies would give in other games (Wilson)."
+)
+_DIFFERENCES = (
+    "Differences are over seeds (Welch), and only between rows that played the same side against "
+    "the same opponent."
 )
 _MOST_POLICIES_IN_A_FIGURE = 12
 
@@ -66,13 +70,6 @@ def _warnings(study: Study) -> list[str]:
     return warnings
 
 
-def _over_seeds(interval: Interval | None, words: Callable[[Interval], str] = percent_range) -> str:
-    """Equal results give an interval of no width, which would claim too much."""
-    if interval is None:
-        return "too few seeds"
-    return "the seeds tie" if math.isclose(*interval, abs_tol=1e-9) else words(interval)
-
-
 def _opposition(row: Row) -> str:
     return describe_opposition(row.trained[0].side, opponent_of(row.trained[0]))
 
@@ -92,7 +89,7 @@ def _table(rows: Sequence[Row], more_numbers: dict[str, list[str]]) -> Table:
         "Cost in points": costs([row.trained[0] for row in rows]),
         "Seeds": [str(len(row.rates)) for row in rows],
         "Win rate": [f"{row.mean:.1%}" for row in rows],
-        "95% over seeds": [_over_seeds(row.over_seeds) for row in rows],
+        "95% over seeds": [over_seeds(row.over_seeds) for row in rows],
         "95% over games": [percent_range(row.over_games) for row in rows],
     }
     for name in baselines:
@@ -111,8 +108,7 @@ def _differences(rows: Sequence[Row]) -> dict[str, list[str]]:
             differences.append("")
             compared_with.append("")
             continue
-        spread = _over_seeds(seeds_difference(row.rates, first.rates), points_range)
-        differences.append(f"{100 * (row.mean - first.mean):+.1f} ({spread})")
+        differences.append(difference_over_seeds(row.rates, first.rates))
         compared_with.append(first.group.label)
     if all(label == rows[0].group.label for label in compared_with[1:]):
         return {"Points above the first row": differences}
@@ -121,9 +117,10 @@ def _differences(rows: Sequence[Row]) -> dict[str, list[str]]:
 
 def _fine_print(study: Study, rows: Sequence[Row]) -> list[str]:
     lines = fine_print(
-        study.mission,
+        study.heading,
         [(row.group.label, f"scenario {short_scenario(row.tests[0])}") for row in rows],
         [(row.group.label, _opposition(row)) for row in rows],
+        standings(row.group for row in rows),
     )
     policies = [(row.group.label, agent_of(result)) for row in rows for result in row.trained]
     return lines + _name_policies(policies)
@@ -149,14 +146,14 @@ def _results(study: Study, rows: Sequence[Row]) -> Block:
     marks = [Estimate(r.group.label, r.mean, r.over_seeds, r.rates, _baselines(r)) for r in rows]
     caption = (
         f"Each policy played {rows[0].trained[0].games:,} games with the settings that it trained "
-        f"on. {_TWO_INTERVALS} Differences are over seeds (Welch), and only between rows that "
-        "played the same side against the same opponent."
+        f"on. {_TWO_INTERVALS} {PROTOCOL_CAPTION if study.protocol else _DIFFERENCES}"
     )
     title = _quantity(rows)
     if any(row.over_seeds for row in rows):
         title += ", with the 95% interval over seeds"
     figure = figures.estimates(marks, title, _fine_print(study, rows))
-    return Block("Results", caption, figure, _table(rows, _differences(rows)))
+    differences = above_baselines(rows) if study.protocol else _differences(rows)
+    return Block("Results", caption, figure, _table(rows, differences))
 
 
 def _grid(study: Study, rows: Sequence[Row]) -> list[Block]:
@@ -185,7 +182,8 @@ def _transfer(study: Study, by_group: Sequence[Sequence[Row]]) -> list[Block]:
     lines = _fine_print(study, everywhere)
     quantity = _mean_over_seeds(everywhere)
     figure = figures.heat_map(rates, ("Training", "Tested on"), lines, quantity=quantity)
-    return [Block("On other scenarios", "The mean over seeds.", figure, _table(others, {}))]
+    table = _table(others, above_baselines(others))
+    return [Block("On other scenarios", "The mean over seeds.", figure, table)]
 
 
 def _validation_facts(group: Group) -> tuple[str, str, str]:
@@ -209,7 +207,7 @@ def _last_validations(study: Study) -> list[Block]:
         "Seeds": [str(len(final.rates)) for final in finals],
         "Steps": [f"{final.steps:,.0f}" for final in finals],
         "Win rate": [f"{fmean(final.rates):.1%}" for final in finals],
-        "95% over seeds": [_over_seeds(seeds_interval(final.rates)) for final in finals],
+        "95% over seeds": [over_seeds(seeds_interval(final.rates)) for final in finals],
         "95% over games": [percent_range(final.over_games) for final in finals],
         "scripted": ["" if f.scripted is None else f"{f.scripted:.1%}" for f in finals],
     }
@@ -231,9 +229,10 @@ def _learning_curves(study: Study) -> list[Block]:
         return []
     facts = {group.label: _validation_facts(group) for group in groups}
     lines = fine_print(
-        study.mission,
+        study.heading,
         [(label, f"scenario {scenario}") for label, (_, scenario, _) in facts.items()],
         [(label, opposition) for label, (_, _, opposition) in facts.items()],
+        standings(groups),
     )
     policies = [
         (g.label, policy) for g in groups for t in g.trials if (policy := _last_validated(t))
