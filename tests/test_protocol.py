@@ -15,9 +15,10 @@ from hullbreach.envs import UsageError
 from hullbreach.envs.registry import find_mission
 from hullbreach.evaluation import report
 from hullbreach.storage.protocols import open_protocol
-from hullbreach.training import protocol, protocol_file, sweep
+from hullbreach.training import RunWriter, protocol, protocol_file, sweep
 from tests.report_pages import Page, read_csv
 from tests.support import BOARDING, DOWNLOAD, GHOST, GHOST_V0
+from tests.trainers import Passer
 
 # Of each released protocol's files. Never change these.
 FROZEN = {
@@ -130,7 +131,21 @@ def test_mistakes_are_named():
         protocol(GHOST, print)
     with pytest.raises(UsageError, match=r'^trainer: should be "ppo" or "module:function"'):
         protocol(GHOST, "mine.py")
+    with pytest.raises(UsageError, match=r"without \.py"):
+        protocol(GHOST, "mine.py:train")
     assert not Path("runs").exists()
+
+
+def test_a_trainer_that_returns_nothing_is_told_so():
+    Path("mine.toml").write_text(f'mission = "{GHOST}"\nsteps = 1\ntrainer = "tests.trainers:mute"')
+    (error,) = sweep("mine.toml").errors.values()
+    assert "the trainer returned None" in error
+
+
+def test_a_run_writer_refuses_an_agent_that_reads_another_observer():
+    run = RunWriter(GHOST, "run", "mine", observation="entities", validation_games=2)
+    with pytest.raises(UsageError, match="set the agent's attribute observation to 'entities'"):
+        run.record(1, Passer())
 
 
 def test_a_trainer_that_ignores_its_observer_fails_that_observers_cells():
@@ -157,7 +172,8 @@ def test_a_report_compares_a_method_with_the_best_baseline_of_its_observer(offic
     (script,) = [title for title in ours if title.startswith("scripted")]
     assert ours["Win rate"] == ours[script] == baselines[0][script]
     stored = open_protocol(find_mission(GHOST)).read_baselines().baselines
-    for number, row in enumerate([ours, *page.tables["On other scenarios"][:2]]):
+    for number, table in enumerate(["Results", "Held out: squadron", "Held out: escort"]):
+        row = page.tables[table][0]
         means = {
             baseline.label: fmean(t.tests[number].results[-1].win_rate for t in baseline.trials)
             for baseline in stored

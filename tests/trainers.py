@@ -57,3 +57,7 @@ def recording(mission, out, *, scenario, side, opponent, observation, seed, step
     run = RunWriter(mission, out, "recording", seed=seed, validation_games=2, **game)
     run.record(steps, "scripted")
     return "scripted"
+
+
+def mute(mission, out, **unused):
+    pass

@@ -12,8 +12,10 @@ from ..agents.copying import copy_agent
 from ..agents.loading import identity, mission_for
 from ..agents.names import is_self
 from ..envs.engine.options import BatchOptions
-from ..envs.engine.view import AgentChoice
+from ..envs.engine.view import Agent, AgentChoice, observation_of
 from ..envs.kit.errors import UsageError, as_path, whole_number
+from ..envs.kit.mission import Mission
+from ..envs.kit.observers import NO_FEATURES
 from ..envs.scenarios.files import ScenarioChoice, load_config
 from ..envs.scenarios.overrides import combined
 from ..evaluation.match import Match, scores_of
@@ -24,6 +26,16 @@ from .folder import check_unused, write_manifest
 from .plan import checked_budget, player_name
 
 _ADVICE = "Give a new folder"
+
+
+def check_observer(agent: Agent, mission: Mission, observation: str) -> None:
+    """Or the agent's results would be filed under an observer that it does not read."""
+    asked = observation_of(agent)
+    if asked != NO_FEATURES and (read := mission.observer_name(asked)) != observation:
+        raise UsageError(
+            f"the training has observation={observation!r}, but its agent reads {read}. "
+            f"Train on {observation}, and set the agent's attribute observation to {observation!r}"
+        )
 
 
 class RunWriter:
@@ -54,6 +66,7 @@ class RunWriter:
         self.folder = as_path("out", out)
         self._config = load_config(found, scenario, combined(settings, more_settings))
         side = found.pick_side(side)
+        self._names_observer = observation is not None
         observation = found.observer_name(observation)
         self._games = whole_number("validation_games", validation_games, 2, 100_000)
         usual = found.default_opponent(side)
@@ -100,9 +113,10 @@ class RunWriter:
         options = BatchOptions(
             side=manifest.side,
             opponent=copy_agent(self._rival),
-            observation=manifest.observation,  # for an agent that asks for none
             stream="validation",
         )
         match = Match(self._config, agent, self._games, manifest.seed, options)
+        if self._names_observer:
+            check_observer(match.agent, self._config.mission, manifest.observation)
         manifest.opponent_version = identity(match.opponent)["version"]
         return scores_of(match.play())

@@ -109,7 +109,7 @@ class _Notice(event.Listener):
         if event.data["dispatcher"] is not self._kernel or self._subject in _announced:
             return
         _announced.add(self._subject)
-        again = "once"
+        again = "once for each part that you use"
         if self._kernel.stats.cache_path is None:
             again = "at each start until NUMBA_CACHE_DIR names a folder to write to"
         print(f"Compiling {self._subject}. This happens {again}.", file=sys.stderr, flush=True)

@@ -8,7 +8,8 @@ import numpy as np
 
 from ...agents.names import RUNG
 from ...envs.engine.config import Config
-from ...envs.kit.mission import Mission
+from ...envs.kit.mission import BOTH, Mission
+from ...envs.registry import find_mission
 from ...storage.headings import Citable, games_of
 from ...storage.journals import Signature
 from ...storage.ladders import SCRIPT_ELO, Ladder
@@ -56,6 +57,7 @@ class LadderRating(Result):
             **signature.model_dump(exclude={"fingerprint"}),
             "side": side,
             "games": len(sides),
+            "offset_elo": ladder.stored.offset_elo,
             "elo": rating.elo,
             "ci95": list(rating.ci95),
             "illegal_actions": sum(int(columns["illegal_actions"].sum()) for columns in played),
@@ -71,11 +73,12 @@ class LadderRating(Result):
 
     def __str__(self) -> str:
         content = self._content
+        games = Citable.model_validate(content)
         role = role_of(content["side"])
         agent = with_version(content["agent"], described(content["version"], content["play"]))
         low, high = self.ci95
         lines = [
-            f"{Citable.model_validate(content).heading}, ladder {content['ladder']}",
+            f"{games.heading}, ladder {content['ladder']}",
             f"{agent} played {content['games']:,} games {role} against each rung.",
             "",
             self._table(),
@@ -83,6 +86,12 @@ class LadderRating(Result):
             f"Elo {self.elo:.0f} (95% interval {low:.0f} to {high:.0f}), "
             f"where scripted has {SCRIPT_ELO:.0f}.",
         ]
+        if content["side"] != BOTH:
+            first_side = find_mission(games.mission_id).sides[0]
+            lines.append(
+                f"Each side has its own scale. Playing as {first_side} is worth "
+                f"{content['offset_elo']:+.0f} points against the other."
+            )
         if not any(rung["draws"] or rung["losses"] for rung in self.rungs):
             lines.append("It won every game, so its true rating may be far higher.")
         if not any(rung["draws"] or rung["wins"] for rung in self.rungs):

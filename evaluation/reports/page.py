@@ -61,7 +61,7 @@ def _figure_files(sections: Sequence[Section], folder: Path) -> dict[Path, bytes
     files: dict[Path, bytes] = {}
     for number, section in enumerate(sections, 1):
         for block in section.blocks:
-            name = re.sub(r"\W", "_", f"{number} {block.title.lower()}")
+            name = re.sub(r"\W+", "_", f"{number} {block.title.lower()}")
             if block.figure:
                 files |= {folder / f"{name}.{k}": saved(block.figure, k) for k in _FIGURE_KINDS}
     return files

@@ -215,6 +215,8 @@ class _GridPoint:
             checked = load_hyperparameters(presets_of, self.chosen["preset"], hp, observation)
             hp = checked.model_dump()
             hp_identity = identity(checked)
+        elif ".py:" in trainer:
+            raise UsageError(f"trainer: name the module without .py, and not as {trainer!r}")
         elif IMPORT_PATH.fullmatch(trainer):
             hp = hp_identity = sweep.as_typed(hp)
         else:

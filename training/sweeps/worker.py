@@ -17,18 +17,18 @@ from ...agents.loading import import_named, make_agent, run_of
 from ...agents.names import imports_of, names_code
 from ...envs.engine.config import Config
 from ...envs.engine.spec import Spec
-from ...envs.engine.view import AgentChoice, observation_of
+from ...envs.engine.view import AgentChoice
 from ...envs.kit.errors import UsageError
 from ...envs.kit.mission import Mission
-from ...envs.kit.observers import NO_FEATURES
 from ...envs.registry import find_mission
 from ...envs.scenarios.files import restore_config
 from ...evaluation import evaluate
 from ...evaluation.lineup import labelled, unused_label
 from ...storage.files import claim, write_atomically, write_json
 from ...storage.headings import read_stored
-from ...storage.runs import MANIFEST, NETWORKS
+from ...storage.runs import MANIFEST, NETWORKS, read_manifest
 from ...storage.sweeps import CellFolder, Trained
+from ..writer import check_observer
 from .cell import Cell, Job, Test, Training
 from .local import INTERRUPTED
 from .user_code import note_code
@@ -96,20 +96,16 @@ def _train(cell: Cell, training: Training, folder: CellFolder, device: str) -> A
     }
     if training.observation:
         keywords["observation"] = training.observation
-    agent: AgentChoice | None = None
+    agent: AgentChoice = folder.run
     names = [training.trainer, training.opponent, _own_network(training)]
     with _noting_code(folder.training_code, cell, names):
         if training.trainer is None:
             _train_ppo(cell, training, folder.run, resume, keywords)
         else:
             folder.run.mkdir(exist_ok=True)
-            agent = import_named("trainer", training.trainer)(cell.mission, folder.run, **keywords)
-    if agent is None:
-        agent = folder.run
-    if training.trainer:
-        agent = _with_its_network(agent, keywords["scenario"].mission)
-    if training.trainer and training.observation:
-        _check_observer(agent, keywords["scenario"], cell.side, training.observation)
+            trainer = import_named("trainer", training.trainer)
+            returned = trainer(cell.mission, folder.run, **keywords)
+            agent = _checked(returned, cell, keywords["scenario"], folder.run)
     if isinstance(agent, str | os.PathLike) and not names_code(os.fspath(agent)):
         write_json(folder.trained, Trained(agent=os.fspath(agent)))
     return agent
@@ -126,15 +122,16 @@ def _with_its_network(agent: AgentChoice, mission: Mission) -> AgentChoice:
     return agent
 
 
-def _check_observer(agent: AgentChoice, config: Config, side: str, observation: str) -> None:
-    """A trainer that ignores its `observation` would have its results filed under the wrong one."""
-    first_side = next(iter(config.mission.games_by_side(side, 2)))
-    asked = observation_of(make_agent(agent, Spec(config.seated, first_side)))
-    if asked != NO_FEATURES and (read := config.mission.observer_name(asked)) != observation:
-        raise UsageError(
-            f"the trainer was given observation={observation!r}, but its agent reads {read}. "
-            f"Train on {observation}, and set the agent's attribute observation to {observation!r}"
-        )
+def _checked(returned: AgentChoice | None, cell: Cell, config: Config, out: Path) -> AgentChoice:
+    """The agent to evaluate, from what a user's trainer has returned."""
+    if returned is None and not ((out / MANIFEST).exists() and read_manifest(out).network):
+        raise UsageError("the trainer returned None. It must return the agent to evaluate")
+    agent = _with_its_network(out if returned is None else returned, config.mission)
+    if cell.training and cell.training.observation:
+        side = next(iter(config.mission.games_by_side(cell.side, 2)))
+        built = make_agent(agent, Spec(config.seated, side))
+        check_observer(built, config.mission, cell.training.observation)
+    return agent
 
 
 def _train_ppo(

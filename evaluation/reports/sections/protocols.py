@@ -8,7 +8,8 @@ from .blocks import difference_over_seeds
 
 PROTOCOL_CAPTION = (
     "The baselines' results ship with hullbreach. Each official row is compared, over seeds "
-    "(Welch), with the best baseline that reads the same observer."
+    "(Welch), with the best baseline that reads the same observer. Beside each row, the script "
+    "played the same games as that row."
 )
 
 
@@ -21,7 +22,7 @@ def standings(groups: Iterable[Group]) -> list[tuple[str, str]]:
 
 
 def above_baselines(rows: Sequence[Row]) -> dict[str, list[str]]:
-    """Two columns, which are empty in the rows that have no baseline to be compared with."""
+    """Two columns for the rows of one scenario. Only official methods have entries."""
     differences = []
     labels = []
     for row in rows:
@@ -37,5 +38,4 @@ def _is_baseline_for(candidate: Row, row: Row) -> bool:
     ours = row.group.standing
     if not (theirs and ours) or ours.is_baseline or ours.departures:
         return False
-    same_scenario = candidate.tests[0].config_hash == row.tests[0].config_hash
-    return theirs.is_baseline and theirs.observation == ours.observation and same_scenario
+    return theirs.is_baseline and theirs.observation == ours.observation

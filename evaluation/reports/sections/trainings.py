@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from statistics import fmean
 
+from matplotlib.figure import Figure
+
 from ....agents.names import parse_agent
 from ....storage.runs import Player
 from ...naming import (
@@ -44,7 +46,8 @@ def study_section(study: Study) -> Section:
         own_scenario = [rows[0] for rows in by_group]
         section.blocks.append(_results(study, own_scenario))
         section.blocks += _grid(study, own_scenario)
-        section.blocks += _transfer(study, by_group)
+        elsewhere = _held_out if study.protocol else _transfer
+        section.blocks += elsewhere(study, by_group)
         section.blocks += balance([(row.group.label, row.trained) for row in own_scenario])
     else:
         section.blocks += _last_validations(study)
@@ -142,18 +145,32 @@ def _mean_over_seeds(rows: Sequence[Row]) -> str:
     return f"{_quantity(rows)}, mean over seeds" if several_seeds else _quantity(rows)
 
 
-def _results(study: Study, rows: Sequence[Row]) -> Block:
+def _estimates(study: Study, rows: Sequence[Row]) -> Figure:
     marks = [Estimate(r.group.label, r.mean, r.over_seeds, r.rates, _baselines(r)) for r in rows]
-    caption = (
-        f"Each policy played {rows[0].trained[0].games:,} games with the settings that it trained "
-        f"on. {_TWO_INTERVALS} {PROTOCOL_CAPTION if study.protocol else _DIFFERENCES}"
-    )
     title = _quantity(rows)
     if any(row.over_seeds for row in rows):
         title += ", with the 95% interval over seeds"
-    figure = figures.estimates(marks, title, _fine_print(study, rows))
+    return figures.estimates(marks, title, _fine_print(study, rows))
+
+
+def _results(study: Study, rows: Sequence[Row]) -> Block:
+    games = " or ".join(dict.fromkeys(f"{row.trained[0].games:,}" for row in rows))
+    caption = (
+        f"Each policy played {games} games with the settings that it trained on. "
+        f"{_TWO_INTERVALS} {PROTOCOL_CAPTION if study.protocol else _DIFFERENCES}"
+    )
     differences = above_baselines(rows) if study.protocol else _differences(rows)
-    return Block("Results", caption, figure, _table(rows, differences))
+    return Block("Results", caption, _estimates(study, rows), _table(rows, differences))
+
+
+def _held_out(study: Study, by_group: Sequence[Sequence[Row]]) -> list[Block]:
+    """Under a protocol, every group has the same tests in the same order."""
+    blocks = []
+    for rows in list(zip(*by_group, strict=True))[1:]:
+        title = f"Held out: {rows[0].tests[0].scenario}"
+        table = _table(rows, above_baselines(rows))
+        blocks.append(Block(title, "No policy trained on it.", _estimates(study, rows), table))
+    return blocks
 
 
 def _grid(study: Study, rows: Sequence[Row]) -> list[Block]:
@@ -182,8 +199,7 @@ def _transfer(study: Study, by_group: Sequence[Sequence[Row]]) -> list[Block]:
     lines = _fine_print(study, everywhere)
     quantity = _mean_over_seeds(everywhere)
     figure = figures.heat_map(rates, ("Training", "Tested on"), lines, quantity=quantity)
-    table = _table(others, above_baselines(others))
-    return [Block("On other scenarios", "The mean over seeds.", figure, table)]
+    return [Block("On other scenarios", "The mean over seeds.", figure, _table(others, {}))]
 
 
 def _validation_facts(group: Group) -> tuple[str, str, str]:
