@@ -22,9 +22,9 @@ from tests.trainers import Passer
 
 # Of each released protocol's files. Never change these.
 FROZEN = {
-    (f"{GHOST}-v1", "standard-v1"): "",
-    (f"{BOARDING}-v1", "standard-v1"): "",
-    (f"{DOWNLOAD}-v0", "standard-v1"): "",
+    (f"{GHOST}-v1", "standard-v1"): "d999c98f71aa",
+    (f"{BOARDING}-v1", "standard-v1"): "bf34f6a13d3c",
+    (f"{DOWNLOAD}-v0", "standard-v1"): "8c2e82cd5e98",
 }
 each_protocol = pytest.mark.parametrize(("mission", "name"), FROZEN)
 OURS = "tests.trainers:recording"

@@ -255,3 +255,9 @@ def test_an_action_points_at_the_slot_of_its_target(board, name):
         group = observer.groups["enemy"]
         hull = group.part_of(values)[slot, group.fields.index("hull")]
         assert hull == pytest.approx(board.ships[board.call(enemy_in, FIRST, slot)].hull / 5)
+
+
+def test_the_latest_arrival_is_within_the_space_even_during_deployment():
+    settings = {"rounds": 40, "formations": {"charlie": {"round": 40}}}
+    batch = make_batch(MISSION.id, observation="entities", **settings)
+    assert batch.reset().observation.max() == FEATURE_LIMIT

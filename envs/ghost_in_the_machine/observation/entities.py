@@ -2,6 +2,7 @@
 
 import math
 
+from ...kit.features import clip
 from ...kit.jit import rule
 from ...kit.records import Array
 from ..actions import FRIEND_SLOTS, sets_dial
@@ -115,7 +116,8 @@ def _fill_arrival(game: Game, scenario: Scenario, index: int, out: ShipFacts) ->
     for number in range(scenario.formation_count):
         formation = scenario.formations[number]
         if formation.first_ship <= index < formation.first_ship + formation.ships:
-            out.arrives_in = (1 + max(formation.arrival_round - game.round_number, 0)) / 10
+            rounds = 1 + max(formation.arrival_round - game.round_number, 0)
+            out.arrives_in = clip(rounds / 10)  # it can be 41, seen from deployment
             out.arrives_at = formation.bearing / 6
             out.formation = (1 + number) / MAX_HIJACKERS
 
