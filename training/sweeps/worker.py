@@ -111,14 +111,16 @@ def _train(cell: Cell, training: Training, folder: CellFolder, device: str) -> A
     return agent
 
 
-def _with_its_network(agent: AgentChoice, mission: Mission) -> AgentChoice:
-    """A run of a user's module needs that named again. The trainer has just imported it."""
+def _with_its_network(agent: AgentChoice, mission: Mission, out: Path) -> AgentChoice:
+    """A run of a user's module needs that named again.
+
+    Only the run that the trainer has just made is trusted, since no stored file may name code.
+    """
     if not isinstance(agent, str | os.PathLike) or names_code(os.fspath(agent)):
         return agent
     run = run_of(agent, mission)
-    network = run.manifest.network if run else None
-    if network and network.is_own and network.name.partition(":")[0] in sys.modules:
-        return f"{os.fspath(agent)},network={network.name}"
+    if run and run.folder.resolve() == out.resolve() and run.network.is_own:
+        return f"{os.fspath(agent)},network={run.network.name}"
     return agent
 
 
@@ -126,7 +128,7 @@ def _checked(returned: AgentChoice | None, cell: Cell, config: Config, out: Path
     """The agent to evaluate, from what a user's trainer has returned."""
     if returned is None and not ((out / MANIFEST).exists() and read_manifest(out).network):
         raise UsageError("the trainer returned None. It must return the agent to evaluate")
-    agent = _with_its_network(out if returned is None else returned, config.mission)
+    agent = _with_its_network(out if returned is None else returned, config.mission, out)
     if cell.training and cell.training.observation:
         side = next(iter(config.mission.games_by_side(cell.side, 2)))
         built = make_agent(agent, Spec(config.seated, side))
