@@ -1,6 +1,6 @@
 """Holding a sweep to the protocol that it names. Its size may differ, but not its games."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ...envs.kit.errors import UsageError
@@ -21,8 +21,10 @@ def protocol_followed(sweep: SweepFile, cells: Sequence[Cell]) -> FollowedProtoc
     models = cells_of(original, protocol.folder, [])
     if sweep.steps is None:
         raise UsageError(f"the protocol {protocol.name} trains with a budget in steps")
+    fixed = _fixed(models[0])
+    observers = list(dict.fromkeys(m.training.observation for m in models if m.training))
     for cell in cells:
-        if fault := _fault_of(cell, models):
+        if fault := _fault_of(cell, fixed, observers):
             raise UsageError(
                 f"the protocol {protocol.name} {fault}. "
                 "For an experiment of your own, remove the key protocol from the sweep file"
@@ -45,12 +47,11 @@ def _fixed(cell: Cell) -> dict[str, Any]:
     }
 
 
-def _fault_of(cell: Cell, models: Sequence[Cell]) -> str | None:
+def _fault_of(cell: Cell, fixed: Mapping[str, Any], observers: Sequence[str | None]) -> str | None:
     assert cell.training
-    for key, value in _fixed(models[0]).items():
-        if _fixed(cell)[key] != value:
+    for key, value in _fixed(cell).items():
+        if value != fixed[key]:
             return f"does not let a sweep change its {key}"
-    observers = {model.training.observation: None for model in models if model.training}
     if cell.training.observation not in observers:
         return f"allows only the observations {' and '.join(map(str, observers))}"
     if cell.training.trainer is None and cell.training.hp["also"]:
